@@ -1,0 +1,100 @@
+"""What the operations return. Lines are 1-based and inclusive, in the file as it is on disk."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Status = Literal["changed", "unchanged", "skipped", "refused"]
+State = Literal["generated", "blank", "written", "review"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    """Something said about a file: why it was refused or skipped, or what is worth knowing."""
+
+    path: str
+    line: int | None = None
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {self.text}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Section:
+    number: str | None  # None for a definition that cannot take a marker
+    name: str
+    kind: str
+    label: str
+    start: int
+    end: int
+    description: str
+    state: State
+    last_edit: date | None
+    calls: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileIndex:
+    path: str
+    language: str
+    itemised: bool
+    sections: tuple[Section, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listing:
+    files: tuple[FileIndex, ...]
+    refused: tuple[Message, ...]
+    skipped: tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Excerpt:
+    path: str
+    section: Section
+    text: str
+    text_start: int  # the line that `text` begins at, which context moves above the section
+    called_by: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileReport:
+    path: str
+    status: Status
+    sections: int = 0
+    written: tuple[str, ...] = ()  # paths written or removed, or that a dry run would
+    renumbered: tuple[tuple[str, str], ...] = ()
+    messages: tuple[Message, ...] = ()
+    diff: str = ""  # of a dry run
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    files: tuple[FileReport, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not any(file.status == "refused" for file in self.files)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    code: str
+    severity: Literal["error", "warning"]
+    path: str
+    line: int
+    number: str | None
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Audit:
+    findings: tuple[Finding, ...]
+    checked: int
+    refused: tuple[Message, ...]
+    skipped: tuple[Message, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.refused and not any(f.severity == "error" for f in self.findings)
