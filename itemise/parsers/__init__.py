@@ -1,0 +1,1 @@
+"""Private: one definition and one query per language, on a shared engine."""

@@ -1,0 +1,231 @@
+"""Named things: functions, classes, types, named callbacks and large data."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from itemise._model import LONG_SECTION, Role, Span
+from itemise.parsers._layout import Layout, next_code, previous_code
+from itemise.parsers._prose import (
+    comment_summary,
+    doc_summary,
+    one_line,
+    safe_label,
+    without_brackets,
+)
+
+LARGE_DATA = 10
+_KINDS = ("function", "class", "callback", "interface", "enum", "type", "namespace")
+_SIGNATURE_FIELDS = ("type_parameters", "parameters", "parameter")
+_PADDED_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    kind: str
+    word: str  # the name as the code spells it
+    node: Node  # the declaration or assignment
+    value: Node  # the function, class or literal itself
+    callee: str = ""
+    parent: "Definition | None" = None
+    span: Span = None  # type: ignore[assignment]  # set before the list is returned
+
+
+def find_definitions(layout: Layout, label_width: "LabelWidth") -> list[Definition]:
+    """Every definition in source order, outer before inner, each with its span."""
+    by_value: dict[int, Definition] = {}
+    # An assignment's name is the one that callers use, so it outranks a function's own.
+    for found in (*_assigned(layout), *_declared(layout)):
+        by_value.setdefault(found.value.id, found)
+    ordered = sorted(by_value.values(), key=lambda d: (d.node.start_byte, -d.node.end_byte))
+    builder = _SpanBuilder(layout, label_width)
+    stack: list[Definition] = []
+    for definition in ordered:
+        while stack and stack[-1].node.end_byte <= definition.node.start_byte:
+            stack.pop()
+        definition.parent = stack[-1] if stack else None
+        definition.span = builder.build(definition)
+        stack.append(definition)
+    return _join_overloads(ordered, layout)
+
+
+class LabelWidth:
+    """Room for a label. It leaves the number out of account, so renumbering changes no label."""
+
+    def __init__(self, line_length: int) -> None:
+        self._line_length = line_length
+
+    def __call__(self, indent: str) -> int:
+        return max(20, min(60, self._line_length - len(indent.expandtabs(4)) - 17))
+
+
+def _declared(layout: Layout) -> Iterator[Definition]:
+    for kind in _KINDS:
+        for match in layout.matches(f"definition.{kind}"):
+            node = match[f"definition.{kind}"][0]
+            callee = layout.text(match["callee"][0]).partition("(")[0] if "callee" in match else ""
+            value = match.get("value", [node])[0]
+            yield Definition(kind, _word(layout, match["name"][0]), node, value, callee[:40])
+
+
+def _assigned(layout: Layout) -> Iterator[Definition]:
+    kinds = dict.fromkeys(layout.ids("function") | layout.ids("function.rebinding"), "function")
+    kinds.update(dict.fromkeys(layout.ids("class"), "class"))
+    wrapped = {match["wrapper"][0].id: match["wrapped"][0] for match in layout.matches("wrapper")}
+    language = layout.language
+    for match in sorted(layout.matches("assignment"), key=lambda m: m["name"][0].start_byte):
+        node, value = match["assignment"][0], match["value"][0]
+        if value.id not in kinds and value.start_point[0] == value.end_point[0]:
+            continue
+        literal = None
+        pending = [value]
+        while pending:
+            value = pending.pop()
+            if value.id in kinds:
+                yield Definition(kinds[value.id], _word(layout, match["name"][0]), node, value)
+                break
+            if literal is None and value.type in language.literals:
+                literal = value
+            if value.id in wrapped:
+                pending.append(wrapped[value.id])
+            elif value.type in language.transparent:
+                pending.extend(value.named_children)
+        else:
+            if literal is not None:
+                yield Definition("data", _word(layout, match["name"][0]), node, literal)
+
+
+def _word(layout: Layout, name: Node) -> str:
+    return one_line(layout.text(name)[:_LONGEST_NAME]).strip("'\"`") or "..."
+
+
+class _SpanBuilder:
+    def __init__(self, layout: Layout, label_width: LabelWidth) -> None:
+        self._layout = layout
+        self._label_width = label_width
+        self._docs = {m["documented"][0].id: m["doc"][0] for m in layout.matches("documented")}
+        self._taken: set[int] = set()
+
+    def build(self, definition: Definition) -> Span:
+        layout, node, parent = self._layout, definition.node, definition.parent
+        statement = layout.statement_of(node)
+        extent = layout.extent(statement)
+        if statement.id in self._taken or not self._fills(node, statement):
+            extent = layout.extent(node)._replace(markable=False)
+        kind = definition.kind
+        size = extent.code_end - extent.code_start + 1
+        wanted = size >= 2 if kind != "data" else size >= LARGE_DATA and _has_room(parent)
+        if extent.markable and (wanted or kind != "data"):
+            self._taken.add(statement.id)
+        word = without_brackets(definition.word.replace("[", ".").replace("]", "").strip("."))
+        title = _title(definition)
+        width = self._label_width(extent.indent) if definition.callee else None
+        if kind == "callback" or (kind == "function" and parent and parent.kind == "class"):
+            kind = "function" if kind == "callback" else "method"
+        span = Span(
+            Role.PART if kind == "data" else Role.DEFINITION,
+            kind,
+            f"{parent.span.name}.{word}" if parent else word,
+            safe_label(title, layout.language, width),
+            *extent[:5],
+            title=title,
+            word=definition.word.rpartition(".")[2],
+            markable=extent.markable,
+            wanted=wanted,
+        )
+        span.summary = self._summary(definition, span)
+        span.signature = "" if span.summary else self._signature(definition)
+        if span.markable and layout.language.padding:
+            span.start = self._above_opening_blanks(span.start, statement)
+        return span
+
+    def _fills(self, node: Node, statement: Node) -> bool:
+        """Whether a marker round the statement would be a marker round this definition."""
+        if node.id == statement.id:
+            return True
+        inner = statement.child_by_field_name("definition") or statement.child_by_field_name(
+            "declaration"
+        )
+        opening = (inner or statement).start_point[0]
+        return (
+            node.start_point[0] == opening
+            and self._layout.last_point(node)[0] == self._layout.last_point(statement)[0]
+        )
+
+    def _above_opening_blanks(self, start: int, statement: Node) -> int:
+        """Formatters keep a blank line that opens a block only if a definition follows it."""
+        above = start
+        while above > 0 and not self._layout.lines[above - 1].strip():
+            above -= 1
+        opens_block = statement.start_point[1] > 0 and previous_code(statement) is None
+        return above if opens_block and self._layout.has_code(above - 1) else start
+
+    def _summary(self, definition: Definition, span: Span) -> str:
+        body = definition.value.child_by_field_name("body")
+        doc = self._docs.get(body.id) if body else None
+        summary = doc_summary(self._layout.text(doc)) if doc else ""
+        if not summary and span.start < span.code_start:
+            comment = self._layout.lines[span.start : span.code_start]
+            summary = comment_summary(comment, self._layout.language)
+        return "" if summary.rstrip("()") == span.word else summary
+
+    def _signature(self, definition: Definition) -> str:
+        value = definition.value
+        if definition.kind in ("data", "callback", "type"):
+            return ""
+        body = value.child_by_field_name("body")
+        parts = filter(None, map(value.child_by_field_name, _SIGNATURE_FIELDS))
+        opening, name = next(parts, None), value.child_by_field_name("name")
+        if opening is None and name is None:
+            return ""
+        first = opening.start_byte if opening else name.end_byte if name else 0
+        text = self._layout.code(first, body.start_byte if body else value.end_byte)
+        text = _PADDED_BRACKET.sub("", text).removesuffix("=>").rstrip(" :;")
+        if text in ("", "()", "(self)"):
+            return ""
+        if definition.kind == "function":
+            return f": {text}"
+        return f" {text}" if text[0].isalpha() else text
+
+
+def _title(definition: Definition) -> str:
+    if definition.callee:
+        return f'{one_line(definition.callee)} "{definition.word}"'
+    if definition.kind in ("function", "callback"):
+        return f"{definition.word}()"
+    return definition.word if definition.kind == "data" else f"{definition.kind} {definition.word}"
+
+
+def _has_room(host: Definition | None) -> bool:
+    """Data inside a short function or literal is not worth an address of its own."""
+    return (
+        host is None
+        or host.kind in ("class", "namespace")
+        or host.span.code_end - host.span.code_start + 1 >= LONG_SECTION
+    )
+
+
+def _join_overloads(definitions: list[Definition], layout: Layout) -> list[Definition]:
+    """Signatures without a body share the section of the function that they lead up to."""
+    stubs = layout.ids("stub")
+    kept: list[Definition] = []
+    for definition in definitions:
+        earlier, span = (kept[-1] if kept else None), definition.span
+        if (
+            earlier is not None
+            and earlier.value.id in stubs
+            and earlier.span.name == span.name
+            and next_code(layout.statement_of(earlier.node)) is not None
+            and not any(map(layout.has_code, range(earlier.span.end + 1, span.start)))
+            and earlier.span.indent == span.indent
+            and earlier.span.markable
+        ):
+            span.start, span.code_start = earlier.span.start, earlier.span.code_start
+            span.summary = span.summary or earlier.span.summary
+            span.wanted = True
+            kept.pop()
+        kept.append(definition)
+    return kept

@@ -1,0 +1,132 @@
+"""Sentences, banner titles and labels, taken from what the author wrote."""
+
+import re
+
+from itemise.parsers._language import Language
+
+_COMMENT_EDGES = re.compile(r"^\s*(?:#+:?|//+|/\*+!?|\*+(?!/))?|\*+/\s*$")
+_RULE = re.compile(r"([-=*#/~_+\u2500-\u257f])(?: ?\1){2,}")
+_DOC_OPENER = re.compile(r"\s*/\*\*(?!\*)")
+_DECORATION = " \t-=*#/~_+<>|" + "".join(map(chr, range(0x2500, 0x2580)))
+_NAMED_BANNER = re.compile(r"(?:#?region\b|MARK:|%%|SECTION:)[\s-]*(.+)")
+_FIELD = re.compile(r"@\w|:\w[^:]*:(\s|$)|>>>|\.\. |[A-Z][a-z]+( [a-z]+)?:$|[-*] |\w+ -- ")
+_DESCRIPTION_TAG = re.compile(r"@(?:description|desc|summary|classdesc|brief)\s+")
+_INLINE_LINK = re.compile(r"\{@(?:link\w*|code)\s+([^}|\s]+)[^}]*\}")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s)|。")
+_REMINDER = re.compile(
+    r"(TODO|FIXME|XXX|HACK)\b|Copyright\b|SPDX-|\d+(\.\d+)*\.? SECTION:|end of \d"
+)
+_CODE = re.compile(
+    r"[\w.\[\]'\"]+ [-+|]?= \S|[\w.]+\(.*\);?$|.*[{}]$|.*\);$"
+    r"|(def|class|if|for|while|elif) .*[):]:$"
+    r"|(def|class) \w+.*:$|(import [\w.]+|from [\w.]+ import .*)$|(const|let|var) \w+ ="
+)
+_CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$")
+_BRACKETS = str.maketrans("()[]{}", "      ")
+_LONGEST_BANNER = 60
+
+
+def one_line(text: str) -> str:
+    """Drop line breaks, control characters and direction overrides."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+def shorten(text: str, width: int) -> str:
+    if len(text) <= width:
+        return text
+    head = text[: width - 2]
+    whole_words = head.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > width // 2 else head[:-1]).rstrip(" ,;:.") + "..."
+
+
+def without_brackets(text: str) -> str:
+    return " ".join(text.translate(_BRACKETS).split())
+
+
+def safe_label(title: str, language: Language, width: int | None = None) -> str:
+    """A label that cannot end the comment, continue the line or speak to a tool."""
+    label = one_line(title)
+    for hazard in (language.unsafe_in_label.search(label), re.search(r"\[calls:", label)):
+        if hazard and hazard.start() < len(label):
+            label = label[: hazard.start()].rstrip() + "..."
+    return (shorten(label, width) if width else label).rstrip("\\ ") or "..."
+
+
+def comment_summary(comment: list[str], language: Language, *, banners: bool = False) -> str:
+    """The first sentence of a run of comment lines, or nothing if they are not prose."""
+    docs = [row for row, line in enumerate(comment) if _DOC_OPENER.match(line)]
+    if docs:
+        comment = comment[docs[-1] :]
+    else:
+        # A banner heads many definitions, so only what follows it speaks of this one.
+        rules = [row for row, line in enumerate(comment) if _is_ruled(line)]
+        below = comment[rules[-1] + 1 :] if rules else comment
+        comment = below if any(map(_comment_text, below)) or not banners else comment
+    lines = [
+        text.strip(_DECORATION) if _RULE.match(text) else text
+        for text in map(_comment_text, comment)
+        if not language.pragma.match(text)
+    ]
+    opening = next(filter(None, lines), "")
+    return "" if _CODE.match(opening) or _REMINDER.match(opening) else _first_sentence(lines)
+
+
+def doc_summary(doc: str) -> str:
+    lines = [line.strip() for line in doc[:2000].replace("\\\n", "").split("\n")]
+    opening = next((row for row, line in enumerate(lines) if line), 0)
+    if _CALL_SHAPE.match(lines[opening]):
+        return _first_sentence(lines[opening + 1 :]) or _first_sentence(lines)
+    return _first_sentence(lines)
+
+
+def banner_title(comment: list[str], language: Language, *, detached: bool) -> str:
+    """The title of a comment that heads a part of the file, or nothing for any other comment."""
+    lines = [_comment_text(line) for line in comment]
+    named = next(filter(None, map(_NAMED_BANNER.match, lines)), None)
+    words = [text for line in lines if (text := line.strip(_DECORATION))]
+    if named:
+        return one_line(named[1].strip(_DECORATION))
+    if not words or any(pattern.match(words[0]) for pattern in (language.pragma, _REMINDER, _CODE)):
+        return ""
+    first = comment[0].strip()
+    ruled = _RULE.search(first) or (len(comment) > 1 and _RULE.fullmatch(lines[1]))
+    if first.startswith("/**") and not _RULE.search(first[3:]):
+        return ""
+    if first.startswith("///") and not _RULE.search(first[3:]):
+        return ""
+    framed = len(lines) > 2 and not lines[0] and not lines[-1]
+    brief = len(words) == 1 and len(words[0]) <= _LONGEST_BANNER
+    if ruled and (detached or brief or _RULE.fullmatch(lines[min(2, len(lines) - 1)])):
+        inside = [line.strip(_DECORATION) for line in lines]
+        return _first_sentence(inside if detached else words[:1])
+    if detached and (framed or brief):
+        return _first_sentence(lines)
+    return ""
+
+
+def _is_ruled(line: str) -> bool:
+    text = _comment_text(line)
+    return bool(_RULE.match(text) or _RULE.fullmatch(line.strip()))
+
+
+def _comment_text(line: str) -> str:
+    return _COMMENT_EDGES.sub("", line[:500]).strip()
+
+
+def _first_sentence(lines: list[str]) -> str:
+    paragraph: list[str] = []
+    for line in lines:
+        line = _DESCRIPTION_TAG.sub("", line)
+        if _RULE.fullmatch(line) or not line:
+            if paragraph:
+                break
+        elif _FIELD.match(line) and (paragraph or line[0] in "@:>."):
+            break
+        else:
+            paragraph.append(line)
+    text = _INLINE_LINK.sub(r"\1", one_line(" ".join(paragraph)))
+    numbering = re.match(r"\d+(\.\d+)*\. ", text)
+    end = _SENTENCE_END.search(text, numbering.end() if numbering else 0)
+    sentence = (text[: end.end()] if end else text).rstrip(".:。 ")
+    return sentence if any(map(str.isalpha, sentence)) else ""

@@ -1,0 +1,152 @@
+"""Steps inside long functions: control statements, cases, and paragraphs led by a comment."""
+
+from bisect import bisect_left, bisect_right
+
+from tree_sitter import Node
+
+from itemise._model import LONG_SECTION, Role, Span
+from itemise.parsers._definitions import Definition, LabelWidth
+from itemise.parsers._layout import Extent, Layout, next_code, previous_code
+from itemise.parsers._prose import comment_summary, safe_label, shorten, without_brackets
+
+STEP_LINES = 10
+PARAGRAPH_LINES = 6
+# A step that has a number keeps it down to these sizes, so that small edits retire nothing.
+_KEPT_FUNCTION_LINES = 15
+_KEPT_STEP_LINES = 2
+_BARE_KEYWORDS = ("try", "else", "finally", "do", "default", "except")
+
+
+def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth) -> list[Span]:
+    hosts = _Hosts(layout, definitions)
+    named_rows = sorted(d.span.code_start for d in definitions if d.span.wanted)
+    cases = layout.ids("case")
+    found: dict[tuple[int, int], Span] = {}
+
+    def add(extent: Extent, header: str, least: int) -> None:
+        name, size = hosts.around(extent.code_start)
+        key = extent.code_start, extent.code_end
+        if not extent.markable or key in found:
+            return
+        comment = layout.lines[extent.start : extent.code_start]
+        summary = comment_summary(comment, layout.language, banners=True)
+        title = summary or header
+        if title:
+            word = without_brackets(shorten(title, 60))
+            found[key] = Span(
+                Role.PART,
+                "step",
+                f"{name}.{word}" if name else word,
+                safe_label(title, layout.language, width(extent.indent)),
+                *extent[:5],
+                title=title,
+                summary=summary,
+                wanted=size >= LONG_SECTION and extent.end - extent.start + 1 >= least,
+            )
+
+    def could_be_step(first: int, last: int) -> bool:
+        return (
+            last - first + 1 >= _KEPT_STEP_LINES and hosts.around(first)[1] >= _KEPT_FUNCTION_LINES
+        )
+
+    for node in (*layout.nodes("step"), *layout.nodes("case")):
+        row = node.start_point[0]
+        if not could_be_step(row, node.end_point[0]) or _holds(named_rows, row, row):
+            continue
+        if node.id in cases:
+            first = _first_of_shared_cases(node, cases)
+            add(layout.extent(first, node), _header(layout, first, node), STEP_LINES)
+        elif _in_body(layout, node):
+            add(layout.extent(node), _header(layout, node, node), STEP_LINES)
+
+    for comment in layout.nodes("comment"):
+        row = comment.end_point[0] + 1
+        if row == len(layout.lines) or not layout.is_comment(row - 1) or not layout.has_code(row):
+            continue
+        leader = layout.statement_at(row) if could_be_step(row, row + 1) else None
+        if leader is not None and leader.id not in cases and _in_body(layout, leader):
+            last = _end_of_paragraph(layout, leader, named_rows)
+            if last is not None:
+                add(layout.extent(leader, last), "", PARAGRAPH_LINES)
+    return list(found.values())
+
+
+class _Hosts:
+    """The function that each row is a step of: the nearest named one, else the outermost."""
+
+    def __init__(self, layout: Layout, definitions: list[Definition]) -> None:
+        named = {definition.value.id: definition.span.name for definition in definitions}
+        classes = layout.ids("class")
+        scopes = layout.nodes("function") + layout.nodes("function.rebinding")
+        scopes += layout.nodes("class")
+        self._rows = [0]
+        self._hosts = [("", 0)]
+        stack: list[tuple[int, tuple[str, int]]] = [(len(layout.lines), ("", 0))]
+        for node in sorted(scopes, key=lambda node: (node.start_byte, -node.end_byte)):
+            first, last = node.start_point[0], node.end_point[0]
+            if first == last:
+                continue
+            self._leave(stack, first)
+            name, size = stack[-1][1]
+            if node.id in named or not size:
+                name, size = named.get(node.id, name), last - first + 1
+            host = name, 0 if node.id in classes else size
+            stack.append((last, host))
+            self._rows.append(first + 1)
+            self._hosts.append(host)
+        self._leave(stack, len(layout.lines))
+
+    def _leave(self, stack: list[tuple[int, tuple[str, int]]], row: int) -> None:
+        while len(stack) > 1 and stack[-1][0] <= row:
+            self._rows.append(stack.pop()[0] + 1)
+            self._hosts.append(stack[-1][1])
+
+    def around(self, row: int) -> tuple[str, int]:
+        return self._hosts[bisect_right(self._rows, row) - 1]
+
+
+def _holds(rows: list[int], first: int, last: int) -> bool:
+    return bisect_left(rows, first) < bisect_right(rows, last)
+
+
+def _in_body(layout: Layout, node: Node) -> bool:
+    return node.parent is not None and node.parent.type in layout.language.bodies
+
+
+def _body_of(node: Node) -> Node | None:
+    body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
+    return body or next((child for child in node.children if child.type == "block"), None)
+
+
+def _first_of_shared_cases(case: Node, cases: set[int]) -> Node:
+    """Linters take a comment between `case 1:` and `case 2:` for a forgotten break."""
+    while (above := previous_code(case)) and above.id in cases and _body_of(above) is None:
+        case = above
+    return case
+
+
+def _header(layout: Layout, first: Node, node: Node) -> str:
+    body = _body_of(node)
+    header = layout.code(first.start_byte, body.start_byte) if body else _first_line(layout, first)
+    header = header.rstrip(" :{")
+    if body is not None and header in _BARE_KEYWORDS:
+        inside = body.named_children if body.type in layout.language.bodies else [body]
+        opening = next((child for child in inside if child.type != "comment"), None)
+        if opening is not None:
+            return f"{header}: {_first_line(layout, opening).rstrip(' :;{(')}"
+    return header
+
+
+def _first_line(layout: Layout, node: Node) -> str:
+    return layout.code(node.start_byte, layout.tree.data.find(b"\n", node.start_byte))
+
+
+def _end_of_paragraph(layout: Layout, leader: Node, named_rows: list[int]) -> Node | None:
+    """The last statement before a blank line, a comment or a definition."""
+    last = None
+    node: Node | None = leader
+    while node is not None and not _holds(named_rows, node.start_point[0], node.start_point[0]):
+        last, node = node, next_code(node)
+        if node is not None and node.start_point[0] > layout.last_point(last)[0] + 1:
+            break
+    return last

@@ -1,0 +1,65 @@
+; What JavaScript and TypeScript share.
+(comment) @comment
+(hash_bang_line) @head
+(import_statement) @import
+(program (_ (variable_declarator value: (call_expression function: (identifier) @_callee))) @import
+  (#eq? @_callee "require"))
+(template_substitution) @closed
+
+(function_declaration name: (_) @name) @definition.function
+(generator_function_declaration name: (_) @name) @definition.function
+(method_definition name: (_) @name) @definition.function
+(function_expression name: (_) @name) @definition.function
+(generator_function name: (_) @name) @definition.function
+(class_declaration name: (_) @name) @definition.class
+(class name: (_) @name) @definition.class
+
+(variable_declarator name: (identifier) @name value: (_) @value) @assignment
+(assignment_expression left: (_) @name right: (_) @value) @assignment
+(pair key: (_) @name value: (_) @value) @assignment
+(export_statement "default" @name value: (_) @value) @assignment
+
+; describe("title", () => {}), app.get("/path", handler), beforeEach(() => {})
+(call_expression
+  function: (_) @callee
+  arguments: (arguments . [(string) (template_string)] @name
+    [(arrow_function) (function_expression)] @value)) @definition.callback
+(call_expression
+  function: (identifier) @name
+  arguments: (arguments . [(arrow_function) (function_expression)] @value)
+  (#match? @name "^(before|after)(Each|All)?$")) @definition.callback
+
+; memo(() => {}), React.forwardRef(...), and a function that is called at once.
+(call_expression
+  function: (identifier) @_callee
+  arguments: (arguments . [(arrow_function) (function_expression) (call_expression)] @wrapped)
+  (#not-match? @_callee "^(set[A-Z]|request[A-Z]|useMemo|useState|computed)")) @wrapper
+(call_expression
+  function: (member_expression object: (identifier) @_owner)
+  arguments: (arguments . [(arrow_function) (function_expression) (call_expression)] @wrapped)
+  (#match? @_owner "^(React|_)$")) @wrapper
+(call_expression function: [(function_expression) (parenthesized_expression)] @wrapped) @wrapper
+
+(arrow_function) @function
+[(function_declaration) (generator_function_declaration) (method_definition)
+ (function_expression) (generator_function)] @function.rebinding
+[(class_declaration) (class)] @class
+
+[(if_statement) (for_statement) (for_in_statement) (while_statement) (do_statement)
+ (try_statement) (switch_statement) (labeled_statement)] @step
+(expression_statement
+  (call_expression arguments: (arguments [(arrow_function) (function_expression)]))) @step
+[(switch_case) (switch_default)] @case
+
+(call_expression function: [(identifier)
+  (member_expression object: [(identifier) (this) (member_expression)])] @call)
+(call_expression function: (member_expression object: (super) property: (_) @call.super))
+(new_expression constructor: [(identifier) (member_expression)] @call)
+
+(variable_declarator name: (identifier) @local)
+(arrow_function parameter: (identifier) @local)
+(for_in_statement left: (identifier) @local)
+(shorthand_property_identifier_pattern) @local
+(array_pattern (identifier) @local)
+(pair_pattern value: (identifier) @local)
+(assignment_pattern left: (identifier) @local)
