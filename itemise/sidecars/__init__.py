@@ -1,0 +1,1 @@
+"""Private: reading, reconciling and rendering `<source>.index.md`."""

@@ -1,0 +1,182 @@
+"""Reading a sidecar as people, formatters and merges leave it."""
+
+import re
+from collections.abc import Iterator
+
+from itemise._errors import RefusedError
+from itemise._model import Number, Row, parse_number
+from itemise._text import decode
+from itemise.sidecars import _table
+from itemise.sidecars._dates import parse_date
+from itemise.sidecars._sums import parse_sum
+from itemise.sidecars._table import Sidecar
+
+KNOWN_COLUMNS = ("#", "description", "last edit", "sum", "lines")
+_NUMBER = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
+_PIPE = re.compile(r"(?<!\\)\|")
+_DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
+_CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
+_OUR_TITLE = re.compile(_table.TITLE.format(name=r".+\.\w+"))
+_ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern}) \(([^,()]*), ([^,()]*)\): (.*)")
+
+
+def read_sidecar(data: bytes) -> Sidecar:
+    try:
+        text = decode(data)
+    except RefusedError as error:
+        raise RefusedError(f"its sidecar {error.cause}") from None
+    sidecar = Sidecar(saved=text)
+    lines = list(_without_conflict_markers(text.lines, sidecar))
+    header = next((index for index, (_, line) in enumerate(lines) if _columns(line)), None)
+    if header is None:
+        raise RefusedError(
+            "the file in its sidecar's place has no '# | Description | Last edit' table, so it "
+            "belongs to something else; rename it, or set sidecar-dir"
+        )
+    _read_above([line for _, line in lines[:header]], sidecar)
+    _read_from_header(lines[header:], sidecar)
+    return sidecar
+
+
+def _without_conflict_markers(lines: list[str], sidecar: Sidecar) -> Iterator[tuple[int, str]]:
+    """Both sides of each conflict, without the common ancestor that diff3 shows between them."""
+    state = ""
+    for number, line in enumerate(lines, 1):
+        if _CONFLICT.fullmatch(line.rstrip()) and (state or line[0] == "<"):
+            state = "" if line[0] == ">" else line[0]
+            if state == "<":
+                sidecar.faults.append((number, "a merge conflict"))
+        elif state != "|":
+            yield number, line
+
+
+def _cells(line: str) -> list[str]:
+    """The cells of a row, unstripped."""
+    cells = _PIPE.split(line.strip())
+    return cells[not cells[0] : -1 if len(cells) > 1 and not cells[-1] else None]
+
+
+def _columns(line: str) -> list[str] | None:
+    if "#" not in line or "|" not in line:
+        return None
+    names = [cell.strip() for cell in _cells(line)]
+    keys = [_key(name) for name in names]
+    return names if all(name in keys for name in KNOWN_COLUMNS[:3]) else None
+
+
+def _key(heading: str) -> str:
+    return " ".join(heading.strip("*\\").lower().replace("_", " ").split())
+
+
+def _read_above(lines: list[str], sidecar: Sidecar) -> None:
+    for line in lines:
+        if not _is_fixed_wording(line, sidecar):
+            sidecar.above.append(line)
+    _trim(sidecar.above)
+    if sidecar.above and not any(_OUR_TITLE.fullmatch(line.strip()) for line in lines):
+        sidecar.title = "\n".join(sidecar.above)
+        sidecar.above = []
+
+
+def _is_fixed_wording(line: str, sidecar: Sidecar) -> bool:
+    line = line.strip()
+    sidecar.markerless |= line == _table.USAGE_WITHOUT_MARKERS
+    return line in (_table.USAGE, _table.USAGE_WITHOUT_MARKERS) or bool(_OUR_TITLE.fullmatch(line))
+
+
+def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
+    headings = _columns(lines[0][1]) or []
+    keys = sidecar.saved_columns = tuple(map(_key, headings))
+    extras = [index for index, key in enumerate(keys) if _is_extra(index, key, keys)]
+    sidecar.extra_columns = tuple(headings[index] for index in extras)
+    if len(lines) > 1 and _DELIMITER.fullmatch(lines[1][1]):
+        sidecar.saved_header = (lines[0][1], lines[1][1])
+    in_table, previous = True, ""
+    for number, line in lines[1:]:
+        row = _row(line, number, keys, extras, sidecar if in_table else None)
+        is_rule = "|" in line and _DELIMITER.fullmatch(line)
+        is_header = _columns(line) == headings or (is_rule and (in_table or _columns(previous)))
+        if row is not None and (in_table or row.sum):
+            # A union merge can leave rows under the text that follows the table.
+            sidecar.rows.append(row)
+        elif is_header or _read_ledger(line, number, sidecar):
+            pass
+        elif in_table and line.lstrip().startswith("|") and previous.strip():
+            if line.strip("| \t"):
+                sidecar.faults.append((number, "a row with no readable number"))
+                sidecar.below += [line.strip().strip("|").strip(), ""]
+        elif not _is_fixed_wording(line, sidecar):
+            in_table = in_table and not line.strip()
+            sidecar.below.append(line)
+        previous = line
+    _trim(sidecar.below)
+
+
+def _is_extra(index: int, key: str, keys: tuple[str, ...]) -> bool:
+    return key not in KNOWN_COLUMNS or keys.index(key) != index
+
+
+def _row(
+    line: str, number: int, keys: tuple[str, ...], extras: list[int], report: Sidecar | None
+) -> Row | None:
+    if "|" not in line:
+        return None
+    cells = _cells(line)
+    address = cells[keys.index("#")].strip().strip("*`.") if len(cells) > keys.index("#") else ""
+    if not _NUMBER.fullmatch(address):
+        return None
+    description = keys.index("description")
+    surplus = _surplus(cells, keys)
+    cells[description : description + surplus + 1] = [
+        "\\|".join(cells[description : description + surplus + 1])
+    ]
+    faults = ["a missing cell"] if len(cells) < min(len(keys), 4) else []
+    cells = [cell.strip() for cell in cells] + [""] * (len(keys) - len(cells))
+    named = dict(zip(reversed(keys), reversed(cells[: len(keys)]), strict=True))
+    edited, value = parse_date(named["last edit"]), parse_sum(named.get("sum", ""))
+    if edited is None:
+        faults.append(f"an unreadable date, {named['last edit']!r} (write dd/mm/yy or yyyy-mm-dd)")
+    if value is None and named.get("sum"):
+        faults.append(f"an unreadable sum, {named['sum']!r}")
+    if report and faults:
+        report.faults.append((number, faults[0]))
+    extra = (*(cells[index] for index in extras), *filter(None, cells[len(keys) :]))
+    lines = named.get("lines", "")
+    return Row(parse_number(address), named["description"], edited, value, extra, lines, number)
+
+
+def _surplus(cells: list[str], keys: tuple[str, ...]) -> int:
+    """How many unescaped pipes someone typed into the description."""
+    dated = keys.index("last edit")
+    if dated < keys.index("description"):
+        return max(0, len(cells) - len(keys))
+    later = (index for index in range(dated, len(cells)) if parse_date(cells[index].strip()))
+    return next(later, dated + max(0, len(cells) - len(keys))) - dated
+
+
+def _read_ledger(line: str, number: int, sidecar: Sidecar) -> bool:
+    line = re.sub(r"^[*+] ", "- ", line.strip())
+    if found := _ASIDE.fullmatch(line):
+        cell, *extra = (part.strip() for part in _PIPE.split(found[4]))
+        edited, value = parse_date(found[2]), parse_sum(found[3])
+        sidecar.aside.append(
+            Row(parse_number(found[1]), cell, edited, value, tuple(extra), line=number)
+        )
+        return True
+    lists: dict[str, list[Number]] = {
+        _table.RETIRED: sidecar.retired,
+        _table.LOOKALIKES: sidecar.lookalikes,
+    }
+    for prefix, numbers in lists.items():
+        listed = line.removeprefix(prefix).split(", ")
+        if line.startswith(prefix) and all(map(_NUMBER.fullmatch, listed)):
+            numbers.extend(map(parse_number, listed))
+            return True
+    return False
+
+
+def _trim(lines: list[str]) -> None:
+    while lines and not lines[-1].strip():
+        lines.pop()
+    while lines and not lines[0].strip():
+        del lines[0]

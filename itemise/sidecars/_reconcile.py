@@ -1,0 +1,134 @@
+"""The next version of each row: its description, date and sum."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+
+from itemise._model import Placed, Role, Row, Sum, Trace, label_digest
+from itemise.sidecars._cells import (
+    generate,
+    is_written,
+    needs_review,
+    text_digest,
+    unescape,
+    was_edited,
+)
+from itemise.sidecars._sums import code_digest, own_lines, shape_digest
+
+
+@dataclass(slots=True)
+class Entry:
+    """A section, with the row it had and the row it gets."""
+
+    section: Placed
+    old: Row | None
+    row: Row
+    changed: bool  # its own code is not what `old` was written for
+    grown: bool  # it holds lines that neither `old` nor a known child accounts for
+
+
+def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bool) -> Entry:
+    span, trace = section.span, section.trace
+    old = trace.row if trace else None
+    own = own_lines(lines, section.start, section.end, _ranges(section.children))
+    code, label = code_digest(own), label_digest(span.label)
+    changed = grown = False
+    if old and old.sum:
+        # Lines that pass to a newly numbered child are no edit of the parent.
+        known = _known_children(section)
+        before = own_lines(lines, section.start, section.end, _ranges(known))
+        grown = old.sum.code != (code if known == section.children else code_digest(before))
+        changed = grown and old.sum.code != code
+    cell = generate(span, span.code_end - span.code_start + 1)
+    written = bool(old and is_written(old) and (old.sum or unescape(old.cell) != unescape(cell)))
+    review = False
+    if old and written:
+        cell = old.cell
+        review = needs_review(old) or (changed and not was_edited(old))
+    elif old and old.cell and not (changed or regenerate) and _same_label(old, label):
+        # So that a section growing long, or a new release, rewrites no row but its own.
+        cell = old.cell
+    value = Sum(
+        code,
+        shape_digest(own, span.word),
+        label,
+        text_digest(cell),
+        span.role,
+        written,
+        bool(trace and trace.adopted),
+        review,
+    )
+    edited = old.edited if old and old.edited and not changed else today
+    row = Row(section.number, cell, edited, value, old.extra if old else ())
+    return Entry(section, old, row, changed, grown)
+
+
+def with_description(row: Row, cell: str) -> Row:
+    """The row as a person has written or confirmed it."""
+    assert row.sum is not None
+    value = replace(row.sum, text=text_digest(cell), written=True, review=False)
+    return replace(row, cell=cell, sum=value)
+
+
+def _ranges(sections: list[Placed]) -> list[tuple[int, int]]:
+    return [(section.start, section.end) for section in sections]
+
+
+def _same_label(row: Row, label: str) -> bool:
+    return row.sum is None or row.sum.label == label
+
+
+def _known_children(section: Placed) -> list[Placed]:
+    return [
+        known
+        for child in section.children
+        for known in ([child] if child.trace else _known_children(child))
+    ]
+
+
+def worth_keeping(row: Row) -> bool:
+    return is_written(row) or any(row.extra)
+
+
+def rehome(sections: list[Placed], left: list[Trace], lines: list[str]) -> list[Trace]:
+    """Hand rows that matched nothing to sections that want them; return the others.
+
+    This is how a description follows code that got a new number first, and how the second of two
+    rows from a merge replaces a generated one.
+    """
+    offered: dict[object, list[Trace]] = defaultdict(list)
+    for trace in left:
+        if trace.row and trace.row.sum and worth_keeping(trace.row):
+            offered[trace.row.sum.label].append(trace)
+    if not offered:
+        return left
+    counts: dict[str, int] = defaultdict(int)
+    for section in sections:
+        counts[label_digest(section.span.label)] += 1
+    used: set[Trace] = set()
+    for section in sections:
+        label = label_digest(section.span.label)
+        old = section.trace.row if section.trace else None
+        if label not in offered or (old and worth_keeping(old)):
+            continue
+        code = code_digest(own_lines(lines, section.start, section.end, _ranges(section.children)))
+        fits = (
+            t for t in offered[label] if t not in used and _fits(t, section, code, counts[label])
+        )
+        if (giver := next(fits, None)) is not None:
+            used.add(giver)
+            section.trace = section.trace or Trace((), span=section.span)
+            section.trace.row = giver.row and replace(giver.row, number=section.trace.number)
+    return [trace for trace in left if trace not in used]
+
+
+def _fits(trace: Trace, section: Placed, code: str, namesakes: int) -> bool:
+    assert trace.row is not None and trace.row.sum is not None
+    if section.trace and trace.number == section.trace.number and not trace.aside:
+        return True
+    if trace.row.sum.role is not section.span.role:
+        return False
+    if trace.row.sum.code == code:
+        return True
+    is_new = section.trace is None or section.trace.row is None
+    return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and not trace.aside

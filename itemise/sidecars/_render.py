@@ -1,0 +1,72 @@
+"""Writing a sidecar."""
+
+from itemise._model import Row, format_number
+from itemise._text import Text
+from itemise.parsers._prose import one_line
+from itemise.sidecars import _table
+from itemise.sidecars._cells import escape
+from itemise.sidecars._dates import format_date
+from itemise.sidecars._sums import format_sum
+from itemise.sidecars._table import Sidecar
+
+_NEW_FILE = Text([], [])
+
+
+def render_sidecar(sidecar: Sidecar, name: str, date_format: str) -> bytes:
+    with_lines = any(row.lines for row in sidecar.rows)
+    headings = ["#", "Description", "Last edit", "Sum", *(["Lines"] * with_lines)]
+    headings += sidecar.extra_columns
+    header: tuple[str, ...] = (_join(headings), "|---" * len(headings) + "|")
+    # A table that a formatter has aligned stays aligned, so that the two do not take turns.
+    saved = sidecar.saved or _NEW_FILE
+    same_columns = sidecar.saved_columns == tuple(heading.lower() for heading in headings)
+    spelled = {_compact(line): line for line in saved.lines} if same_columns else {}
+    if same_columns and sidecar.saved_header:
+        header = sidecar.saved_header
+    rows = [_row(row, date_format, with_lines, len(sidecar.extra_columns)) for row in sidecar.rows]
+
+    blocks = [
+        (sidecar.title or _table.TITLE.format(name=escape(one_line(name)))).split("\n"),
+        [_table.USAGE_WITHOUT_MARKERS if sidecar.markerless else _table.USAGE],
+        sidecar.above,
+        [*header, *(spelled.get(_compact(row), row) for row in rows)],
+        _ledger(sidecar, date_format),
+        sidecar.below,
+    ]
+    lines = [line for block in blocks if block for line in ("", *block)][1:]
+    if _content(lines) == _content(saved.lines):
+        return saved.encode()
+    bom = saved.bom if saved.encoding == "utf-8" else b""
+    return Text(lines, [saved.newline] * len(lines), bom=bom).encode()
+
+
+def _join(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _compact(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _content(lines: list[str]) -> list[str]:
+    return [line.rstrip() for line in lines if line.strip()]
+
+
+def _row(row: Row, date_format: str, with_lines: bool, extra_columns: int) -> str:
+    cells = [format_number(row.number), row.cell, format_date(row.edited, date_format)]
+    cells += [format_sum(row.sum) if row.sum else "", *([row.lines] * with_lines), *row.extra]
+    return _join(cells + [""] * (extra_columns - len(row.extra)))
+
+
+def _ledger(sidecar: Sidecar, date_format: str) -> list[str]:
+    lists = {_table.RETIRED: sidecar.retired, _table.LOOKALIKES: sidecar.lookalikes}
+    lines = [
+        prefix + ", ".join(map(format_number, sorted(set(numbers))))
+        for prefix, numbers in lists.items()
+        if numbers
+    ]
+    for row in sidecar.aside:
+        facts = f"{format_date(row.edited, date_format)}, {format_sum(row.sum) if row.sum else ''}"
+        text = " | ".join([row.cell, *row.extra] if any(row.extra) else [row.cell])
+        lines.append(f"{_table.ASIDE}{format_number(row.number)} ({facts}): {text}")
+    return lines
