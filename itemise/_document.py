@@ -1,0 +1,63 @@
+"""A source file taken apart into its markers and its plain text."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+from itemise import _markers
+from itemise._model import Marker
+from itemise._text import Text
+from itemise.parsers._language import Language
+from itemise.parsers._tree import Tree, parse
+from itemise.sidecars._table import Sidecar
+
+
+@dataclass
+class Document:
+    text: Text  # as on disk
+    language: Language
+    tree: Tree  # of `text`
+    scan: _markers.Scan
+    plain: Text
+    disk_rows: list[int]  # for each plain row
+
+    @property
+    def markers(self) -> list[Marker]:
+        return self.scan.markers
+
+    @cached_property
+    def plain_tree(self) -> Tree:
+        return parse(self.plain.lines, self.language) if self.markers else self.tree
+
+
+def take_apart(
+    text: Text, language: Language, sidecar: Sidecar | None, *, adopt: bool = False
+) -> Document:
+    tree = parse(text.lines, language)
+    scan = _markers.scan(
+        text.lines,
+        language.comment,
+        tree.is_comment_line,
+        [*sidecar.rows, *sidecar.aside] if sidecar else None,
+        set(sidecar.lookalikes) if sidecar else set(),
+        adopt=adopt,
+    )
+    if not scan.markers:
+        return Document(text, language, tree, scan, text, list(range(len(text.lines))))
+    added: set[int | None] = set()
+    for marker in scan.markers:
+        added.update((marker.opens_at, marker.closes_at))
+        if marker.closes_at is not None and language.padding:
+            row = marker.closes_at
+            while row > 0 and not text.lines[row - 1].strip(" \t"):
+                row -= 1
+            marker.padding = marker.closes_at - row
+            added.update(range(row, marker.closes_at))
+    kept = [row for row in range(len(text.lines)) if row not in added]
+    for marker in scan.markers:
+        marker.start = bisect_left(kept, _markers.position(marker))
+        closes_at = marker.closes_at
+        marker.end = marker.start if closes_at is None else bisect_left(kept, closes_at) - 1
+        marker.start -= marker.opens_at is None
+    plain = text.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
+    return Document(text, language, tree, scan, plain, kept)

@@ -1,0 +1,235 @@
+"""The marker grammar, and which comments in a file are markers rather than the user's own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from itemise._model import Marker, Number, Row, format_number, label_digest, parse_number
+from itemise._text import indent_of
+
+_NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
+_CALLS = re.compile(r" \[calls: [^\]]*\]$")
+_GENERATED_LABEL = re.compile(
+    r'\S+\(\)$|(class|interface|enum|type|namespace) \S+$|[\w.$]+ ".*("|\.\.\.)$'
+    r"|(Imports|Constants|Imports and constants|Statements|Main|Module wrapper)$"
+    r"|(Functions|Definitions) from \S+$|(if|elif|for|while|with|switch|match|case|except)\b"
+    r"|(try|else|finally|do|default):"
+)
+_MORE_CALLS = "..."
+
+
+@dataclass(frozen=True, slots=True)
+class _Hit:
+    """A line that has the shape of a marker."""
+
+    row: int
+    number: Number
+    indent: str
+    is_end: bool
+    is_section: bool
+    text: str
+
+
+@dataclass(slots=True)
+class Scan:
+    markers: list[Marker] = field(default_factory=list)
+    reserved: set[Number] = field(default_factory=set)  # what the user's comments look like
+    lookalikes: set[Number] = field(default_factory=set)  # the user's, though closed like a marker
+    adoptable: list[int] = field(default_factory=list)  # rows that --adopt would take
+
+
+def start_line(comment: str, indent: str, number: Number, label: str) -> str:
+    keyword = ". SECTION:" if len(number) == 1 else ""
+    return f"{indent}{comment} {format_number(number)}{keyword} {label}"
+
+
+def end_line(comment: str, indent: str, number: Number) -> str:
+    return f"{indent}{comment} end of {format_number(number)}"
+
+
+def calls_suffix(numbers: list[Number], room: int) -> str:
+    """As many of the numbers as fit in `room` characters."""
+    names = [format_number(number) for number in numbers[:room]] if room > 0 else []
+    for count in range(len(names), 0, -1):
+        shown = names[:count] + ([_MORE_CALLS] if count < len(numbers) else [])
+        suffix = f" [calls: {', '.join(shown)}]"
+        if len(suffix) <= room:
+            return suffix
+    return ""
+
+
+def renumber_calls(suffix: str, changes: dict[Number, Number]) -> str:
+    def changed(old: re.Match[str]) -> str:
+        return format_number(changes.get(number := parse_number(old[0]), number))
+
+    return re.sub(rf"(?<=[ ,]){_NUMBER}(?=[,\]])", changed, suffix)
+
+
+def looks_generated(label: str) -> bool:
+    return bool(_GENERATED_LABEL.match(label))
+
+
+def has_candidates(lines: list[str], comment: str) -> bool:
+    return any(_hits(lines, comment))
+
+
+def has_section_marker(lines: list[str], comment: str) -> bool:
+    hits = list(_hits(lines, comment))
+    ends = {hit.number for hit in hits if hit.is_end}
+    return any(hit.is_section and not hit.is_end and hit.number in ends for hit in hits)
+
+
+def scan(
+    lines: list[str],
+    comment: str,
+    is_comment: Callable[[int], bool],
+    rows: list[Row] | None,
+    lookalikes: set[Number],
+    *,
+    adopt: bool = False,
+) -> Scan:
+    """Sort the marker-like lines into markers and the user's. `rows` is None with no sidecar."""
+    hits = list(_hits(lines, comment))
+    by_number: dict[Number, list[_Hit]] = defaultdict(list)
+    for hit in hits:
+        if (hit.is_end or hit.is_section or len(hit.number) > 1) and is_comment(hit.row):
+            by_number[hit.number].append(hit)
+    vouchers: dict[Number, list[Row]] = defaultdict(list)
+    for row in rows or ():
+        vouchers[row.number].append(row)
+
+    pairs: list[Marker] = []
+    loose: list[Marker] = []
+    for number, same in by_number.items():
+        for marker in _pair(same, vouchers.get(number, []), adopt):
+            (pairs if marker.closed else loose).append(marker)
+
+    result = Scan()
+    sections = [marker for marker in pairs if len(marker.number) == 1]
+    tops = {marker.number for marker in sections}
+    unclosed_tops = {m.number for m in loose if len(m.number) == 1 and m.opens_at is not None}
+    inside = _covered_rows(sections)
+    for marker in pairs:
+        enclosed = marker.opens_at in inside
+        if marker.number in lookalikes and not adopt:
+            is_marker = False
+        elif len(marker.number) == 1 or marker.number in vouchers or adopt:
+            is_marker = True
+        elif rows is None:
+            is_marker = marker.number[:1] in tops and (enclosed or looks_generated(marker.label))
+        else:
+            is_marker = enclosed or looks_generated(marker.label)
+        if is_marker:
+            result.markers.append(marker)
+        else:
+            result.lookalikes.add(marker.number)
+            result.adoptable.append(marker.opens_at or 0)
+
+    closed = {marker.number: marker for marker in result.markers}
+    taken: set[Number] = set(closed)
+    # Context Guard's numbering is told from a numbered list by its SECTION lines.
+    foreign = unclosed_tops | {m.number for m in sections if not looks_generated(m.label)}
+    for marker in sorted(loose, key=position):
+        same_rows = vouchers.get(marker.number, [])
+        first = marker.number not in taken
+        if marker.opens_at is None:
+            twin = closed.get(marker.number)
+            is_marker = bool(same_rows) and (twin is None or _same_indent(lines, twin, marker))
+        else:
+            is_marker = any(_vouches(row, marker, first) for row in same_rows)
+            if not is_marker and first and not same_rows and marker.number[:1] in foreign:
+                is_marker = adopt and 0 not in marker.number
+                if not adopt and rows is None:
+                    result.adoptable.append(marker.opens_at)
+        if is_marker:
+            result.markers.append(marker)
+            taken.add(marker.number)
+
+    result.markers.sort(key=position)
+    ours = {row for marker in result.markers for row in (marker.opens_at, marker.closes_at)}
+    result.reserved = {hit.number for hit in hits if hit.row not in ours}
+    result.reserved.update(number[:1] for number in result.lookalikes)
+    result.adoptable.sort()
+    return result
+
+
+def position(marker: Marker) -> int:
+    """The row on disk of the marker's first surviving line."""
+    return (marker.closes_at or 0) if marker.opens_at is None else marker.opens_at
+
+
+@cache
+def _grammar(comment: str) -> re.Pattern[str]:
+    # A lone carriage return or U+2028 would end the comment and start a line of code.
+    return re.compile(
+        rf"[ \t\f]*{re.escape(comment)} ?(end of )?({_NUMBER})(\. SECTION:|\.(?= |$)|(?= |$))"
+        r"([^\r\u2028\u2029]*)$"
+    )
+
+
+def _hits(lines: list[str], comment: str) -> Iterator[_Hit]:
+    match = _grammar(comment).match
+    for row, line in enumerate(lines):
+        if comment in line and (found := match(line)):
+            is_section = "SECTION" in found[3]
+            number = parse_number(found[2])
+            yield _Hit(row, number, indent_of(line), bool(found[1]), is_section, found[4].strip())
+
+
+def _pair(hits: list[_Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
+    """Join the starts and ends of one number. Some may be the user's, or a copy."""
+    labels = {row.sum.label for row in rows if row.sum}
+    loosely = adopt or any(row.sum is None or row.sum.adopted for row in rows)
+    waiting: list[_Hit] = []
+    for index, hit in enumerate(hits):
+        if not hit.is_end:
+            if hit.text:
+                waiting.append(hit)
+            continue
+        start = max(reversed(waiting), key=lambda s: _likelihood(s, hit, labels), default=None)
+        if hit.text and not (hit.is_section or (start and (loosely or _repeats(hit, start)))):
+            continue
+        following = hits[index + 1] if index + 1 < len(hits) else None
+        if start is None:
+            yield Marker(hit.number, closes_at=hit.row)
+        elif not (
+            following and following.is_end and following.indent == start.indent != hit.indent
+        ):
+            waiting.remove(start)
+            yield _marker(start, hit.row)
+    for start in waiting:
+        yield _marker(start, None)
+
+
+def _split_label(text: str) -> tuple[str, str]:
+    calls = _CALLS.search(text)
+    return (text[: calls.start()], calls[0]) if calls else (text, "")
+
+
+def _marker(start: _Hit, closes_at: int | None) -> Marker:
+    return Marker(start.number, *_split_label(start.text), start.row, closes_at)
+
+
+def _likelihood(start: _Hit, end: _Hit, labels: set[str]) -> tuple[bool, bool, bool]:
+    label = _split_label(start.text)[0]
+    return label_digest(label) in labels, start.indent == end.indent, looks_generated(label)
+
+
+def _repeats(end: _Hit, start: _Hit) -> bool:
+    return start.text.startswith(end.text)
+
+
+def _vouches(row: Row, marker: Marker, first: bool) -> bool:
+    if row.sum is None or row.sum.adopted:
+        return first
+    return row.sum.label == label_digest(marker.label)
+
+
+def _same_indent(lines: list[str], one: Marker, other: Marker) -> bool:
+    return indent_of(lines[position(one)]) == indent_of(lines[position(other)])
+
+
+def _covered_rows(markers: list[Marker]) -> set[int]:
+    return {row for m in markers for row in range(m.opens_at or 0, m.closes_at or 0)}

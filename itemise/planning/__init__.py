@@ -1,0 +1,1 @@
+"""Private: the pure plan, from a source and its sidecar to their next versions."""

@@ -1,0 +1,287 @@
+"""Top-level sections: each class, and each run of other statements, split at banners.
+
+A group that exists keeps its members, whatever is added among them, because splitting it would
+change their addresses.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from itemise._model import Number, Placed, Role, Span, Trace, Unit, label_digest
+from itemise.parsers._outline import Outline
+from itemise.parsers._prose import safe_label, shorten, without_brackets
+from itemise.planning._nesting import stands_alone
+from itemise.sidecars._sums import code_digest, own_lines
+
+_PLAIN_TITLES = ("Imports", "Constants", "Imports and constants", "Statements")
+_PLAIN_DIGESTS = frozenset(map(label_digest, _PLAIN_TITLES))
+_WRAPPER_MEMBERS = 3
+
+
+@dataclass(slots=True, eq=False)
+class _Item:
+    """A unit, or several that one section covers, with the sections that stand in it."""
+
+    units: list[Unit]
+    start: int
+    end: int
+    members: list[Placed] = field(default_factory=list)
+    fixed: bool = False  # holds an adopted top-level section, so no group may
+    claim: Trace | None = None  # the old top-level section that it belongs to
+    weight: int = 0
+
+    @property
+    def alone(self) -> Placed | None:
+        only = self.members[0] if len(self.members) == 1 else None
+        fills = only and only.span.code_start == self.units[0].code_start
+        return only if only and fills and stands_alone(only) else None
+
+    @property
+    def has_definitions(self) -> bool:
+        return any(member.span.role is Role.DEFINITION for member in self.members)
+
+
+def group(roots: list[Placed], outline: Outline, traces: list[Trace], fresh: bool) -> list[Placed]:
+    """The top-level sections, with `roots` inside them. `fresh` ignores the old groups' extents."""
+    items = _items(outline.units, roots)
+    groups: dict[Number, Trace] = {
+        trace.number: trace
+        for trace in reversed(traces)
+        if len(trace.number) == 1 and trace.span is None and _was_group(trace)
+    }
+    if not fresh:
+        _claim_by_members(items, groups)
+        _claim_by_markers(items, list(groups.values()))
+        _resolve_splits(items)
+    tops: list[Placed] = []
+    for run in _runs(items):
+        claim = next((item.claim for item in run if item.claim), None)
+        if run[0].fixed:
+            tops += run[0].members
+        elif len(run) == 1 and (alone := run[0].alone) and (claim is None or claim is alone.trace):
+            alone.start, alone.end = min(alone.start, run[0].start), max(alone.end, run[0].end)
+            tops.append(alone)
+        else:
+            tops.append(_group(run, outline, claim if claim in groups.values() else None))
+    _match_remaining(tops, list(groups.values()), outline.layout.lines)
+    return tops
+
+
+def _was_group(trace: Trace) -> bool:
+    if trace.row and trace.row.sum:
+        return trace.row.sum.role is Role.GROUP
+    return not (trace.marker and trace.marker.label.startswith("class "))
+
+
+def _items(units: list[Unit], roots: list[Placed]) -> list[_Item]:
+    items = [_Item([unit], unit.start, unit.end) for unit in units]
+    merged: list[_Item] = []
+    waiting = list(reversed(roots))
+    for item in items:
+        if merged and item.units[0].code_start <= merged[-1].end:
+            merged[-1].units += item.units
+            merged[-1].end = max(merged[-1].end, item.end)
+        else:
+            item.start = max(item.start, merged[-1].end + 1) if merged else item.start
+            merged.append(item)
+        current = merged[-1]
+        while waiting and (waiting[-1].span.code_start <= item.end or item is items[-1]):
+            root = waiting.pop()
+            current.members.append(root)
+            current.start, current.end = min(current.start, root.start), max(current.end, root.end)
+            current.fixed |= bool(root.trace and root.trace.adopted and stands_alone(root))
+            if len(merged) > 1:
+                merged[-2].end = min(merged[-2].end, current.start - 1)
+    return merged
+
+
+def _size(section: Placed) -> int:
+    return bool(section.trace) + sum(map(_size, section.children))
+
+
+def _claim_by_members(items: list[_Item], groups: dict[Number, Trace]) -> None:
+    for item in items:
+        votes: Counter[Trace] = Counter()
+        for member in item.members:
+            trace = member.trace
+            if trace and len(trace.number) == 1 and (item.alone or item.fixed):
+                votes[trace] += _size(member)
+            elif trace and len(trace.number) == 2 and trace.number[:1] in groups:
+                votes[groups[trace.number[:1]]] += _size(member)
+        if votes:
+            item.claim, item.weight = votes.most_common(1)[0]
+
+
+def _claim_by_markers(items: list[_Item], groups: list[Trace]) -> None:
+    """Plain statements have no numbers to vote with, so the markers round them speak."""
+    rows = [item.units[0].code_start for item in items]
+    for trace in groups:
+        marker = trace.marker
+        if marker is None or not marker.closed:
+            continue
+        inside = items[bisect_left(rows, marker.start) : bisect_right(rows, marker.end)]
+        for index, item in enumerate(inside):
+            if (index and item.units[0].banner) or (item.has_definitions and item.claim is None):
+                break
+            if item.claim is None and not item.fixed:
+                item.claim = trace
+
+
+def _resolve_splits(items: list[_Item]) -> None:
+    """Drop claims until each group is in one piece, changing as few addresses as possible."""
+    while True:
+        claimed = [item for item in items if item.claim or item.fixed]
+        runs = [list(run) for _, run in groupby(claimed, key=lambda item: item.claim)]
+        pieces = Counter(run[0].claim for run in runs)
+        doubtful = [
+            run
+            for index, run in enumerate(runs)
+            if not run[0].fixed
+            and (
+                pieces[run[0].claim] > 1
+                or (
+                    0 < index < len(runs) - 1
+                    and runs[index - 1][0].claim is runs[index + 1][0].claim
+                )
+            )
+        ]
+        if not doubtful:
+            return
+        for item in min(reversed(doubtful), key=lambda run: sum(item.weight for item in run)):
+            item.claim = None
+
+
+def _runs(items: list[_Item]) -> list[list[_Item]]:
+    last_of = {item.claim: index for index, item in enumerate(items) if item.claim}
+    runs: list[list[_Item]] = []
+    claim, held_until, defines = None, -1, False
+    for index, item in enumerate(items):
+        joins = index <= held_until or (
+            bool(runs) and not (claim and item.claim) and not _splits(runs[-1], item, defines)
+        )
+        if not joins:
+            runs.append([])
+            claim, defines = None, False
+        runs[-1].append(item)
+        defines |= item.has_definitions
+        if item.claim:
+            claim, held_until = item.claim, max(held_until, last_of[item.claim])
+    return runs
+
+
+def _splits(run: list[_Item], item: _Item, run_defines: bool) -> bool:
+    above, unit = run[-1], item.units[0]
+    if item.fixed or above.fixed or unit.banner:
+        return True
+    if any(each.alone and each.claim in (None, each.alone.trace) for each in (above, item)):
+        return True
+    if "main" in (unit.kind, above.units[0].kind):
+        return True
+    opens_with_imports = any(each.units[0].kind == "import" for each in run[:3])
+    named = run[0].units[0].banner and not opens_with_imports
+    return item.has_definitions and not run_defines and not named
+
+
+def _group(run: list[_Item], outline: Outline, trace: Trace | None) -> Placed:
+    members = [member for item in run for member in item.members]
+    units = [unit for item in run for unit in item.units]
+    title = units[0].banner or _default_title(units, members)
+    names = dict.fromkeys(name for unit in units for name in unit.names)
+    listed = not any(member.span.role is Role.DEFINITION for member in members)
+    layout = outline.layout
+    start, end = run[0].start, run[-1].end
+    while not layout.lines[start].strip() and start < min((m.start for m in members), default=end):
+        start += 1
+    while not layout.lines[end].strip():
+        end -= 1
+    span = Span(
+        Role.GROUP,
+        "group",
+        without_brackets(shorten(title, 60)),
+        safe_label(title, layout.language, outline.label_width("")),
+        start,
+        end,
+        units[0].code_start,
+        end,
+        "",
+        title=title,
+        summary=units[0].banner,
+        signature=f": {', '.join(names)}" if names and listed else "",
+    )
+    section = Placed(span, start, end, trace, children=members)
+    for member in members:
+        member.parent = section
+    if trace:
+        trace.span = span
+    return section
+
+
+def _default_title(units: list[Unit], members: list[Placed]) -> str:
+    definitions = [member.span for member in members if member.span.role is Role.DEFINITION]
+    kinds = {unit.kind for unit in units}
+    if units[0].kind == "main":
+        return "Main"
+    if len(units) == 1 and sum(bool(span.indent) for span in definitions) >= _WRAPPER_MEMBERS:
+        return "Module wrapper"
+    if definitions:
+        functions = all(span.kind == "function" for span in definitions)
+        first = definitions[0].name.split()
+        return f"{'Functions' if functions else 'Definitions'} from {'_'.join(first)}"
+    if "import" in kinds:
+        return "Imports" if len(kinds) == 1 else "Imports and constants"
+    return "Constants" if "assignment" in kinds else "Statements"
+
+
+def _match_remaining(tops: list[Placed], groups: list[Trace], lines: list[str]) -> None:
+    """Groups that no member vouched for are known by their code, their label or their markers."""
+
+    def same_code(top: Placed, trace: Trace) -> bool:
+        holes = ((child.start, child.end) for child in top.children)
+        own = own_lines(lines, top.start, top.end, holes)
+        stored = trace.row and trace.row.sum
+        return bool(stored and "".join(own).strip() and stored.code == code_digest(own))
+
+    def same_label(top: Placed, trace: Trace) -> bool:
+        return _stored_label(trace) == label_digest(top.span.label)
+
+    def same_members(top: Placed, trace: Trace) -> bool:
+        return any(
+            child.trace and child.trace.number[:-1] == trace.number for child in top.children
+        )
+
+    def same_place(top: Placed, trace: Trace) -> bool:
+        marker = trace.marker
+        return bool(marker and marker.start <= top.end and top.start <= marker.end)
+
+    def both_plain(top: Placed, trace: Trace) -> bool:
+        return top.span.label in _PLAIN_TITLES and _stored_label(trace) in _PLAIN_DIGESTS
+
+    def same_code_and_label(top: Placed, trace: Trace) -> bool:
+        return same_label(top, trace) and same_code(top, trace)
+
+    def first_and_plain(top: Placed, trace: Trace) -> bool:
+        return top is tops[0] and both_plain(top, trace) and trace is _first(groups)
+
+    def plain_in_place(top: Placed, trace: Trace) -> bool:
+        return same_place(top, trace) and (both_plain(top, trace) or trace.own_label)
+
+    tests = (same_code_and_label, same_members, plain_in_place, same_code, first_and_plain)
+    for test in (*tests, same_label):
+        waiting = [trace for trace in groups if trace.span is None]
+        for top in tops if waiting else ():
+            if top.trace is None and top.span.role is Role.GROUP:
+                top.trace = next((t for t in waiting if t.span is None and test(top, t)), None)
+                if top.trace:
+                    top.trace.span = top.span
+
+
+def _stored_label(trace: Trace) -> str:
+    if trace.row and trace.row.sum:
+        return trace.row.sum.label
+    return label_digest(trace.marker.label) if trace.marker else ""
+
+
+def _first(groups: list[Trace]) -> Trace:
+    return min(groups, key=lambda trace: trace.row.line if trace.row else 0)

@@ -1,0 +1,387 @@
+"""Deciding which code each old marker and row means now. The surest evidence goes first."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from itemise._model import Number, Placed, Role, Span, Trace, label_digest
+from itemise.parsers._outline import Outline
+from itemise.planning._extents import close_adopted, own_span
+from itemise.planning._nesting import nest
+from itemise.sidecars._cells import is_written, unescape, was_edited
+from itemise.sidecars._sums import code_digest, own_lines, shape_digest
+
+_GONE = object()  # the scope of a section whose parent has no match
+_FEW_PAIRS = 16  # a 12-bit shape alone is trusted among no more pairs than this
+_LEGACY_NAME = re.compile(r"\S+\(\)|class \w+")
+
+TraceKey = Callable[[Trace], Hashable]
+SpanKey = Callable[[Span], Hashable]
+
+
+@dataclass(frozen=True, slots=True)
+class _Facts:
+    code: str
+    shape: str
+    parent: Span | None
+    scope: Span | None  # the nearest definition round it
+
+
+class Matcher:
+    def __init__(self, outline: Outline, max_depth: int) -> None:
+        self._outline = outline
+        self._max_depth = max_depth
+        self._free = {span: None for span in outline.spans if span.markable}  # an ordered set
+        self._by_number: dict[Number, Trace] = {}
+        self.ambiguous: list[Trace] = []
+
+    def by_label(self, traces: list[Trace]) -> None:
+        """A marker means the code of its label that stands in it, or where half of it is left."""
+        if not traces:
+            return
+        labelled: dict[str, list[Span]] = defaultdict(list)
+        for span in self._free:
+            labelled[label_digest(span.label)].append(span)
+        # A marker that fits its code exactly must not lose it to one that merely holds it.
+        for exact in (True, False):
+            for trace in traces:
+                if trace.span is None and trace.marker:
+                    self._take(trace, self._labelled_span(trace, labelled, exact))
+
+    def _labelled_span(
+        self, trace: Trace, labelled: dict[str, list[Span]], exact: bool
+    ) -> Span | None:
+        marker = trace.marker
+        assert marker is not None
+        digest = _label(trace) if trace.row else label_digest(marker.label)
+        spans = labelled.get(digest or "", [])
+        index = bisect_left(spans, marker.start, key=lambda span: span.code_start)
+        for span in (*spans[index : index + 3], *spans[max(0, index - 1) : index]):
+            if span not in self._free or not (trace.row or span.label == marker.label):
+                continue
+            if trace.adopted and span.kind == "step":
+                continue
+            if _role(trace) not in (None, span.role) or not _named(trace, span):
+                continue  # two labels can share a digest
+            opens = marker.opens_at is None or span.start == marker.start
+            closes = marker.closes_at is None or span.end == marker.end
+            if opens and closes:
+                return span
+            if not exact and marker.closed and span.start <= marker.end >= marker.start <= span.end:
+                return span
+        return None
+
+    def by_all_else(self, traces: list[Trace]) -> None:
+        self.by_label([trace for trace in traces if trace.span is None and trace.row])
+        self._adopted(traces)
+        for trace in sorted(traces, key=lambda trace: trace.span is not None):
+            self._by_number[trace.number] = trace
+        pending = [t for t in traces if t.span is None and _role(t) is not Role.GROUP]
+        if not pending or not self._free:
+            self._own_ranges(traces)
+            return
+        repeated = Counter(_identity(trace) for trace in pending)
+        for depth in sorted({len(trace.number) for trace in pending}):
+            level = [trace for trace in pending if len(trace.number) == depth]
+            live = [trace for trace in level if not trace.aside]
+            self._in_scope(level, _identity, self._span_identity)
+            unique = [trace for trace in live if repeated[_identity(trace)] == 1]
+            self._assign(unique, _identity, self._span_identity, sure=False)
+            self._by_position(live, same_shape=True)
+            self._in_scope(live, _label, _span_label, sure=False)
+            self._by_position(live, same_shape=False)
+            self._by_shape(live)
+            self._by_children(live, traces)
+            self._in_scope(level, _label, _span_label, sure=False)
+        self._assign(pending, _identity, self._span_identity)
+        self._moved_and_edited(pending, traces)
+        self._own_ranges(traces)
+
+    def _take(self, trace: Trace, span: Span | None) -> None:
+        if span is not None:
+            trace.span = span
+            self._free.pop(span, None)
+
+    @cached_property
+    def _facts(self) -> dict[Span, _Facts]:
+        """The sums that each span would have in a file itemised afresh."""
+        lines = self._outline.layout.lines
+        placed = nest(self._outline.spans, {}, self._max_depth)
+        sections = {section.span: section for section in placed}
+        facts: dict[Span, _Facts] = {}
+        stack: list[Placed] = []
+        for span in self._outline.spans:
+            while stack and stack[-1].end < span.code_end:
+                stack.pop()
+            children = sections[span].children if span in sections else []
+            own = own_lines(lines, span.start, span.end, ((c.start, c.end) for c in children))
+            scope = next((s.span for s in reversed(stack) if s.span.role is Role.DEFINITION), None)
+            parent = stack[-1].span if stack else None
+            facts[span] = _Facts(code_digest(own), shape_digest(own, span.word), parent, scope)
+            if span in sections:
+                stack.append(sections[span])
+        return facts
+
+    def _span_identity(self, span: Span) -> Hashable:
+        return label_digest(span.label), self._facts[span].code
+
+    def _old_parent(self, trace: Trace) -> object:
+        parent = self._by_number.get(trace.number[:-1])
+        return parent.span if parent and parent.span else self._old_scope(trace)
+
+    def _old_scope(self, trace: Trace) -> object:
+        for depth in range(len(trace.number) - 1, 0, -1):
+            above = self._by_number.get(trace.number[:depth])
+            if above and above.span and above.span.role is Role.DEFINITION:
+                return above.span
+            if above and above.span is None and _role(above) is Role.DEFINITION:
+                return _GONE
+        return None
+
+    def _in_scope(
+        self, traces: list[Trace], trace_key: TraceKey, span_key: SpanKey, *, sure: bool = True
+    ) -> None:
+        self._assign(
+            traces,
+            lambda trace: (key := trace_key(trace)) and (self._old_parent(trace), key),
+            lambda span: (self._facts[span].parent, span_key(span)),
+            sure=sure,
+        )
+        self._assign(
+            traces,
+            lambda trace: (key := trace_key(trace)) and (self._old_scope(trace), key),
+            lambda span: (self._facts[span].scope, span_key(span)),
+            sure=sure,
+        )
+
+    def _assign(
+        self,
+        traces: Iterable[Trace],
+        trace_key: TraceKey,
+        span_key: SpanKey,
+        *,
+        sure: bool = True,
+        renamed: bool = False,
+    ) -> None:
+        """Match those with equal keys, in order. An unsure key must leave no choice."""
+        wanted: dict[Hashable, list[Trace]] = defaultdict(list)
+        for trace in traces:
+            if trace.span is None and (key := trace_key(trace)):
+                wanted[key].append(trace)
+        offered: dict[Hashable, list[Span]] = defaultdict(list)
+        for span in self._free if wanted else ():
+            if (key := span_key(span)) in wanted:
+                offered[key].append(span)
+        for key, spans in offered.items():
+            # A merge can leave two rows for one section.
+            claimants = list({t.number: t for t in reversed(wanted[key])}.values())[::-1]
+            if len(claimants) < len(wanted[key]) <= len(spans):
+                claimants = wanted[key]
+            if not renamed:
+                spans = [span for span in spans if any(_named(t, span) for t in claimants[:5])]
+            if len(claimants) < len(spans) and not sure:
+                spans = [span for span in spans if span.wanted]
+            if sure or len(claimants) == len(spans):
+                for trace, span in zip(claimants, spans, strict=False):
+                    self._take(trace, span)
+            elif spans:
+                self._break_tie(claimants, spans)
+
+    def _break_tie(self, traces: list[Trace], spans: list[Span]) -> None:
+        for trace in traces:
+            cell = unescape(trace.row.cell) if trace.row else ""
+            fits = [s for s in spans if s in self._free and cell.endswith(s.summary or s.signature)]
+            fits = [span for span in fits if span.summary or span.signature]
+            if len(fits) == 1:
+                self._take(trace, fits[0])
+            else:
+                self.ambiguous.append(trace)
+
+    def _by_position(self, traces: list[Trace], *, same_shape: bool) -> None:
+        """A renamed section is still between its markers."""
+        waiting = [trace for trace in traces if trace.span is None and trace.marker]
+        spans = sorted(self._free, key=lambda span: span.code_start) if waiting else []
+        for trace in waiting:
+            marker = trace.marker
+            assert marker is not None
+            code = self._outline.code_range(marker.start, marker.end) if marker.closed else None
+            first = bisect_left(spans, marker.start, key=lambda span: span.code_start)
+            if code:
+                stop = bisect_left(spans, marker.end + 1, key=lambda span: span.code_start)
+                inside = [s for s in spans[first:stop] if s.code_end >= code[1] or same_shape]
+                inside += [s for s in spans[first:stop] if s.code_start == code[0]]
+            elif marker.closes_at is None:
+                inside = [span for span in spans[first : first + 2] if span.start == marker.start]
+            elif marker.opens_at is None:
+                inside = [span for span in spans[:first] if span.end == marker.end]
+            else:
+                inside = []
+            role, shape = _role(trace), _shape(trace)
+            fits = (
+                span
+                for span in inside
+                if span in self._free
+                and (role is span.role or (role is None and len(trace.number) > 1))
+                and not (same_shape and self._facts[span].shape != shape)
+                and not (trace.own_label and span.role is not Role.DEFINITION)
+                and (same_shape or self._facts[span].scope is self._scope_at(marker.start))
+            )
+            self._take(trace, next(fits, None))
+
+    def _scope_at(self, row: int) -> Span | None:
+        """The innermost definition that began above this row and is still open."""
+        spans = self._outline.spans
+        index = bisect_left(spans, row, key=lambda span: span.start) - 1
+        span = spans[index] if index >= 0 else None
+        while span is not None and not (
+            span.role is Role.DEFINITION and span.wanted and span.code_start < row <= span.end
+        ):
+            span = self._facts[span].scope
+        return span
+
+    def _by_shape(self, traces: list[Trace]) -> None:
+        """A section renamed with no markers round it."""
+        waiting = [trace for trace in traces if trace.span is None and _shape(trace)]
+        if not waiting:
+            return
+        free = [span for span in self._free if span.wanted]
+        pairs = Counter(self._facts[span].scope for span in free)
+        scopes = Counter(self._old_scope(trace) for trace in waiting)
+        after = self._neighbours()
+
+        def place(scope: object, neighbour: object) -> Hashable:
+            few = scopes[scope] * pairs.get(scope, 0) <= _FEW_PAIRS  # type: ignore[call-overload]
+            return scope, None if few else neighbour
+
+        self._assign(
+            waiting,
+            lambda t: (place(self._old_scope(t), after.get(t)), _role(t), _shape(t)),
+            lambda s: (place(self._facts[s].scope, after.get(s)), s.role, self._facts[s].shape),
+            sure=False,
+            renamed=True,
+        )
+
+    def _neighbours(self) -> dict[Span | Trace, Span | None]:
+        """For each span and row, the matched definition that comes last before it in its scope."""
+        after: dict[Span | Trace, Span | None] = {}
+        last: dict[object, Span] = {}
+        for span in self._outline.spans:
+            after[span] = last.get(self._facts[span].scope)
+            if span.markable and span not in self._free and span.role is Role.DEFINITION:
+                last[self._facts[span].scope] = span
+        last.clear()
+        rowed = [trace for trace in self._by_number.values() if trace.row]
+        for trace in sorted(rowed, key=lambda trace: trace.row.line if trace.row else 0):
+            after[trace] = last.get(self._old_scope(trace))
+            if trace.span and trace.span.role is Role.DEFINITION:
+                last[self._old_scope(trace)] = trace.span
+        return after
+
+    def _by_children(self, level: list[Trace], traces: list[Trace]) -> None:
+        """A class that was renamed and edited at once is known by most of its methods."""
+        waiting = {t.number: t for t in level if t.span is None and _role(t) is Role.DEFINITION}
+        if not waiting:
+            return
+        holders: dict[Hashable, list[Span]] = defaultdict(list)
+        for span, facts in self._facts.items():
+            if facts.parent and facts.parent in self._free and span.role is Role.DEFINITION:
+                holders[self._span_identity(span)].append(facts.parent)
+        children: dict[Number, list[Trace]] = defaultdict(list)
+        for trace in traces:
+            children[trace.number[:-1]].append(trace)
+        for number, trace in waiting.items():
+            votes = Counter(s for c in children[number] for s in holders.get(_identity(c), ()))
+            for span, count in votes.most_common(1):
+                if 2 * count > len(children[number]) and span in self._free:
+                    self._take(trace, span)
+
+    def _moved_and_edited(self, pending: list[Trace], traces: list[Trace]) -> None:
+        """A name that only one definition had, and only one has, still means it."""
+        old = Counter(_label(trace) for trace in traces)
+        new: Counter[str | None] = Counter(_span_label(span) for span in self._outline.spans)
+        unique = [
+            trace
+            for trace in pending
+            if _role(trace) is Role.DEFINITION
+            and old[_label(trace)] == new[_label(trace)] == 1
+            and not trace.aside
+        ]
+        self._assign(unique, _label, _span_label)
+
+    def _adopted(self, traces: list[Trace]) -> None:
+        adopted = [trace for trace in traces if trace.adopted and trace.marker]
+        if not adopted:
+            return
+        close_adopted(traces, self._outline)
+        holders = {trace.span: trace for trace in traces if trace.span}
+        spans = {
+            (span.code_start, span.code_end): span
+            for span in reversed(self._outline.spans)
+            if span.markable and span.kind != "step"
+        }
+        for trace in sorted(adopted, key=lambda trace: -len(trace.number)):
+            marker = trace.marker
+            assert marker is not None
+            if trace.span is not None and trace.span.kind == "step":
+                trace.span = None
+            if trace.span is not None:
+                continue
+            span = spans.get(self._outline.code_range(marker.start, marker.end) or (-1, -1))
+            holder = holders.get(span) if span else None
+            if holder is not None and not holder.adopted:
+                holder.span = None
+            elif holder is not None or (span and len(trace.number) == 1 and span.kind != "class"):
+                span = None
+            if span is None and _role(trace) is Role.DEFINITION:
+                continue
+            self._take(trace, span or own_span(trace, self._outline))
+            if span is not None:
+                holders[span] = trace
+
+    def _own_ranges(self, traces: list[Trace]) -> None:
+        """A label that a person wrote stays for as long as there is code under it."""
+        for trace in traces:
+            if trace.span is None and trace.own_label and _role(trace) is not Role.GROUP:
+                trace.span = own_span(trace, self._outline)
+                trace.adopted |= trace.span is not None
+
+
+def _role(trace: Trace) -> Role | None:
+    if trace.row and trace.row.sum:
+        return trace.row.sum.role
+    if trace.marker and trace.marker.label.endswith("()"):
+        return Role.DEFINITION
+    return Role.DEFINITION if trace.marker and trace.marker.label.startswith("class ") else None
+
+
+def _label(trace: Trace) -> str | None:
+    if trace.row and trace.row.sum:
+        return trace.row.sum.label
+    if trace.row and (name := _LEGACY_NAME.match(unescape(trace.row.cell))):
+        return label_digest(name[0])
+    return label_digest(trace.marker.label) if trace.marker and trace.marker.label else None
+
+
+def _span_label(span: Span) -> str:
+    return label_digest(span.label)
+
+
+def _identity(trace: Trace) -> Hashable:
+    return (trace.row.sum.label, trace.row.sum.code) if trace.row and trace.row.sum else None
+
+
+def _shape(trace: Trace) -> str | None:
+    return trace.row.sum.shape if trace.row and trace.row.sum else None
+
+
+def _named(trace: Trace, span: Span) -> bool:
+    """Check a match of 12-bit label digests against the label's text, where that survives."""
+    marker, row = trace.marker, trace.row
+    if marker and marker.label and not trace.own_label:
+        return marker.label == span.label or _label(trace) != label_digest(marker.label)
+    if row and row.sum and not (is_written(row) or was_edited(row) or row.sum.adopted):
+        return unescape(row.cell).startswith(span.label.removesuffix("...")[:60])
+    return True

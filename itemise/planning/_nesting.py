@@ -1,0 +1,115 @@
+"""Choosing which spans become sections, and nesting them."""
+
+from bisect import bisect_left
+
+from itemise._model import Placed, Role, Span, Trace
+
+# A step that leaves its parent fewer lines than this says nothing that the parent does not.
+_LEAST_LINES_LEFT = 4
+_TOP_KINDS = ("class", "namespace")
+
+
+def nest(spans: list[Span], matched: dict[Span, Trace], max_depth: int) -> list[Placed]:
+    """The sections in source order, linked to their parents. Groups are added afterwards."""
+    known = set(spans)
+    candidates = [_place(span, trace) for span, trace in matched.items() if span not in known]
+    candidates += [
+        _place(span, matched.get(span))
+        for span in spans
+        if span in matched or (span.markable and span.wanted)
+    ]
+    _clip_comments(candidates)
+    candidates.sort(key=_order)
+    old = _OldSections(candidates)
+    placed: list[Placed] = []
+    stack: list[Placed] = []
+    for section in candidates:
+        while stack and stack[-1].end < section.start:
+            stack.pop()
+        parent = stack[-1] if stack else None
+        if parent and section.end > parent.end:
+            if section.trace is None:
+                continue
+            section.end = parent.end  # crossed markers: the inner one ends with the outer
+        if section.trace is None and not _deserves_number(section, stack, old, max_depth):
+            continue
+        section.parent = parent
+        if parent:
+            parent.children.append(section)
+        placed.append(section)
+        stack.append(section)
+    return placed
+
+
+def stands_alone(section: Placed) -> bool:
+    """Whether a section with no parent is a top-level section itself, or belongs in a group."""
+    trace = section.trace
+    if trace is not None and (trace.adopted or section.span.role is Role.GROUP):
+        return len(trace.number) == 1
+    return section.span.kind in _TOP_KINDS and not section.span.indent
+
+
+def _place(span: Span, trace: Trace | None) -> Placed:
+    section = Placed(span, span.start, span.end, trace)
+    marker = trace.marker if trace and trace.adopted else None
+    if marker and marker.opens_at is not None:
+        # An adopted marker keeps its line unless code has come between it and its definition.
+        if span.start - 1 <= marker.start <= span.code_start:
+            section.start = marker.start
+        if marker.closes_at is not None and span.code_end <= marker.end <= span.end:
+            section.end = marker.end
+    return section
+
+
+def _order(section: Placed) -> tuple[int, int, int, bool]:
+    trace = section.trace
+    depth = len(trace.number) if trace and trace.adopted else 99
+    return section.start, -section.end, depth, section.span.role is not Role.DEFINITION
+
+
+def _clip_comments(candidates: list[Placed]) -> None:
+    """A definition's comments stop at an adopted marker, such as one in the middle of a banner."""
+    adopted = [section for section in candidates if section.trace and section.trace.adopted]
+    starts = sorted(section.start for section in adopted)
+    ends = sorted(section.end for section in adopted)
+    for section in candidates if adopted else ():
+        if section.trace is None or not section.trace.adopted:
+            span = section.span
+            index = bisect_left(starts, span.code_start + 1) - 1
+            section.start = max(section.start, starts[index]) if index >= 0 else section.start
+            index = bisect_left(ends, span.code_end)
+            section.end = min(section.end, ends[index]) if index < len(ends) else section.end
+
+
+class _OldSections:
+    def __init__(self, candidates: list[Placed]) -> None:
+        self._sections = [section for section in candidates if section.trace]
+        self._starts = [section.span.code_start for section in self._sections]
+        self._starts, self._sections = _sorted_together(self._starts, self._sections)
+
+    def beginning_in(self, section: Placed) -> list[Placed]:
+        first = bisect_left(self._starts, section.start)
+        return self._sections[first : bisect_left(self._starts, section.end + 1)]
+
+
+def _sorted_together(keys: list[int], sections: list[Placed]) -> tuple[list[int], list[Placed]]:
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return [keys[index] for index in order], [sections[index] for index in order]
+
+
+def _deserves_number(section: Placed, stack: list[Placed], old: _OldSections, limit: int) -> bool:
+    span = section.span
+    inside = [other for other in old.beginning_in(section) if other not in stack]
+    if span.role is Role.DEFINITION:
+        return not any(o.end > section.end or o.span.role is Role.GROUP for o in inside)
+    # A new step round old sections would change their addresses.
+    if inside:
+        return False
+    depth = len(stack) + (1 if stack and stands_alone(stack[0]) else 2)
+    if depth > max(limit, 2 if span.kind == "data" else 0):
+        return False
+    if not stack or stack[-1].span.role is not Role.PART:
+        return True
+    outer = stack[-1].span
+    left = (outer.code_end - outer.code_start) - (span.code_end - span.code_start)
+    return left >= _LEAST_LINES_LEFT

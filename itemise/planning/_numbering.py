@@ -1,0 +1,55 @@
+"""Giving sections their numbers, and remembering which numbers are spent."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from itemise._model import Number, Placed, Trace, label_digest
+
+
+def assign_numbers(
+    tops: list[Placed], spent: Iterable[Number], reserved: set[Number], *, keep: bool
+) -> None:
+    """Number the tree. With `keep`, a section that is still under its parent keeps its number."""
+    highest = _highest(spent if keep else ())
+    taken: set[Number] = set()
+    levels: list[tuple[Number, list[Placed]]] = [((), tops)]
+    for prefix, siblings in levels:
+        old = [(section, section.trace) for section in siblings if section.trace and keep]
+        for section, trace in sorted(old, key=lambda pair: _rank(*pair)):
+            for number in (trace.number, *([trace.row.number] if trace.row else [])):
+                fits = number[:-1] == prefix or (trace.adopted and (len(number) > 1 or not prefix))
+                if fits and number not in taken:
+                    section.number = number
+                    taken.add(number)
+                    break
+        for section in siblings:
+            while not section.number:
+                highest[prefix] += 1
+                if (number := (*prefix, highest[prefix])) not in reserved:
+                    section.number = number
+            levels.append((section.number, section.children))
+
+
+def _rank(section: Placed, trace: Trace) -> tuple[bool, bool, bool]:
+    """Of two sections with one number, the original keeps it and the copy gets a new one."""
+    stored = trace.row and trace.row.sum
+    renamed = not stored or stored.label != label_digest(section.span.label)
+    return trace.row is None, trace.aside, renamed
+
+
+def _highest(numbers: Iterable[Number]) -> dict[Number, int]:
+    highest: dict[Number, int] = defaultdict(int)
+    for number in numbers:
+        for depth, part in enumerate(number):
+            highest[number[:depth]] = max(highest[number[:depth]], part)
+    return highest
+
+
+def retired_numbers(spent: Iterable[Number], remembered: set[Number]) -> list[Number]:
+    """The fewest numbers that keep all of `spent` from being given out again."""
+    known = _highest(remembered)
+    return [
+        (*prefix, part)
+        for prefix, part in _highest(spent).items()
+        if part > known[prefix] and (not prefix or prefix in remembered)
+    ]

@@ -1,0 +1,164 @@
+"""The one plan: a pure function from a source, its sidecar and a date to their next versions."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from itemise._document import Document
+from itemise._model import Number, Placed, Role, Row, Span, Trace, label_digest
+from itemise._settings import Settings
+from itemise.parsers._outline import Outline
+from itemise.planning._grouping import group
+from itemise.planning._matching import Matcher
+from itemise.planning._nesting import nest
+from itemise.planning._numbering import assign_numbers, retired_numbers
+from itemise.planning._splice import Spliced, splice
+from itemise.planning._traces import attach_rows
+from itemise.sidecars._cells import escape
+from itemise.sidecars._reconcile import Entry, make_entry, rehome, worth_keeping
+from itemise.sidecars._table import Sidecar
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    settings: Settings
+    today: date
+    write_markers: bool = True
+    renumber: bool = False
+    prune: bool = False
+    incoming: tuple[Row, ...] = ()  # rows whose code may have moved here from another file
+
+
+@dataclass(slots=True)
+class Plan:
+    entries: list[Entry]  # in source order
+    source: Spliced
+    sidecar: Sidecar
+    lost: list[Trace] = field(default_factory=list)  # markers and rows whose code is gone
+    ambiguous: list[Trace] = field(default_factory=list)
+    arrived: list[Row] = field(default_factory=list)  # those of `incoming` that found their code
+
+
+def make_plan(document: Document, outline: Outline, old: Sidecar | None, request: Request) -> Plan:
+    old = old or Sidecar()
+    settings, lines = request.settings, document.plain.lines
+
+    traces = [Trace(marker.number, marker) for marker in document.markers]
+    matcher = Matcher(outline, settings.max_depth)
+    matcher.by_label(traces)
+    traces += attach_rows(traces, old, lines)
+    matcher.by_all_else(traces)
+
+    matched = {trace.span: trace for trace in traces if trace.span}
+    roots = [s for s in nest(outline.spans, matched, settings.max_depth) if s.parent is None]
+    tops = group(roots, outline, traces, fresh=request.renumber)
+    sections = list(_in_order(tops))
+    live = {section.trace for section in sections}
+    foreign = [Trace((), row=row) for row in request.incoming]
+    left = rehome(sections, [*(trace for trace in traces if trace not in live), *foreign], lines)
+    lost = [trace for trace in left if trace.number]
+
+    spent = [*old.retired, *(trace.number for trace in traces)]
+    spent += [trace.row.number for trace in traces if trace.row]
+    assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
+    _link_calls(sections, outline.calls)
+    entries = [make_entry(s, lines, request.today, regenerate=request.renumber) for s in sections]
+
+    if request.write_markers:
+        changed = {entry.section for entry in entries if entry.changed}
+        source = splice(document, outline, sections, changed, settings.line_length)
+    else:
+        source = Spliced(document.text, document.disk_rows, [])
+        _keep_marker_labels(entries)
+    markerless = not request.write_markers and not document.markers
+    if markerless if settings.line_numbers is None else settings.line_numbers:
+        for entry in entries:
+            first, last = disk_range(entry.section, lines, source.disk_rows)
+            entry.row = replace(entry.row, lines=f"{first}-{last}")
+
+    aside = [] if request.prune else _set_aside(lost, entries, request.write_markers)
+    remembered = {*(section.number for section in sections), *(row.number for row in aside)}
+    sidecar = replace(
+        old,
+        rows=[entry.row for entry in entries],
+        aside=aside,
+        retired=[] if request.renumber else retired_numbers(spent, remembered),
+        lookalikes=sorted(document.scan.lookalikes),
+        markerless=markerless,
+    )
+    ambiguous = [trace for trace in dict.fromkeys(matcher.ambiguous) if trace in lost]
+    arrived = [trace.row for trace in foreign if trace.row and trace not in left]
+    return Plan(entries, source, sidecar, lost, ambiguous, arrived)
+
+
+def disk_range(section: Placed | Span, lines: list[str], disk_rows: list[int]) -> tuple[int, int]:
+    """The 1-based lines of the section's code, without its own markers or blank edges."""
+    start, end = section.start, section.end
+    while start < end and not lines[start].strip():
+        start += 1
+    while start < end and not lines[end].strip():
+        end -= 1
+    return disk_rows[start] + 1, disk_rows[end] + 1
+
+
+def renumbered(plan: Plan) -> list[tuple[Number, Number]]:
+    """Old and new numbers of the sections that had a row under another number."""
+    pairs = ((entry.old.number, entry.row.number) for entry in plan.entries if entry.old)
+    return [(old, new) for old, new in pairs if old and old != new]
+
+
+def _in_order(sections: list[Placed]) -> Iterator[Placed]:
+    for section in sections:
+        yield section
+        yield from _in_order(section.children)
+
+
+def _link_calls(sections: list[Placed], calls: list[tuple[int, Span]]) -> None:
+    """A call counts for the section that it stands in, and for the function that a step is of."""
+    by_span = {section.span: section for section in sections}
+    starts = [section.start for section in sections]
+    found: dict[Placed, dict[Placed, None]] = {}
+    for row, span in calls:
+        index = bisect_right(starts, row) - 1
+        caller, target = (sections[index] if index >= 0 else None), by_span.get(span)
+        while caller and caller.end < row:
+            caller = caller.parent
+        while caller and target:
+            if caller is not target:
+                found.setdefault(caller, {})[target] = None
+            is_step = caller.span.role is Role.PART and caller.parent is not None
+            inner, caller = caller, caller.parent if is_step else None
+            if caller and caller.span.role is Role.GROUP and inner.span.kind == "data":
+                break
+    for caller, targets in found.items():
+        caller.calls = sorted(targets, key=lambda target: target.number)
+
+
+def _keep_marker_labels(entries: list[Entry]) -> None:
+    """While a marker is not rewritten, its row must go on vouching for the label that it has."""
+    for entry in entries:
+        trace = entry.section.trace
+        if trace and trace.marker and trace.marker.label and not trace.own_label and entry.row.sum:
+            value = replace(entry.row.sum, label=label_digest(trace.marker.label))
+            entry.row = replace(entry.row, sum=value)
+
+
+def _set_aside(lost: list[Trace], entries: list[Entry], removes_markers: bool) -> list[Row]:
+    rows = [trace.row for trace in lost if trace.row and worth_keeping(trace.row)]
+    if removes_markers:
+        rows += [label_row(t) for t in lost if t.marker and t.marker.label and t.own_label]
+    # Both sides of a merge may hold the same text.
+    seen = {(entry.old.number, entry.row.cell, entry.row.extra) for entry in entries if entry.old}
+    kept = []
+    for row in rows:
+        if (key := (row.number, row.cell, row.extra)) not in seen:
+            seen.add(key)
+            kept.append(replace(row, lines=""))
+    return kept
+
+
+def label_row(trace: Trace) -> Row:
+    """Keeps a label that a person wrote when its marker goes."""
+    assert trace.marker is not None
+    return Row(trace.number, f"Label: {escape(trace.marker.label)}", None, None)

@@ -1,0 +1,138 @@
+"""Putting marker lines into the plain text."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from itemise import _markers
+from itemise._document import Document
+from itemise._model import Marker, Number, Placed
+from itemise._text import Text, indent_of
+from itemise.parsers._outline import Outline
+
+_Line = tuple[str, str]  # the text and its line ending
+
+
+@dataclass(frozen=True, slots=True)
+class Spliced:
+    text: Text
+    disk_rows: list[int]  # for each plain row
+    added_rows: list[int]
+
+
+def splice(
+    document: Document, outline: Outline, sections: list[Placed], changed: set[Placed], width: int
+) -> Spliced:
+    """`changed` holds the sections whose own code has changed since their rows were written."""
+    writer = _Writer(document, outline, sections, changed, width)
+    opening: dict[int, list[Placed]] = defaultdict(list)
+    closing: dict[int, list[Placed]] = defaultdict(list)
+    for section in sections:
+        opening[section.start].append(section)
+        closing[section.end + 1].append(section)
+    plain = document.plain
+    lines: list[str] = []
+    endings: list[str] = []
+    disk_rows: list[int] = []
+    added_rows: list[int] = []
+    done = 0
+    for gap in sorted({*opening, *closing, len(plain.lines)}):
+        disk_rows += range(len(lines), len(lines) + gap - done)
+        lines += plain.lines[done:gap]
+        endings += plain.endings[done:gap]
+        done = gap
+        for line, ending in (*writer.ends(closing[gap][::-1]), *map(writer.start, opening[gap])):
+            added_rows.append(len(lines))
+            lines.append(line)
+            endings.append(ending)
+    return Spliced(plain.with_lines(lines, endings), disk_rows, added_rows)
+
+
+def _marker(section: Placed) -> Marker | None:
+    return section.trace.marker if section.trace else None
+
+
+class _Writer:
+    def __init__(
+        self,
+        document: Document,
+        outline: Outline,
+        sections: list[Placed],
+        changed: set[Placed],
+        width: int,
+    ) -> None:
+        self._disk = document.text
+        self._plain = document.plain
+        self._comment = document.language.comment
+        self._outline = outline
+        self._changed = changed
+        self._width = width
+        self._renumbered: dict[Number, Number] = {}
+        for section in reversed(sections):
+            if section.trace and self._renumbered.get(section.trace.number) != section.trace.number:
+                self._renumbered[section.trace.number] = section.number
+
+    def start(self, section: Placed) -> _Line:
+        marker, trace = _marker(section), section.trace
+        ending = self._plain.endings[section.start]
+        label, indent = section.span.label, self._indent(section)
+        if marker and trace and marker.opens_at is not None:
+            ending = self._disk.endings[marker.opens_at]
+            label = marker.label if trace.own_label else label
+            if trace.own_label or trace.adopted:
+                calls = _markers.renumber_calls(marker.calls, self._renumbered)
+                # A person's line is left alone, but a list of calls must follow the code.
+                if not (section in self._changed and (calls or not trace.own_label)):
+                    return self._kept_start(section, marker, label, calls), ending
+        line = _markers.start_line(self._comment, indent, section.number, label)
+        room = self._width - len(line.expandtabs(4))
+        return line + _markers.calls_suffix([call.number for call in section.calls], room), ending
+
+    def _kept_start(self, section: Placed, marker: Marker, label: str, calls: str) -> str:
+        saved = self._disk.lines[marker.opens_at or 0]
+        indent = self._indent(section)
+        if (section.number, label, calls, indent) == (
+            marker.number,
+            marker.label,
+            marker.calls,
+            indent_of(saved),
+        ):
+            return saved
+        return _markers.start_line(self._comment, indent, section.number, label) + calls
+
+    def ends(self, sections: list[Placed]) -> list[_Line]:
+        """The end markers that share one gap, innermost first."""
+        # Padding that is there already may be a formatter's, and is not fought over.
+        settled = all(self._ends_in_place(section) for section in sections)
+        lines: list[_Line] = []
+        above = None
+        for section in sections:
+            marker, indent = _marker(section), self._indent(section)
+            line = _markers.end_line(self._comment, indent, section.number)
+            ending = self._plain.endings[section.end]
+            padding = (
+                [("", ending)] * (indent != above) * self._outline.padding(section.end, indent)
+            )
+            adopted = section.trace is not None and section.trace.adopted
+            if marker and (row := marker.closes_at) is not None and self._ends_in_place(section):
+                ending = self._disk.endings[row] or ending
+                if adopted and marker.number == section.number:
+                    line = self._disk.lines[row]
+                if settled or adopted:
+                    rows = range(row - marker.padding, row)
+                    padding = [(self._disk.lines[r], self._disk.endings[r]) for r in rows]
+            lines += [*padding, (line, ending)]
+            above = indent
+        return lines
+
+    def _ends_in_place(self, section: Placed) -> bool:
+        marker = _marker(section)
+        if marker is None or marker.closes_at is None or marker.end != section.end:
+            return False
+        adopted = section.trace is not None and section.trace.adopted
+        return adopted or indent_of(self._disk.lines[marker.closes_at]) == section.span.indent
+
+    def _indent(self, section: Placed) -> str:
+        marker = _marker(section)
+        if section.trace and section.trace.adopted and marker and marker.opens_at is not None:
+            return indent_of(self._disk.lines[marker.opens_at])
+        return section.span.indent

@@ -1,0 +1,138 @@
+"""Joining each marker to its row, before either is matched to code."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+
+from itemise._markers import looks_generated
+from itemise._model import Marker, Number, Row, Trace, label_digest
+from itemise.sidecars._cells import is_written, needs_review
+from itemise.sidecars._sums import code_digest, own_lines
+from itemise.sidecars._table import Sidecar
+
+
+def enclosing_markers(markers: list[Marker]) -> dict[Marker, Marker | None]:
+    """For each closed pair, the closed pair that most closely holds it."""
+    parents: dict[Marker, Marker | None] = {}
+    stack: list[Marker] = []
+    for marker in markers:
+        if marker.closed:
+            while stack and (stack[-1].closes_at or 0) < (marker.opens_at or 0):
+                stack.pop()
+            parents[marker] = stack[-1] if stack else None
+            stack.append(marker)
+    return parents
+
+
+def marker_digests(markers: list[Marker], plain: list[str]) -> dict[Marker, str]:
+    """The sum of each closed pair's own lines, which needs no grammar."""
+    parents = enclosing_markers(markers)
+    holes: dict[Marker | None, list[tuple[int, int]]] = defaultdict(list)
+    for marker, parent in parents.items():
+        holes[parent].append((marker.start, marker.end))
+    return {m: code_digest(own_lines(plain, m.start, m.end, holes[m])) for m in parents}
+
+
+def attach_rows(traces: list[Trace], sidecar: Sidecar, plain: list[str]) -> list[Trace]:
+    """Give the markers' traces their rows, and return traces for the rows that are left.
+
+    The number alone does not settle it: a copy or a merge repeats a number, and a run that was
+    killed between its two writes leaves new numbers beside old rows.
+    """
+    markers = [trace.marker for trace in traces if trace.marker]
+    digests = marker_digests(markers, plain)
+    parents = enclosing_markers(markers)
+    counts = Counter(marker.number for marker in markers)
+
+    def in_place(trace: Trace) -> bool:
+        parent = parents.get(trace.marker) if trace.marker else None
+        return parent is None or parent.number == trace.number[:-1]
+
+    def label(trace: Trace) -> str:
+        return label_digest(trace.marker.label) if trace.marker else ""
+
+    def code(trace: Trace) -> str | None:
+        return digests.get(trace.marker) if trace.marker else None
+
+    ranked = sorted(traces, key=lambda t: (t.span is None, not (t.marker and t.marker.closed)))
+    settled = list(filter(in_place, ranked))
+    single = [trace for trace in ranked if counts[trace.number] == 1]
+    # Of two rows for one section, the table keeps the one that a person stands behind.
+    rows = _Rows(sorted(sidecar.rows, key=lambda row: (not is_written(row), needs_review(row))))
+    for chosen in (settled, single):
+        rows.give(chosen, lambda t: (t.number, label(t), code(t)), _number_label_code)
+    rows.give(single, lambda t: (label(t), code(t)), lambda row: _number_label_code(row)[1:])
+    for chosen in (settled, ranked):
+        rows.give(chosen, lambda t: (t.number, code(t)), lambda row: _number_label_code(row)[::2])
+        rows.give(chosen, lambda t: (t.number, label(t)), lambda row: _number_label_code(row)[:2])
+    for chosen in (settled, ranked):
+        rows.give(chosen, lambda t: t.number, lambda row: row.number)
+
+    aside = _Rows(list(sidecar.aside))
+    for trace in aside.give(ranked, lambda t: (t.number, label(t)), _number_and_label):
+        trace.aside = True
+    for trace in aside.give(ranked, lambda t: (t.number, code(t)), _number_and_code):
+        trace.aside = True
+    for trace in traces:
+        _settle_ownership(trace)
+    left = [Trace(row.number, row=row) for row in sorted(rows.left, key=lambda row: row.line)]
+    left += [Trace(row.number, row=row, aside=True) for row in aside.left]
+    for trace in left:
+        trace.adopted = bool(trace.row and trace.row.sum and trace.row.sum.adopted)
+    return left
+
+
+def _number_label_code(row: Row) -> tuple[Number, str, str]:
+    return (row.number, row.sum.label, row.sum.code) if row.sum else (row.number, "?", "?")
+
+
+def _number_and_label(row: Row) -> Hashable:
+    return _number_label_code(row)[:2]
+
+
+def _number_and_code(row: Row) -> Hashable:
+    return _number_label_code(row)[::2]
+
+
+class _Rows:
+    def __init__(self, rows: list[Row]) -> None:
+        self.left = rows
+
+    def give(
+        self,
+        traces: Iterable[Trace],
+        trace_key: Callable[[Trace], Hashable],
+        row_key: Callable[[Row], Hashable],
+    ) -> list[Trace]:
+        waiting: dict[Hashable, list[Row]] = defaultdict(list)
+        for row in reversed(self.left):
+            waiting[row_key(row)].append(row)
+        given = []
+        for trace in traces if self.left else ():
+            if trace.row is None and (rows := waiting.get(trace_key(trace))):
+                trace.row = rows.pop()
+                given.append(trace)
+        taken = {id(trace.row) for trace in given}
+        self.left = [row for row in self.left if id(row) not in taken]
+        return given
+
+
+def _settle_ownership(trace: Trace) -> None:
+    marker, row = trace.marker, trace.row
+    assert marker is not None
+    generated = marker.opens_at is None or (
+        trace.span is not None and trace.span.label == marker.label
+    )
+    if row is not None and row.sum is not None:
+        trace.own_label = not generated and row.sum.label != label_digest(marker.label)
+        trace.adopted = row.sum.adopted
+        # A rename that was carried into the marker by hand, or by search and replace.
+        if trace.own_label and not trace.adopted and _is_bare_name(marker.label):
+            trace.own_label = False
+    elif row is not None:
+        trace.own_label, trace.adopted = not generated, True
+    else:
+        trace.own_label = trace.adopted = not generated and not looks_generated(marker.label)
+
+
+def _is_bare_name(label: str) -> bool:
+    return looks_generated(label) and (label.endswith("()") or label.startswith("class "))
