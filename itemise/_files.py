@@ -1,0 +1,138 @@
+"""Reading files within the limits, and the only code that writes them."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from itemise._errors import RefusedError
+
+MAX_BYTES = 32 * 1024 * 1024
+_TEMPORARY = ".itemise.tmp"
+
+
+class ChangedMeanwhileError(RefusedError):
+    """Someone else wrote a file between our reading it and our write."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One file's move from `before` to `after`. None stands for no file."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def needed(self) -> bool:
+        return self.before != self.after
+
+
+def read(path: Path) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise RefusedError("is not a regular file")
+        if status.st_size > MAX_BYTES:
+            size = f"{status.st_size / 2**20:.1f} MB"
+            raise RefusedError(f"is too large: {size}, and the limit is {MAX_BYTES >> 20} MB")
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise RefusedError(f"cannot be read: {error.strerror}") from None
+
+
+def require_writable(changes: list[Change]) -> None:
+    for change in changes:
+        path = change.path
+        # A rename would succeed on a read-only file, and root may write anything: ask the mode.
+        if change.needed and path.exists() and not _is_writable(path):
+            which = "is" if change is changes[0] else f"{path.name} is"
+            raise RefusedError(f"{which} read-only; make it writable, or exclude it")
+
+
+def _is_writable(path: Path) -> bool:
+    return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
+
+
+def move(old: Path, new: Path) -> None:
+    try:
+        new.parent.mkdir(parents=True, exist_ok=True)
+        with _locked({old.parent, new.parent}):
+            if os.path.lexists(new) or not old.exists():
+                return  # another run was first
+            old.rename(new)
+    except OSError as error:
+        raise RefusedError(f"its sidecar cannot be moved: {error.strerror}") from None
+
+
+def remove_empty_folders(folder: Path, top: Path) -> None:
+    with suppress(OSError):
+        while folder.is_relative_to(top):
+            folder.rmdir()
+            folder = folder.parent
+
+
+def commit(changes: list[Change]) -> None:
+    """Apply the changes in order, each atomically, or none if a file is not as it was read.
+
+    Everything is staged before anything is replaced, so a full disk changes nothing.
+    """
+    needed = [change for change in changes if change.needed]
+    if not needed:
+        return
+    try:
+        require_writable(changes)
+        for change in needed:
+            change.path.parent.mkdir(parents=True, exist_ok=True)
+        with _locked({change.path.parent for change in changes}), ExitStack() as cleanup:
+            staged = [_stage(change, cleanup) for change in needed]
+            if any(read(change.path) != change.before for change in changes):
+                raise ChangedMeanwhileError("changed while itemise was working on it; run it again")
+            for change, temporary in zip(needed, staged, strict=True):
+                if temporary is None:
+                    change.path.unlink()
+                else:
+                    temporary.replace(change.path)
+    except OSError as error:
+        raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+
+
+def _stage(change: Change, cleanup: ExitStack) -> Path | None:
+    if change.after is None:
+        return None
+    # The name is fixed, so the run after a kill clears up what that left.
+    temporary = change.path.with_name(f".{change.path.name[-100:]}{_TEMPORARY}")
+    temporary.unlink(missing_ok=True)
+    cleanup.callback(temporary.unlink, missing_ok=True)
+    original = change.path.stat() if change.before is not None and change.path.exists() else None
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    with os.fdopen(os.open(temporary, flags, 0o600 if original else 0o666), "wb") as file:
+        file.write(change.after)
+        file.flush()
+        os.fsync(file.fileno())
+    if original:
+        if hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(temporary, original.st_uid, original.st_gid)
+        temporary.chmod(stat.S_IMODE(original.st_mode))
+    return temporary
+
+
+@contextmanager
+def _locked(folders: set[Path]) -> Iterator[None]:
+    """Keep other itemise processes out. Locking the folder itself leaves no file behind."""
+    with ExitStack() as held:
+        if os.name == "posix":
+            import fcntl
+
+            for folder in sorted(folders):
+                descriptor = os.open(folder, os.O_RDONLY)
+                held.callback(os.close, descriptor)
+                with suppress(OSError):  # some network file systems have no locks
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield

@@ -1,0 +1,68 @@
+"""Reasons, outside the files themselves, not to write."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from itemise._errors import UsageError
+from itemise._walk import Target, display
+
+_DISABLED = re.compile(
+    r"(?im)^[\s>#*_`-]*ITEMISATION[*_`]*:[\s*_`]*disabled[\s*_`.]*(<!--.*|[#(].*)?$"
+)
+_DISABLED_REASON = "says 'ITEMISATION: disabled', so nothing is written"
+_DIRTY_REASON = "uncommitted changes, and --skip-dirty"
+
+
+def is_guard_reason(text: str) -> bool:
+    """These are said even without -v, since the user asked for a write and got none."""
+    return text.endswith((_DISABLED_REASON, _DIRTY_REASON))
+
+
+class Guards:
+    """Holds what it has looked up for the length of one run."""
+
+    def __init__(self, *, skip_dirty: bool = False) -> None:
+        self._skip_dirty = skip_dirty
+        self._switch = cache(self._find_switch)
+        self._dirty = cache(_dirty_files)
+
+    def disabled(self, target: Target) -> str | None:
+        file = self._switch(target.path.parent, _repository(target.path) or target.settings.root)
+        return f"{display(file)} {_DISABLED_REASON}" if file else None
+
+    def dirty(self, target: Target) -> str | None:
+        if not self._skip_dirty:
+            return None
+        repository = _repository(target.path)
+        if repository is None:
+            raise UsageError(f"--skip-dirty needs git, and {target.shown} is in no repository")
+        return _DIRTY_REASON if target.path in self._dirty(repository) else None
+
+    def _find_switch(self, folder: Path, top: Path) -> Path | None:
+        for file in (folder / "CLAUDE.md", folder / ".claude" / "CLAUDE.md"):
+            try:
+                if file.is_file() and _DISABLED.search(file.read_text("utf-8-sig", "replace")):
+                    return file
+            except OSError:
+                continue
+        return self._switch(folder.parent, top) if top in folder.parents else None
+
+
+def _repository(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
+
+
+def _dirty_files(repository: Path) -> set[Path]:
+    import subprocess
+
+    command = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames"]
+    try:
+        done = subprocess.run(command, cwd=repository, capture_output=True, check=True)
+    except OSError as error:
+        raise UsageError(f"--skip-dirty needs git: {error.strerror}") from None
+    except subprocess.CalledProcessError as error:
+        said = error.stderr.decode(errors="replace").strip()
+        raise UsageError(f"--skip-dirty could not ask git: {said}") from None
+    return {repository / os.fsdecode(entry[3:]) for entry in done.stdout.split(b"\0") if entry}

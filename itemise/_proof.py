@@ -1,0 +1,54 @@
+"""What must hold of a rewritten source before it may be written."""
+
+from itemise._document import Document, take_apart
+from itemise._errors import RefusedError
+from itemise._text import decode
+from itemise.planning._splice import Spliced
+from itemise.sidecars._table import Sidecar
+
+
+def failure(cause: str, line: int | None = None) -> RefusedError:
+    return RefusedError(f"left as it was, since the safety proof failed: {cause}", line)
+
+
+def prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
+    """Show that `marked` is the document's code and comment lines. Returns it, read afresh."""
+    language = document.language
+    try:
+        text = decode(marked.text.encode(), language.declared_encoding)
+    except UnicodeError:
+        raise failure(f"a label cannot be written in {document.text.encoding}") from None
+    again = take_apart(text, language, sidecar)
+    for row in marked.added_rows:
+        if marked.text.lines[row].strip(" \t") and not again.tree.is_comment_line(row):
+            raise failure("a marker here would not be a comment", _near(row, marked, document))
+    if again.plain.encode() != document.plain.encode():
+        raise failure("stripping the markers would not give the original bytes")
+    _prove_same_program(document, again)
+    return again
+
+
+def prove_stripped(document: Document) -> None:
+    try:
+        document.plain_tree.validate()
+    except RefusedError as error:
+        raise failure(f"without its markers it would not be valid ({error.cause})") from None
+    if not document.tree.same_program(document.plain_tree):
+        raise failure("without its markers it would parse differently")
+
+
+def _prove_same_program(document: Document, again: Document) -> None:
+    try:
+        again.tree.validate()
+    except RefusedError as error:
+        document.tree.validate()  # names the user's line if the fault was there before
+        raise failure(f"with markers it would not be valid ({error.cause})") from None
+    if not again.tree.same_program(document.plain_tree):
+        raise failure("with markers it would parse differently")
+    if document.markers and not document.tree.same_program(document.plain_tree):
+        raise failure("without its old markers it would parse differently")
+
+
+def _near(row: int, marked: Spliced, document: Document) -> int:
+    plain_row = sum(disk_row < row for disk_row in marked.disk_rows)
+    return document.disk_rows[min(plain_row, len(document.disk_rows) - 1)] + 1
