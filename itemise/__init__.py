@@ -1,0 +1,77 @@
+"""Numbered sections and a sidecar index for large source files.
+
+The names in `__all__` are the whole public API. Every submodule and sub-package is private.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from itemise._version import __version__
+
+if _TYPE_CHECKING:
+    from itemise._errors import AddressError, ItemiseError, UsageError
+    from itemise._results import (
+        Audit,
+        Excerpt,
+        FileIndex,
+        FileReport,
+        Finding,
+        Listing,
+        Message,
+        Report,
+        Section,
+    )
+    from itemise.operations._check import check
+    from itemise.operations._describe import confirm, describe, pending
+    from itemise.operations._list import list_sections
+    from itemise.operations._show import show
+    from itemise.operations._strip import strip
+    from itemise.operations._update import update
+
+__all__ = [
+    "AddressError",
+    "Audit",
+    "Excerpt",
+    "FileIndex",
+    "FileReport",
+    "Finding",
+    "ItemiseError",
+    "Listing",
+    "Message",
+    "Report",
+    "Section",
+    "UsageError",
+    "__version__",
+    "check",
+    "confirm",
+    "describe",
+    "list_sections",
+    "pending",
+    "show",
+    "strip",
+    "update",
+]
+
+_OPERATIONS = {
+    "check": "check",
+    "confirm": "describe",
+    "describe": "describe",
+    "list_sections": "list",
+    "pending": "describe",
+    "show": "show",
+    "strip": "strip",
+    "update": "update",
+}
+
+if not _TYPE_CHECKING:
+    # Lazy, so that each command pays only for what it uses.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'itemise' has no attribute {name!r}")
+        home = "_errors" if name.endswith("Error") else "_results"
+        if name in _OPERATIONS:
+            home = f"operations._{_OPERATIONS[name]}"
+        return getattr(_import_module(f"itemise.{home}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

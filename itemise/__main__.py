@@ -1,0 +1,4 @@
+from itemise.commands._main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""The `describe` command."""
+
+import sys
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from itemise._errors import ItemiseError, UsageError
+from itemise.commands import _terminal as terminal
+
+if TYPE_CHECKING:
+    from itemise.operations._describe import Edit
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[ADDRESS [TEXT] | PATH...]")
+@click.option("--confirm", is_flag=True, help="The written descriptions at ADDRESS... still hold.")
+@click.option("--pending", is_flag=True, help="List the blank and to-review rows under PATH...")
+@click.option(
+    "--from",
+    "batch",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Read lines of ADDRESS, a tab and TEXT, or JSON. '-' is standard input.",
+)
+@click.option(
+    "--with",
+    "command",
+    metavar="COMMAND",
+    help="Give each pending section under PATH... to COMMAND and store the line that it prints.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True, max=86400),
+    default=60,
+    metavar="SECONDS",
+    help="The time that COMMAND has for one section. [default: 60]",
+)
+@terminal.jobs_option
+@terminal.json_option
+def describe(
+    words: tuple[str, ...],
+    confirm: bool,
+    pending: bool,
+    batch: BinaryIO | None,
+    command: str | None,
+    timeout: float,
+    jobs: int,
+    as_json: bool,
+) -> None:
+    """Write, confirm or list descriptions. The source is never written."""
+    from itemise.operations import _describe as operation
+    from itemise.reports._json import described_json, pending_json
+    from itemise.reports._text import count, pending_lines
+
+    if confirm + (batch is not None) + (pending or command is not None) > 1:
+        raise click.UsageError("Give only one of --confirm, --from, and --pending or --with.")
+    errors: list[ItemiseError]
+    if pending or command is not None:
+        waiting = operation.pending(words or ".", jobs=jobs)
+        terminal.say_left_out(waiting.refused, (), verbose=False)
+        if command is None:
+            terminal.out([pending_json(waiting)] if as_json else pending_lines(waiting))
+            terminal.say(f"{count(sum(len(f.sections) for f in waiting.files), 'row')} pending")
+            sys.exit(1 if waiting.refused else 0)
+        from itemise.operations._batches import describe_with
+
+        with terminal.progress_bar("Describing") as progress:
+            stored, errors = describe_with(command, waiting, timeout, progress)
+        failed = bool(waiting.refused)
+    else:
+        stored, errors = operation.apply_edits(_edits(words, confirm, batch))
+        failed = False
+    if batch is None and command is None and errors and isinstance(errors[0], UsageError):
+        raise errors[0]
+    for error in errors:
+        terminal.say(error)
+    if as_json:
+        terminal.out([described_json(stored)])
+    if stored or not errors:
+        verb = "confirmed" if confirm else "written"
+        terminal.say(f"{count(len(stored), 'description')} {verb}")
+    sys.exit(1 if errors or failed else 0)
+
+
+def _edits(words: tuple[str, ...], confirm: bool, batch: BinaryIO | None) -> "list[Edit]":
+    from itemise.operations._addresses import join_words
+    from itemise.operations._describe import Edit
+
+    if batch is not None:
+        from itemise.operations._batches import read_batch
+
+        if words:
+            raise click.UsageError("--from takes its addresses from the file.")
+        return read_batch(batch.read(), batch.name)
+    if confirm and words:
+        return [Edit(address, None) for address in join_words(words)]
+    addresses = join_words(words[:-1])
+    if len(addresses) != 1 or len(words) > 3 or len(join_words(words)) == 1:
+        raise click.UsageError(
+            "Give one ADDRESS and its TEXT in quotes, or --confirm or --pending."
+        )
+    return [Edit(addresses[0], words[-1])]

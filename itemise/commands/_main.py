@@ -1,0 +1,64 @@
+"""The `itemise` command, and the one place where errors become exit codes."""
+
+import io
+import os
+import sys
+
+import click
+
+from itemise._errors import ItemiseError, UsageError
+from itemise._version import __version__
+from itemise.commands._describe import describe
+from itemise.commands._read import check, list_command, show
+from itemise.commands._terminal import say
+from itemise.commands._write import strip, update
+
+_HELP = ("-h", "--help")
+
+
+class _UpdateByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args:
+            args = ["--help"]
+        # Options may come before the command's name, where they must not turn it into a path.
+        first = next((arg for arg in args if not arg.startswith("-") and not arg.isdigit()), None)
+        if first in self.commands and "--" not in args[: args.index(first or "")]:
+            args.remove(first or "")
+            args = [first or "", *args]
+        elif args[0] not in (*_HELP, "--version") and not _is_mistyped_command(args[0]):
+            args = ["update", *args]
+        return super().parse_args(ctx, args)
+
+
+def _is_mistyped_command(word: str) -> bool:
+    return word.isalpha() and not os.path.lexists(word)
+
+
+@click.group(
+    cls=_UpdateByDefault,
+    commands=[update, strip, list_command, show, describe, check],
+    context_settings={"help_option_names": _HELP},
+    subcommand_metavar="PATH... | COMMAND [ARGS]...",
+)
+@click.version_option(__version__, message="itemise %(version)s")
+def _cli() -> None:
+    """Split large source files into numbered sections, so that you can read just one.
+
+    \b
+      itemise src/                   add markers and <source>.index.md sidecars
+      itemise list src/app.py        see the sections
+      itemise show src/app.py#2.1    read one
+      itemise strip src/             undo it all
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Source is Unicode whatever the console's code page, and a path may be undecodable.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        _cli(prog_name="itemise")
+    except ItemiseError as error:
+        say(error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,77 @@
+"""Options and output that the commands share."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from itemise._results import Message
+
+
+def _default_jobs(_context: click.Context, _option: click.Parameter, jobs: int | None) -> int:
+    from itemise._workers import cores
+
+    return jobs or cores()
+
+
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    callback=_default_jobs,
+    help="Processes to use. [default: one per core]",
+)
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Say why files were skipped.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print a diff and write nothing.")
+
+
+def out(lines: Iterable[str]) -> None:
+    from itemise.reports._text import harmless
+
+    sys.stdout.write(harmless("".join(f"{line}\n" for line in lines)))
+    sys.stdout.flush()
+
+
+def say(message: object) -> None:
+    from itemise.reports._text import harmless
+
+    click.echo(harmless(str(message)).replace("\n", "\\n"), err=True)
+
+
+def say_left_out(
+    refused: "Iterable[Message]", skipped: "Iterable[Message]", *, verbose: bool
+) -> None:
+    for message in skipped if verbose else ():
+        say(f"{message}; skipped")
+    for message in refused:
+        say(message)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # No refresh thread: workers are forked while the bar is up.
+    bar = Progress(
+        *Progress.get_default_columns()[:2],
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+    )
+    with bar:
+        task = bar.add_task(title, total=None)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total, refresh=done % (total // 200 + 1) == 0)
+
+        yield advance

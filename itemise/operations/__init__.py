@@ -1,0 +1,1 @@
+"""Private: the operations behind both the command and the API."""

@@ -1,0 +1,130 @@
+"""Updating one file: plan, prove, write."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from itemise._errors import RefusedError
+from itemise._files import Change, ChangedMeanwhileError
+from itemise._model import Row, Sum, format_number
+from itemise._proof import failure, prove_marked
+from itemise._results import FileReport, Message
+from itemise._walk import Target
+from itemise.operations._source import Source, read_source
+from itemise.operations._writing import apply, skipped
+from itemise.planning._plan import Plan, Request, make_plan, renumbered
+from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._render import render_sidecar
+
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    today: date
+    dry_run: bool = False
+    markers: bool | None = None
+    renumber: bool = False
+    prune: bool = False
+    adopt: bool = False
+    incoming: tuple[Row, ...] = ()
+    departed: tuple[Row, ...] = ()  # set-aside rows that another file has taken
+
+
+@dataclass(slots=True)
+class Outcome:
+    report: FileReport
+    # For finding the code that moved between files.
+    added: list[Sum] = field(default_factory=list)
+    aside: list[Row] = field(default_factory=list)
+    just_lost: list[Row] = field(default_factory=list)
+    arrived: list[Row] = field(default_factory=list)
+
+
+def refresh(target: Target, options: Options) -> Outcome:
+    """Bring one file up to date. A write that lost a race is dropped, and the file read again."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _refresh_once(target, options)
+        except ChangedMeanwhileError:
+            continue
+    return _refresh_once(target, options)
+
+
+def _refresh_once(target: Target, options: Options) -> Outcome:
+    source = read_source(target, adopt=options.adopt)
+    if reason := source.reason_to_leave():
+        return Outcome(skipped(target.say(reason)))
+    settings = target.settings
+    markers = settings.markers if options.markers is None else options.markers
+    if options.renumber and not markers and source.document.markers:
+        raise RefusedError("has markers, so it cannot be renumbered without writing them")
+    if source.sidecar and options.departed:
+        source.sidecar.aside = [row for row in source.sidecar.aside if row not in options.departed]
+    request = Request(
+        settings, options.today, markers, options.renumber, options.prune, options.incoming
+    )
+    plan = make_plan(source.document, source.outline, source.sidecar, request)
+    if not plan.entries and not source.is_itemised:
+        source.document.tree.validate()
+        notice = target.say("has no code to number")
+        return Outcome(FileReport(path=target.shown, status="unchanged", messages=(notice,)))
+    sidecar_data = render_sidecar(plan.sidecar, target.path.name, settings.date_format)
+    if plan.source.text != source.text:
+        _prove(source, plan, sidecar_data, request)
+    elif sidecar_data != source.sidecar_data:
+        source.document.tree.validate()
+    data = plan.source.text.encode() if plan.source.text != source.text else source.data
+    changes = [
+        Change(target.path, source.data, data),
+        Change(target.sidecar, source.sidecar_data, sidecar_data),
+    ]
+    report = replace(
+        apply(target, changes, dry_run=options.dry_run),
+        sections=len(plan.entries),
+        renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
+        messages=tuple(_notices(source, plan, options)),
+    )
+    added = [entry.row.sum for entry in plan.entries if entry.old is None and entry.row.sum]
+    just_lost = [trace.row for trace in plan.lost if trace.row and not trace.aside]
+    return Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived)
+
+
+def _prove(source: Source, plan: Plan, sidecar_data: bytes, request: Request) -> None:
+    if source.text.encode() != source.data:
+        raise failure(f"its bytes do not survive being read and written as {source.text.encoding}")
+    sidecar = read_sidecar(sidecar_data)
+    again = prove_marked(source.document, plan.source, sidecar)
+    # The plain text has just been shown to be the same, so its outline is too.
+    second = make_plan(again, source.outline, sidecar, Request(request.settings, request.today))
+    name, date_format = source.target.path.name, request.settings.date_format
+    if second.source.text != plan.source.text:
+        raise failure("a second pass would move its markers")
+    if render_sidecar(second.sidecar, name, date_format) != sidecar_data:
+        raise failure("a second pass would change its sidecar")
+
+
+def _notices(source: Source, plan: Plan, options: Options) -> list[Message]:
+    say = source.target.say
+    notices = []
+    if (rows := source.document.scan.adoptable) and source.sidecar is None:
+        notices.append(
+            say(
+                f"{len(rows)} numbered {'comment was' if len(rows) == 1 else 'comments were'} left "
+                "alone; if they are Context Guard's markers, take them over with --adopt",
+                rows[0] + 1,
+            )
+        )
+    before = source.sidecar.aside if source.sidecar else []
+    ambiguous = {trace.number for trace in plan.ambiguous}
+    for row in plan.sidecar.aside:
+        if row not in before:
+            why = "its code is gone"
+            if row.number in ambiguous:
+                why = "it is ambiguous, as more than one section could be its code"
+            elif any(entry.row.number == row.number for entry in plan.entries):
+                why = "a merge left two"
+            number = format_number(row.number)
+            notices.append(say(f"set aside the text written for {number} under the table: {why}"))
+    if options.prune and (dropped := len(before)):
+        notices.append(say(f"pruned {dropped} set-aside description{'s' * (dropped > 1)}"))
+    return notices

@@ -1,0 +1,91 @@
+"""One source file and its sidecar, read from disk and made ready for the plan."""
+
+import os
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from itemise import _files, _ignore
+from itemise._document import Document, take_apart
+from itemise._errors import RefusedError
+from itemise._markers import has_section_marker
+from itemise._text import Text, decode
+from itemise._walk import Target
+from itemise.parsers._language import Language
+from itemise.parsers._outline import Outline, outline
+from itemise.parsers._registry import EXTENSIONS, language_of
+from itemise.planning._plan import Plan, Request, make_plan
+from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._table import Sidecar
+
+
+@dataclass
+class Source:
+    target: Target
+    language: Language
+    data: bytes
+    sidecar_data: bytes | None
+    adopt: bool = False
+
+    @cached_property
+    def text(self) -> Text:
+        return decode(self.data, self.language.declared_encoding)
+
+    @cached_property
+    def sidecar(self) -> Sidecar | None:
+        return None if self.sidecar_data is None else read_sidecar(self.sidecar_data)
+
+    @cached_property
+    def document(self) -> Document:
+        return take_apart(self.text, self.language, self.sidecar, adopt=self.adopt)
+
+    @cached_property
+    def outline(self) -> Outline:
+        if self.document.tree.root.has_error:
+            self.document.tree.validate()
+        return outline(self.document.plain_tree, self.target.settings.line_length)
+
+    @property
+    def is_itemised(self) -> bool:
+        return self.sidecar_data is not None or (
+            b"SECTION:" in self.data.replace(b"\0", b"")
+            and has_section_marker(self.text.lines, self.language.comment)
+        )
+
+    def plan_as_it_stands(self, today: date) -> Plan:
+        """The sections as they are now, numbered as `update` would number them."""
+        request = Request(self.target.settings, today, write_markers=False)
+        return make_plan(self.document, self.outline, self.sidecar, request)
+
+    def reason_to_leave(self) -> str | None:
+        """Why a folder walk does not mark this file."""
+        if self.target.named or self.is_itemised:
+            return None
+        lines, least = self.text.lines, self.target.settings.min_lines
+        if len(lines) < least:
+            return f"has {len(lines)} lines, fewer than min-lines ({least})"
+        if _ignore.is_minified(lines):
+            return "is minified"
+        return "says that it is generated" if _ignore.says_generated(lines) else None
+
+
+def read_source(target: Target, *, adopt: bool = False) -> Source:
+    language = language_of(target.path)
+    if language is None:
+        raise RefusedError(f"is in no supported language ({', '.join(EXTENSIONS)})")
+    # The sidecar is written last, so reading it first never pairs new rows with old markers.
+    sidecar_data = read_sidecar_bytes(target)
+    data = _files.read(target.path)
+    if data is None:
+        raise RefusedError("does not exist")
+    return Source(target, language, data, sidecar_data, adopt)
+
+
+def read_sidecar_bytes(target: Target) -> bytes | None:
+    # A link that came with a clone could send the write anywhere.
+    if os.path.realpath(target.sidecar) != str(target.sidecar):
+        raise RefusedError(f"its sidecar, {target.sidecar.name}, is reached through a symlink")
+    try:
+        return _files.read(target.sidecar)
+    except RefusedError as error:
+        raise RefusedError(f"its sidecar {error.cause}") from None

@@ -1,0 +1,88 @@
+"""`strip`: remove markers and sidecars."""
+
+from dataclasses import replace
+from functools import partial
+
+from itemise import _files
+from itemise._files import Change
+from itemise._guards import Guards
+from itemise._markers import has_candidates
+from itemise._proof import prove_stripped
+from itemise._results import FileReport, Message, Report
+from itemise._walk import Paths, Target, display, walk
+from itemise._workers import Progress, run_each
+from itemise.operations._moves import read_orphan
+from itemise.operations._source import Source, read_sidecar_bytes, read_source
+from itemise.operations._writing import apply, permitted, refused, skipped, walk_reports
+from itemise.planning._plan import label_row
+from itemise.sidecars._dates import today
+from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._render import render_sidecar
+
+
+def strip(
+    paths: Paths,
+    *,
+    force: bool = False,
+    dry_run: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Remove markers and sidecars. A sidecar that holds written text stays unless `force`."""
+    found = walk(paths)
+    reports = walk_reports(found)
+    orphans = [orphan for orphan in found.orphans if read_orphan(orphan)]
+    targets = permitted([*found.targets, *orphans], Guards(), reports)
+    job = partial(_strip_one, force=force, dry_run=dry_run)
+    for target, result in run_each(job, targets, jobs, progress):
+        reports.append(refused(result) if isinstance(result, Message) else result)
+        if (folder := target.settings.sidecar_dir) and not dry_run and reports[-1].written:
+            _files.remove_empty_folders(target.sidecar.parent, target.settings.root / folder)
+    return Report(files=tuple(reports))
+
+
+def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
+    changes = []
+    if target.path.exists() or not target.sidecar.exists():
+        source = read_source(target)
+        if not source.is_itemised:
+            report = FileReport(path=target.shown, status="unchanged")
+            return report if target.named else skipped(target.say("is not itemised"))
+        changes.append(Change(target.path, source.data, _plain_bytes(source)))
+        before, after = source.sidecar_data, None if force else _sidecar_to_keep(source)
+    else:
+        before = read_sidecar_bytes(target)
+        after = None if force or not read_sidecar(before or b"").holds_written_text else before
+    changes.append(Change(target.sidecar, before, after))
+    report = apply(target, changes, dry_run=dry_run)
+    if after is None:
+        return report
+    kept = f"kept {display(target.sidecar)}, which holds written text; --force removes it"
+    return replace(report, messages=(target.say(kept),))
+
+
+def _plain_bytes(source: Source) -> bytes:
+    if not has_candidates(source.text.lines, source.language.comment):
+        return source.data
+    document = source.document
+    if not document.markers:
+        return source.data
+    document.tree.validate()
+    prove_stripped(document)
+    return document.plain.encode()
+
+
+def _sidecar_to_keep(source: Source) -> bytes | None:
+    sidecar = source.sidecar
+    if sidecar is None:
+        return None
+    if has_candidates(source.text.lines, source.language.comment) and source.document.markers:
+        plan = source.plan_as_it_stands(today())
+        traces = [*(entry.section.trace for entry in plan.entries), *plan.lost]
+        labels = [label_row(t) for t in traces if t and t.marker and t.marker.label and t.own_label]
+        if labels := [row for row in labels if row not in sidecar.aside]:
+            sidecar.aside += labels
+            return render_sidecar(
+                sidecar, source.target.path.name, source.target.settings.date_format
+            )
+    return source.sidecar_data if sidecar.holds_written_text else None

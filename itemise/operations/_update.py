@@ -1,0 +1,82 @@
+"""`update`: insert or refresh markers and sidecars."""
+
+from dataclasses import replace
+from functools import partial
+
+from itemise._guards import Guards
+from itemise._results import FileReport, Message, Report
+from itemise._walk import Paths, Target, display, walk
+from itemise._workers import Progress, attempt, run_each
+from itemise.operations._moves import carry_descriptions, find_renames, take_sidecar
+from itemise.operations._refresh import Options, Outcome, refresh
+from itemise.operations._writing import permitted, refused, walk_reports
+from itemise.sidecars._dates import today
+
+
+def update(
+    paths: Paths,
+    *,
+    dry_run: bool = False,
+    markers: bool | None = None,
+    renumber: bool = False,
+    prune: bool = False,
+    adopt: bool = False,
+    skip_dirty: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """Insert or refresh the markers and sidecars of the named files and folders.
+
+    `markers=False` writes sidecars alone; None follows the settings. `progress` is called with
+    the number of files done and the total. A file that is refused is reported, not raised.
+    """
+    options = Options(today(), dry_run, markers, renumber, prune, adopt)
+    found = walk(paths)
+    reports = walk_reports(found)
+    targets = permitted(found.targets, Guards(skip_dirty=skip_dirty), reports)
+
+    renames, doubts = find_renames(targets, found.orphans, options.today)
+    reports += [FileReport(path=m.path, status="unchanged", messages=(m,)) for m in doubts]
+    notices: dict[Target, Message] = {}
+    for target, orphan in renames.items():
+        index = targets.index(target)
+        if dry_run:
+            target = targets[index] = replace(target, sidecar=orphan.sidecar)
+        elif isinstance(problem := attempt(partial(take_sidecar, orphan=orphan), target), Message):
+            reports.append(refused(problem))
+            del targets[index]
+        notices[target] = target.say(f"was renamed, and takes {display(orphan.sidecar)} along")
+
+    outcomes: dict[Target, Outcome] = {}
+    # Pruning waits, since what is set aside in one file may be on its way to another.
+    first = replace(options, prune=prune and dry_run)
+    for target, result in run_each(partial(refresh, options=first), targets, jobs, progress):
+        outcomes[target] = Outcome(refused(result)) if isinstance(result, Message) else result
+    if not dry_run:
+        left = [orphan for orphan in found.orphans if orphan.sidecar.exists()]
+        carry_descriptions(outcomes, left, options)
+    for target, outcome in outcomes.items():
+        report = _pruned(target, outcome, options) if prune and not dry_run else outcome.report
+        if target in notices:
+            report = replace(report, messages=(notices[target], *report.messages))
+        reports.append(report)
+    return Report(files=tuple(reports))
+
+
+def _pruned(target: Target, outcome: Outcome, options: Options) -> FileReport:
+    if not outcome.aside:
+        return outcome.report
+    pruning = Options(options.today, markers=options.markers, prune=True)
+    result = attempt(partial(refresh, options=pruning), target)
+    if isinstance(result, Message):
+        return refused(result)
+    before = outcome.report
+    return replace(
+        before,
+        status="changed",
+        written=tuple(dict.fromkeys(before.written + result.report.written)),
+        messages=(
+            *(m for m in before.messages if "set aside" not in m.text),
+            *result.report.messages,
+        ),
+    )

@@ -1,0 +1,83 @@
+"""Results as JSON. The keys are a contract: add to them, never change them."""
+
+import json
+from dataclasses import asdict
+
+from itemise._results import Audit, Excerpt, Listing, Message, Report, Section
+
+
+def _dump(**value: object) -> str:
+    return json.dumps(value)
+
+
+def _section(section: Section) -> dict[str, object]:
+    return {
+        "number": section.number,
+        "name": section.name,
+        "kind": section.kind,
+        "start": section.start,
+        "end": section.end,
+        "description": section.description,
+        "last_edit": section.last_edit and section.last_edit.isoformat(),
+        "calls": section.calls,
+        "label": section.label,
+        "state": section.state,
+    }
+
+
+def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
+    return [asdict(message) for message in messages]
+
+
+def listing_json(listing: Listing) -> str:
+    files = [
+        {
+            "path": file.path,
+            "language": file.language,
+            "itemised": file.itemised,
+            "sections": list(map(_section, file.sections)),
+        }
+        for file in listing.files
+    ]
+    return _dump(files=files)
+
+
+def pending_json(listing: Listing) -> str:
+    sections = [
+        _section(section)
+        | {
+            "path": file.path,
+            "address": f"{file.path}#{section.number}",
+            "previous": section.description,
+        }
+        for file in listing.files
+        for section in file.sections
+    ]
+    return _dump(sections=sections)
+
+
+def excerpts_json(excerpts: list[Excerpt]) -> str:
+    sections = [
+        _section(shown.section)
+        | {
+            "path": shown.path,
+            "text": shown.text,
+            "text_start": shown.text_start,
+            "called_by": shown.called_by,
+        }
+        for shown in excerpts
+    ]
+    return _dump(sections=sections)
+
+
+def audit_json(audit: Audit) -> str:
+    refused = {"refused": _messages(audit.refused)} if audit.refused else {}
+    return _dump(findings=[asdict(finding) for finding in audit.findings], **refused)
+
+
+def report_json(report: Report) -> str:
+    return _dump(files=[asdict(file) for file in report.files])
+
+
+def described_json(addresses: list[str]) -> str:
+    return _dump(described=addresses)

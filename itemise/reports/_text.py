@@ -1,0 +1,88 @@
+"""Results as text. It is read by coding agents too, so every byte counts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from itemise._results import Audit, Excerpt, Listing, Report, Section
+from itemise.parsers._prose import shorten
+from itemise.sidecars._cells import without_blank
+
+_SUMMARY_WIDTH = 44
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+
+
+def harmless(text: str) -> str:
+    """File names and descriptions are other people's text, and must not steer the terminal."""
+    return text.translate(_CONTROLS)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing_lines(listing: Listing, *, full: bool) -> Iterator[str]:
+    for file in listing.files:
+        if file.sections or len(listing.files) == 1:
+            yield f"{file.path}{'' if file.itemised else ' (not itemised)'}"
+        for section in file.sections:
+            yield f"{section.number} {section.start}-{section.end} {_entry(section, full)}"
+
+
+def _entry(section: Section, full: bool) -> str:
+    description, label = section.description, section.label
+    if section.state in ("written", "review"):
+        text = description if description.startswith(label) else f"{label}: {description}"
+        return f"{text} (to review)" if section.state == "review" else text
+    description = without_blank(description) or label
+    if full:
+        return description
+    rest = description.removeprefix(label)
+    if rest == description or section.kind == "step":
+        return label
+    return label if rest.startswith((": (", ": <")) else label + shorten(rest, _SUMMARY_WIDTH)
+
+
+def pending_lines(listing: Listing) -> Iterator[str]:
+    for file in listing.files:
+        for section in file.sections:
+            what = f"to review: {section.description}" if section.state == "review" else "blank"
+            lines = f"{section.start}-{section.end}"
+            yield f"{file.path}#{section.number} {lines} {section.label} ({what})"
+
+
+def excerpt_heading(shown: Excerpt) -> str:
+    section = shown.section
+    address = f"{shown.path}#{section.number}" if section.number else shown.path
+    lines = [f"{address} {section.name}, lines {section.start}-{section.end}"]
+    last = shown.text_start + shown.text.count("\n") - 1
+    if (shown.text_start, last) != (section.start, section.end):
+        lines[0] += f", shown with {shown.text_start}-{last}"
+    if section.state in ("written", "review"):
+        lines.append(section.description + " (to review)" * (section.state == "review"))
+    for title, numbers in (("calls", section.calls), ("called by", shown.called_by)):
+        if numbers:
+            lines.append(f"{title}: {', '.join(numbers)}")
+    return "\n".join(lines)
+
+
+def finding_lines(audit: Audit) -> Iterator[str]:
+    for finding in audit.findings:
+        number = f" {finding.number}" if finding.number else ""
+        what = f"{finding.severity} {finding.code}{number}"
+        yield f"{finding.path}:{finding.line}: {what}: {finding.message}"
+
+
+def audit_summary(audit: Audit) -> str:
+    severities = Counter(finding.severity for finding in audit.findings)
+    parts = [count(severities[name], name) for name in ("error", "warning") if severities[name]]
+    parts += [f"{len(audit.refused):,} refused"] if audit.refused else []
+    return f"{count(audit.checked, 'file')} checked: {', '.join(parts) or 'all is in order'}"
+
+
+def report_summary(report: Report, verb: str, *, verbose: bool) -> str:
+    statuses = Counter(file.status for file in report.files)
+    sections = sum(file.sections for file in report.files if file.status == "changed")
+    parts = [f"{count(statuses['changed'], 'file')} {verb}"]
+    parts[0] += f" ({count(sections, 'section')})" if sections else ""
+    parts += [f"{statuses[s]:,} {s}" for s in ("unchanged", "refused", "skipped") if statuses[s]]
+    return ", ".join(parts) + (" (-v says why)" if statuses["skipped"] and not verbose else "")
