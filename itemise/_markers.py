@@ -11,11 +11,12 @@ from itemise._text import indent_of
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
 _CALLS = re.compile(r" \[calls: [^\]]*\]$")
-_GENERATED_LABEL = re.compile(
-    r'\S+\(\)$|(class|interface|enum|type|namespace) \S+$|[\w.$]+ ".*("|\.\.\.)$'
-    r"|(Imports|Constants|Imports and constants|Statements|Main|Module wrapper)$"
-    r"|(Functions|Definitions) from \S+$|(if|elif|for|while|with|switch|match|case|except)\b"
-    r"|(try|else|finally|do|default):"
+_NAME_LABEL = re.compile(
+    r'\S+\(\)$|(class|interface|enum|type|namespace) \S+$|[\w.$]+ ".*("|\.{3})$'
+)
+_GROUP_LABEL = re.compile(
+    r"(Imports|Constants|Imports and constants|Statements|Main|Module wrapper)$"
+    r"|(Functions|Definitions) from .+( on|\.{3})$"
 )
 _MORE_CALLS = "..."
 
@@ -36,7 +37,7 @@ class _Hit:
 class Scan:
     markers: list[Marker] = field(default_factory=list)
     reserved: set[Number] = field(default_factory=set)  # what the user's comments look like
-    lookalikes: set[Number] = field(default_factory=set)  # the user's, though closed like a marker
+    lookalikes: list[Marker] = field(default_factory=list)  # the user's, though closed
     adoptable: list[int] = field(default_factory=list)  # rows that --adopt would take
 
 
@@ -67,8 +68,13 @@ def renumber_calls(suffix: str, changes: dict[Number, Number]) -> str:
     return re.sub(rf"(?<=[ ,]){_NUMBER}(?=[,\]])", changed, suffix)
 
 
-def looks_generated(label: str) -> bool:
-    return bool(_GENERATED_LABEL.match(label))
+def is_bare_name(label: str) -> bool:
+    return bool(_NAME_LABEL.match(label))
+
+
+def looks_generated(number: Number, label: str) -> bool:
+    """A step's label is left out, since nothing tells it from a person's sentence."""
+    return is_bare_name(label) or (len(number) == 1 and bool(_GROUP_LABEL.match(label)))
 
 
 def has_candidates(lines: list[str], comment: str) -> bool:
@@ -118,19 +124,19 @@ def scan(
         elif len(marker.number) == 1 or marker.number in vouchers or adopt:
             is_marker = True
         elif rows is None:
-            is_marker = marker.number[:1] in tops and (enclosed or looks_generated(marker.label))
+            is_marker = marker.number[:1] in tops and (enclosed or is_bare_name(marker.label))
         else:
-            is_marker = enclosed or looks_generated(marker.label)
+            is_marker = enclosed or is_bare_name(marker.label)
         if is_marker:
             result.markers.append(marker)
         else:
-            result.lookalikes.add(marker.number)
+            result.lookalikes.append(marker)
             result.adoptable.append(marker.opens_at or 0)
 
     closed = {marker.number: marker for marker in result.markers}
     taken: set[Number] = set(closed)
     # Context Guard's numbering is told from a numbered list by its SECTION lines.
-    foreign = unclosed_tops | {m.number for m in sections if not looks_generated(m.label)}
+    foreign = unclosed_tops | {m.number for m in sections if not looks_generated(m.number, m.label)}
     for marker in sorted(loose, key=position):
         same_rows = vouchers.get(marker.number, [])
         first = marker.number not in taken
@@ -147,10 +153,12 @@ def scan(
             result.markers.append(marker)
             taken.add(marker.number)
 
+    for marker in result.markers if adopt and foreign else ():
+        marker.claimed = marker.number not in vouchers
     result.markers.sort(key=position)
     ours = {row for marker in result.markers for row in (marker.opens_at, marker.closes_at)}
     result.reserved = {hit.number for hit in hits if hit.row not in ours}
-    result.reserved.update(number[:1] for number in result.lookalikes)
+    result.reserved.update(marker.number[:1] for marker in result.lookalikes)
     result.adoptable.sort()
     return result
 
@@ -214,7 +222,7 @@ def _marker(start: _Hit, closes_at: int | None) -> Marker:
 
 def _likelihood(start: _Hit, end: _Hit, labels: set[str]) -> tuple[bool, bool, bool]:
     label = _split_label(start.text)[0]
-    return label_digest(label) in labels, start.indent == end.indent, looks_generated(label)
+    return label_digest(label) in labels, start.indent == end.indent, is_bare_name(label)
 
 
 def _repeats(end: _Hit, start: _Hit) -> bool:
@@ -224,7 +232,9 @@ def _repeats(end: _Hit, start: _Hit) -> bool:
 def _vouches(row: Row, marker: Marker, first: bool) -> bool:
     if row.sum is None or row.sum.adopted:
         return first
-    return row.sum.label == label_digest(marker.label)
+    # A rename by search and replace reaches the label too.
+    renamed = first and (len(marker.number) == 1 or is_bare_name(marker.label))
+    return renamed or row.sum.label == label_digest(marker.label)
 
 
 def _same_indent(lines: list[str], one: Marker, other: Marker) -> bool:

@@ -81,6 +81,7 @@ class Marker:
     opens_at: int | None = None  # rows on disk
     closes_at: int | None = None
     padding: int = 0
+    claimed: bool = False  # --adopt took it, so a person wrote it whatever it looks like
     start: int = 0  # the plain rows between the two
     end: int = 0
 

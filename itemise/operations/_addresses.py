@@ -28,14 +28,19 @@ def join_words(words: Sequence[str]) -> list[str]:
     path = None
     for index, word in enumerate(words):
         following = words[index + 1] if index + 1 < len(words) else None
-        if is_file(word) and following and not (is_file(following) or _split(following)):
+        if is_file(word) and following and not _has_path(following):
             path = word
-        elif is_file(word) or _split(word) or path is None:
+        elif path is None or _has_path(word):
             addresses.append(word)
             path = found[0] if (found := _split(word)) else None
         else:
             addresses.append(f"{path}#{word.removeprefix('#')}")
     return addresses
+
+
+def _has_path(word: str) -> bool:
+    # `#size` and `Queue.#size` are JavaScript's private names.
+    return is_file(word) or bool(_split(word) or re.match(r"\S*[^.\s]#", word))
 
 
 def split_address(address: str) -> tuple[list[Target], str]:

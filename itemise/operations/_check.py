@@ -7,7 +7,7 @@ from itemise._results import Audit, Finding, Message
 from itemise._walk import Paths, Target, walk
 from itemise._workers import Progress, run_each
 from itemise.operations._findings import Findings, not_itemised, orphan_sidecar
-from itemise.operations._moves import read_orphan
+from itemise.operations._renames import read_orphan
 from itemise.operations._source import read_source
 from itemise.sidecars._dates import today
 

@@ -1,154 +1,90 @@
-"""Following a renamed file to its sidecar, and a moved section to its description."""
+"""Following code that moved to another file in the same run."""
 
 from collections import defaultdict
 from dataclasses import replace
-from datetime import date
 from functools import partial
-from pathlib import Path
 
-from itemise import _files
-from itemise._errors import RefusedError
-from itemise._model import Role, Row, format_number
+from itemise._model import Number, Role, Row, format_number, label_digest
 from itemise._results import Message
-from itemise._walk import Target, display, walk
+from itemise._walk import Target
 from itemise._workers import attempt
 from itemise.operations._refresh import Options, Outcome, refresh
-from itemise.operations._source import read_sidecar_bytes, read_source
-from itemise.sidecars._read import read_sidecar
+from itemise.operations._renames import read_orphan
 from itemise.sidecars._reconcile import worth_keeping
-from itemise.sidecars._table import SUFFIX, Sidecar
 
-_SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be found again
-
-
-def read_orphan(orphan: Target) -> Sidecar | None:
-    """The sidecar, unless the file only has a sidecar's name."""
-    try:
-        return read_sidecar(read_sidecar_bytes(orphan) or b"")
-    except RefusedError:
-        return None
+_Offer = tuple[Target, Row]  # a row, and the file that it is in
 
 
-def find_renames(
-    targets: list[Target], orphans: list[Target], today: date
-) -> tuple[dict[Target, Target], list[Message]]:
-    """For each file that was renamed, the orphan that it used to be."""
-    bare = [target for target in targets if not target.sidecar.exists()]
-    marked = [target for target in bare if attempt(_has_markers, target) is True]
-    places = {target.settings.root for target in marked}
-    places |= {t.settings.root for t in bare if t.named and _has_orphan_nearby(t)}
-    everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
-    sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
-    if not sidecars:
-        return {}, []
-    candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else marked
-    prints = {target: attempt(partial(_fingerprints, today=today), target) for target in candidates}
-    scored = [
-        (score, orphan.path.name == target.path.name, orphan, target)
-        for orphan, sidecar in sidecars.items()
-        for target, found in prints.items()
-        if isinstance(found, set) and (score := _likeness(sidecar, found)) >= _SAME_FILE
-    ]
-    renames: dict[Target, Target] = {}
-    notices: dict[Target, Message] = {}
-    for *rank, orphan, target in sorted(scored, key=lambda entry: entry[:2], reverse=True):
-        if target in renames or orphan in renames.values() or orphan in notices:
-            continue
-        rivals = [e for e in scored if list(e[:2]) == rank and (e[2] is orphan or e[3] is target)]
-        if len(rivals) == 1:
-            renames[target] = orphan
-        else:
-            names = " or ".join(sorted({entry[3].shown for entry in rivals}))
-            notices[orphan] = Message(
-                path=display(orphan.sidecar),
-                text=f"is kept, as it is ambiguous whether it belongs to {names}; rename it",
-            )
-    return renames, list(notices.values())
-
-
-def _has_markers(target: Target) -> bool:
-    return read_source(target).is_itemised
-
-
-def _has_orphan_nearby(target: Target) -> bool:
-    sidecars = target.sidecar.parent.glob(f"*{SUFFIX}")
-    return any(not target.settings.source_of(sidecar).exists() for sidecar in sidecars)
-
-
-def _fingerprints(target: Target, today: date) -> set[str]:
-    found: set[str] = set()
-    for entry in read_source(target).plan_as_it_stands(today).entries:
-        if entry.row.sum:
-            found |= {entry.row.sum.code, f"{entry.row.sum.label} {entry.row.sum.shape}"}
-            found.add(f"{entry.row.sum.label} #{format_number(entry.row.number)}")
-        if entry.section.trace:
-            found.add(f"#{format_number(entry.section.trace.number)}")
-    return found
-
-
-def _likeness(sidecar: Sidecar, found: set[str]) -> float:
-    def evidence(row: Row) -> float:
-        number = f"#{format_number(row.number)}"
-        if row.sum is None:
-            return number in found
-        if row.sum.code in found or f"{row.sum.label} {row.sum.shape}" in found:
-            return 1
-        return 0.75 * (f"{row.sum.label} {number}" in found)
-
-    rows = [row for row in sidecar.rows if not (row.sum and row.sum.role is Role.GROUP)]
-    rows = rows or sidecar.rows
-    return sum(map(evidence, rows)) / max(1, len(rows))
-
-
-def take_sidecar(target: Target, orphan: Target) -> None:
-    _files.move(orphan.sidecar, target.sidecar)
-    if orphan.settings.sidecar_dir:
-        top: Path = orphan.settings.root / orphan.settings.sidecar_dir
-        _files.remove_empty_folders(orphan.sidecar.parent, top)
-
-
-def carry_descriptions(
-    outcomes: dict[Target, Outcome], orphans: list[Target], options: Options
-) -> None:
+def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options: Options) -> None:
     """Move written text to the file that its code went to. It is stored there first."""
+    left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
+    lost = [(target, row) for target, outcome in outcomes.items() for row in outcome.just_lost]
     offers = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
-    for orphan in orphans:
-        sidecar = read_orphan(orphan)
-        offers += [(orphan, row) for row in (sidecar.rows if sidecar else ()) if worth_keeping(row)]
-    if not offers:
-        return
-    homes: dict[tuple[str, ...], list[Target]] = defaultdict(list)
-    for target, outcome in outcomes.items():
-        for value in outcome.added:
-            homes[value.label, value.code].append(target)
-            if value.role is Role.DEFINITION:
-                homes[value.label,].append(target)
-    incoming: dict[Target, list[tuple[Target, Row]]] = defaultdict(list)
-    for origin, row in offers:
-        found = homes.get((row.sum.label, row.sum.code), []) if row.sum else []
-        lost_now = origin in outcomes and any(
-            row.sum == lost.sum for lost in outcomes[origin].just_lost
-        )
-        if not found and row.sum and lost_now:
-            found = homes.get((row.sum.label,), [])
-        if len(set(found)) == 1 and found[0] != origin:
-            incoming[found[0]].append((origin, row))
+    offers += [(orphan, row) for orphan, row in left if worth_keeping(row)]
+    incoming = _destinations(offers, [*lost, *left], outcomes)
+    vouched = _carried_markers([row for _, row in (*lost, *left)], outcomes)
 
     again = Options(options.today, markers=options.markers)
     departed: dict[Target, list[Row]] = defaultdict(list)
-    for home, offered in incoming.items():
-        rows = tuple(row for _, row in offered)
-        result = attempt(partial(refresh, options=replace(again, incoming=rows)), home)
+    for home in (target for target in outcomes if target in incoming or target in vouched):
+        offered, numbers = incoming.get(home, []), vouched.get(home, frozenset())
+        arrivals = replace(again, incoming=tuple(row for _, row in offered), vouched=numbers)
+        result = attempt(partial(refresh, options=arrivals), home)
+        if isinstance(result, Message):
+            continue
+        if numbers and not result.lookalikes:
+            _retell(outcomes[home], "--adopt")
         for origin, row in offered:
-            if isinstance(result, Outcome) and row in result.arrived and origin in outcomes:
+            if row in result.arrived and origin in outcomes:
                 departed[origin].append(row)
-                _tell_of_move(outcomes[origin], origin, row, home)
+                number = format_number(row.number)
+                moved = origin.say(
+                    f"the description of {number} went with its code to {home.shown}"
+                )
+                _retell(outcomes[origin], f"written for {number} under", moved)
     for origin, gone in departed.items():
         attempt(partial(refresh, options=replace(again, departed=tuple(gone))), origin)
 
 
-def _tell_of_move(outcome: Outcome, origin: Target, row: Row, home: Target) -> None:
-    number = format_number(row.number)
-    others = (m for m in outcome.report.messages if f"written for {number} under" not in m.text)
-    moved = origin.say(f"the description of {number} went with its code to {home.shown}")
-    outcome.report = replace(outcome.report, messages=(*others, moved))
+def _destinations(
+    offers: list[_Offer], recent: list[_Offer], outcomes: dict[Target, Outcome]
+) -> dict[Target, list[_Offer]]:
+    """The one file in which each row's code is new. A name alone counts only for a recent loss."""
+    homes: dict[tuple[str, ...], set[Target]] = defaultdict(set)
+    for target, outcome in outcomes.items() if offers else ():
+        for value in outcome.added:
+            homes[value.label, value.code].add(target)
+            if value.role is Role.DEFINITION:
+                homes[value.label,].add(target)
+    recent_sums = {(origin, row.sum) for origin, row in recent}
+    incoming: dict[Target, list[_Offer]] = defaultdict(list)
+    for origin, row in offers:
+        if row.sum is None:
+            continue
+        found = homes.get((row.sum.label, row.sum.code))
+        if not found and (origin, row.sum) in recent_sums:
+            found = homes.get((row.sum.label,))
+        if found and len(found) == 1 and origin not in found:
+            incoming[next(iter(found))].append((origin, row))
+    return incoming
+
+
+def _carried_markers(
+    lost: list[Row], outcomes: dict[Target, Outcome]
+) -> dict[Target, frozenset[Number]]:
+    """Markers that were pasted into a new file, which their old rows still vouch for."""
+    known = {(row.number, row.sum.label) for row in lost if row.sum}
+    carried = {
+        target: frozenset(
+            marker.number
+            for marker in outcome.lookalikes
+            if (marker.number, label_digest(marker.label)) in known
+        )
+        for target, outcome in outcomes.items()
+    }
+    return {target: numbers for target, numbers in carried.items() if numbers}
+
+
+def _retell(outcome: Outcome, outdated: str, *news: Message) -> None:
+    others = (message for message in outcome.report.messages if outdated not in message.text)
+    outcome.report = replace(outcome.report, messages=(*others, *news))

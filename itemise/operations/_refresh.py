@@ -5,7 +5,7 @@ from datetime import date
 
 from itemise._errors import RefusedError
 from itemise._files import Change, ChangedMeanwhileError
-from itemise._model import Row, Sum, format_number
+from itemise._model import Marker, Number, Row, Sum, format_number
 from itemise._proof import failure, prove_marked
 from itemise._results import FileReport, Message
 from itemise._walk import Target
@@ -28,6 +28,10 @@ class Options:
     adopt: bool = False
     incoming: tuple[Row, ...] = ()
     departed: tuple[Row, ...] = ()  # set-aside rows that another file has taken
+    vouched: frozenset[Number] = frozenset()  # markers that came with code from another file
+
+    def writes_markers(self, target: Target) -> bool:
+        return target.settings.markers if self.markers is None else self.markers
 
 
 @dataclass(slots=True)
@@ -38,6 +42,7 @@ class Outcome:
     aside: list[Row] = field(default_factory=list)
     just_lost: list[Row] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)
+    lookalikes: list[Marker] = field(default_factory=list)
 
 
 def refresh(target: Target, options: Options) -> Outcome:
@@ -55,7 +60,9 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     if reason := source.reason_to_leave():
         return Outcome(skipped(target.say(reason)))
     settings = target.settings
-    markers = settings.markers if options.markers is None else options.markers
+    markers = options.writes_markers(target)
+    if source.sidecar and options.vouched:
+        source.sidecar.lookalikes = sorted(set(source.sidecar.lookalikes) - options.vouched)
     if options.renumber and not markers and source.document.markers:
         raise RefusedError("has markers, so it cannot be renumbered without writing them")
     if source.sidecar and options.departed:
@@ -86,7 +93,8 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     )
     added = [entry.row.sum for entry in plan.entries if entry.old is None and entry.row.sum]
     just_lost = [trace.row for trace in plan.lost if trace.row and not trace.aside]
-    return Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived)
+    lookalikes = source.document.scan.lookalikes
+    return Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived, lookalikes)
 
 
 def _prove(source: Source, plan: Plan, sidecar_data: bytes, request: Request) -> None:

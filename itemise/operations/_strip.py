@@ -11,7 +11,7 @@ from itemise._proof import prove_stripped
 from itemise._results import FileReport, Message, Report
 from itemise._walk import Paths, Target, display, walk
 from itemise._workers import Progress, run_each
-from itemise.operations._moves import read_orphan
+from itemise.operations._renames import read_orphan
 from itemise.operations._source import Source, read_sidecar_bytes, read_source
 from itemise.operations._writing import apply, permitted, refused, skipped, walk_reports
 from itemise.planning._plan import label_row
@@ -49,10 +49,12 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
             report = FileReport(path=target.shown, status="unchanged")
             return report if target.named else skipped(target.say("is not itemised"))
         changes.append(Change(target.path, source.data, _plain_bytes(source)))
-        before, after = source.sidecar_data, None if force else _sidecar_to_keep(source)
+        # Even --force reads the sidecar first, which refuses a file that is not one.
+        before = source.sidecar_data
+        after = _sidecar_to_keep(source) if source.sidecar and not force else None
     else:
         before = read_sidecar_bytes(target)
-        after = None if force or not read_sidecar(before or b"").holds_written_text else before
+        after = before if read_sidecar(before or b"").holds_written_text and not force else None
     changes.append(Change(target.sidecar, before, after))
     report = apply(target, changes, dry_run=dry_run)
     if after is None:

@@ -7,8 +7,9 @@ from itemise._guards import Guards
 from itemise._results import FileReport, Message, Report
 from itemise._walk import Paths, Target, display, walk
 from itemise._workers import Progress, attempt, run_each
-from itemise.operations._moves import carry_descriptions, find_renames, take_sidecar
+from itemise.operations._moves import follow_moves
 from itemise.operations._refresh import Options, Outcome, refresh
+from itemise.operations._renames import find_renames, take_sidecar
 from itemise.operations._writing import permitted, refused, walk_reports
 from itemise.sidecars._dates import today
 
@@ -35,7 +36,7 @@ def update(
     reports = walk_reports(found)
     targets = permitted(found.targets, Guards(skip_dirty=skip_dirty), reports)
 
-    renames, doubts = find_renames(targets, found.orphans, options.today)
+    renames, doubts = find_renames(targets, found.orphans, options)
     reports += [FileReport(path=m.path, status="unchanged", messages=(m,)) for m in doubts]
     notices: dict[Target, Message] = {}
     for target, orphan in renames.items():
@@ -54,7 +55,7 @@ def update(
         outcomes[target] = Outcome(refused(result)) if isinstance(result, Message) else result
     if not dry_run:
         left = [orphan for orphan in found.orphans if orphan.sidecar.exists()]
-        carry_descriptions(outcomes, left, options)
+        follow_moves(outcomes, left, options)
     for target, outcome in outcomes.items():
         report = _pruned(target, outcome, options) if prune and not dry_run else outcome.report
         if target in notices:

@@ -12,7 +12,7 @@ from itemise.parsers._prose import banner_title
 _LICENCE = re.compile(
     r"copyright|licen[cs]e|SPDX-|\(c\) |©|\bauthors?:|@author\b|written by", re.IGNORECASE
 )
-_IMPORTED = re.compile(r"""['"]([^'"]+)['"]\)?;?$|^(?:from|import) ([\w.]+)""")
+_IMPORTED = re.compile(r""".*?['"]([^'"]+)['"]|(?:from|import) ([\w.]+)""")
 
 
 def find_units(layout: Layout, definition_rows: set[int]) -> list[Unit]:
@@ -129,7 +129,7 @@ class _Classifier:
     def classify(self, node: Node) -> tuple[str, tuple[str, ...]]:
         layout = self._layout
         if node.id in self._imports:
-            module = _IMPORTED.search(layout.code(node.start_byte, node.end_byte))
+            module = _IMPORTED.match(layout.code(node.start_byte, node.end_byte))
             return "import", (module[1] or module[2],) if module else ()
         if node.id in self._mains:
             return "main", ()

@@ -1,7 +1,7 @@
 ; What JavaScript and TypeScript share.
 (comment) @comment
 (hash_bang_line) @head
-(import_statement) @import
+[(import_statement) (export_statement source: (_))] @import
 (program (_ (variable_declarator value: (call_expression function: (identifier) @_callee))) @import
   (#eq? @_callee "require"))
 (template_substitution) @closed

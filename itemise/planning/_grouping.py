@@ -227,8 +227,7 @@ def _default_title(units: list[Unit], members: list[Placed]) -> str:
         return "Module wrapper"
     if definitions:
         functions = all(span.kind == "function" for span in definitions)
-        first = definitions[0].name.split()
-        return f"{'Functions' if functions else 'Definitions'} from {'_'.join(first)}"
+        return f"{'Functions' if functions else 'Definitions'} from {definitions[0].title} on"
     if "import" in kinds:
         return "Imports" if len(kinds) == 1 else "Imports and constants"
     return "Constants" if "assignment" in kinds else "Statements"

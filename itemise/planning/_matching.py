@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from itemise._model import Number, Placed, Role, Span, Trace, label_digest
 from itemise.parsers._outline import Outline
@@ -36,6 +36,7 @@ class Matcher:
         self._max_depth = max_depth
         self._free = {span: None for span in outline.spans if span.markable}  # an ordered set
         self._by_number: dict[Number, Trace] = {}
+        self._settled: set[tuple[Number, str | None]] = set()
         self.ambiguous: list[Trace] = []
 
     def by_label(self, traces: list[Trace]) -> None:
@@ -94,6 +95,7 @@ class Matcher:
             self._in_scope(live, _label, _span_label, sure=False)
             self._by_position(live, same_shape=False)
             self._by_shape(live)
+            self._in_scope(self._unsettled(live), _label, _other_label, sure=False, renamed=True)
             self._by_children(live, traces)
             self._in_scope(level, _label, _span_label, sure=False)
         self._assign(pending, _identity, self._span_identity)
@@ -104,6 +106,18 @@ class Matcher:
         if span is not None:
             trace.span = span
             self._free.pop(span, None)
+            self._settled.add((trace.number, _label(trace)))
+            if (known := self._by_number.get(trace.number)) and known.span is None:
+                self._by_number[trace.number] = trace
+
+    def _unsettled(self, traces: Iterable[Trace]) -> list[Trace]:
+        """Leaves out the second of two rows that a merge left for one section."""
+        return [
+            trace
+            for trace in traces
+            if trace.span is None
+            and (trace.marker or (trace.number, _label(trace)) not in self._settled)
+        ]
 
     @cached_property
     def _facts(self) -> dict[Span, _Facts]:
@@ -142,19 +156,22 @@ class Matcher:
         return None
 
     def _in_scope(
-        self, traces: list[Trace], trace_key: TraceKey, span_key: SpanKey, *, sure: bool = True
+        self,
+        traces: list[Trace],
+        trace_key: TraceKey,
+        span_key: SpanKey,
+        *,
+        sure: bool = True,
+        renamed: bool = False,
     ) -> None:
-        self._assign(
-            traces,
+        assign = partial(self._assign, traces, sure=sure, renamed=renamed)
+        assign(
             lambda trace: (key := trace_key(trace)) and (self._old_parent(trace), key),
             lambda span: (self._facts[span].parent, span_key(span)),
-            sure=sure,
         )
-        self._assign(
-            traces,
+        assign(
             lambda trace: (key := trace_key(trace)) and (self._old_scope(trace), key),
             lambda span: (self._facts[span].scope, span_key(span)),
-            sure=sure,
         )
 
     def _assign(
@@ -244,7 +261,7 @@ class Matcher:
 
     def _by_shape(self, traces: list[Trace]) -> None:
         """A section renamed with no markers round it."""
-        waiting = [trace for trace in traces if trace.span is None and _shape(trace)]
+        waiting = list(filter(_shape, self._unsettled(traces)))
         if not waiting:
             return
         free = [span for span in self._free if span.wanted]
@@ -282,7 +299,7 @@ class Matcher:
 
     def _by_children(self, level: list[Trace], traces: list[Trace]) -> None:
         """A class that was renamed and edited at once is known by most of its methods."""
-        waiting = {t.number: t for t in level if t.span is None and _role(t) is Role.DEFINITION}
+        waiting = {t.number: t for t in self._unsettled(level) if _role(t) is Role.DEFINITION}
         if not waiting:
             return
         holders: dict[Hashable, list[Span]] = defaultdict(list)
@@ -300,11 +317,11 @@ class Matcher:
 
     def _moved_and_edited(self, pending: list[Trace], traces: list[Trace]) -> None:
         """A name that only one definition had, and only one has, still means it."""
-        old = Counter(_label(trace) for trace in traces)
+        old = Counter(label for _, label in {(trace.number, _label(trace)) for trace in traces})
         new: Counter[str | None] = Counter(_span_label(span) for span in self._outline.spans)
         unique = [
             trace
-            for trace in pending
+            for trace in self._unsettled(pending)
             if _role(trace) is Role.DEFINITION
             and old[_label(trace)] == new[_label(trace)] == 1
             and not trace.aside
@@ -367,6 +384,13 @@ def _label(trace: Trace) -> str | None:
 
 def _span_label(span: Span) -> str:
     return label_digest(span.label)
+
+
+def _other_label(span: Span) -> str | None:
+    """The label that a class had as a function, or a function as a class."""
+    if span.role is not Role.DEFINITION:
+        return None
+    return label_digest(f"{span.word}()" if span.kind == "class" else f"class {span.word}")
 
 
 def _identity(trace: Trace) -> Hashable:

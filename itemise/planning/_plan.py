@@ -84,7 +84,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
         rows=[entry.row for entry in entries],
         aside=aside,
         retired=[] if request.renumber else retired_numbers(spent, remembered),
-        lookalikes=sorted(document.scan.lookalikes),
+        lookalikes=sorted({marker.number for marker in document.scan.lookalikes}),
         markerless=markerless,
     )
     ambiguous = [trace for trace in dict.fromkeys(matcher.ambiguous) if trace in lost]

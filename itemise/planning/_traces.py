@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
-from itemise._markers import looks_generated
+from itemise._markers import is_bare_name, looks_generated
 from itemise._model import Marker, Number, Row, Trace, label_digest
 from itemise.sidecars._cells import is_written, needs_review
 from itemise.sidecars._sums import code_digest, own_lines
@@ -64,6 +64,14 @@ def attach_rows(traces: list[Trace], sidecar: Sidecar, plain: list[str]) -> list
     for chosen in (settled, ranked):
         rows.give(chosen, lambda t: (t.number, code(t)), lambda row: _number_label_code(row)[::2])
         rows.give(chosen, lambda t: (t.number, label(t)), lambda row: _number_label_code(row)[:2])
+    labels = Counter(label(trace) for trace in traces)
+    named = [
+        t for t in single if t.marker and is_bare_name(t.marker.label) and labels[label(t)] == 1
+    ]
+    stored = Counter(_number_label_code(row)[1] for row in sidecar.rows)
+    rows.give(
+        (t for t in named if stored[label(t)] == 1), label, lambda r: _number_label_code(r)[1]
+    )
     for chosen in (settled, ranked):
         rows.give(chosen, lambda t: t.number, lambda row: row.number)
 
@@ -72,8 +80,9 @@ def attach_rows(traces: list[Trace], sidecar: Sidecar, plain: list[str]) -> list
         trace.aside = True
     for trace in aside.give(ranked, lambda t: (t.number, code(t)), _number_and_code):
         trace.aside = True
+    generated = set(map(_number_and_label, sidecar.rows))
     for trace in traces:
-        _settle_ownership(trace)
+        _settle_ownership(trace, is_copy=(trace.number, label(trace)) in generated)
     left = [Trace(row.number, row=row) for row in sorted(rows.left, key=lambda row: row.line)]
     left += [Trace(row.number, row=row, aside=True) for row in aside.left]
     for trace in left:
@@ -116,7 +125,7 @@ class _Rows:
         return given
 
 
-def _settle_ownership(trace: Trace) -> None:
+def _settle_ownership(trace: Trace, *, is_copy: bool) -> None:
     marker, row = trace.marker, trace.row
     assert marker is not None
     generated = marker.opens_at is None or (
@@ -126,13 +135,10 @@ def _settle_ownership(trace: Trace) -> None:
         trace.own_label = not generated and row.sum.label != label_digest(marker.label)
         trace.adopted = row.sum.adopted
         # A rename that was carried into the marker by hand, or by search and replace.
-        if trace.own_label and not trace.adopted and _is_bare_name(marker.label):
+        if trace.own_label and not trace.adopted and looks_generated(trace.number, marker.label):
             trace.own_label = False
-    elif row is not None:
+    elif row is not None or marker.claimed:
         trace.own_label, trace.adopted = not generated, True
     else:
-        trace.own_label = trace.adopted = not generated and not looks_generated(marker.label)
-
-
-def _is_bare_name(label: str) -> bool:
-    return looks_generated(label) and (label.endswith("()") or label.startswith("class "))
+        ours = generated or is_copy or looks_generated(trace.number, marker.label)
+        trace.own_label = trace.adopted = not ours

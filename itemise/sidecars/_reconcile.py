@@ -130,5 +130,6 @@ def _fits(trace: Trace, section: Placed, code: str, namesakes: int) -> bool:
         return False
     if trace.row.sum.code == code:
         return True
-    is_new = section.trace is None or section.trace.row is None
+    # A row with no number is from another file, and is offered only where its name is new.
+    is_new = section.trace is None or section.trace.row is None or not trace.number
     return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and not trace.aside

@@ -1,0 +1,109 @@
+"""Following a renamed file to its sidecar."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from itemise import _files
+from itemise._errors import RefusedError
+from itemise._model import Role, Row, format_number
+from itemise._results import Message
+from itemise._walk import Target, display, walk
+from itemise._workers import attempt
+from itemise.operations._refresh import Options
+from itemise.operations._source import read_sidecar_bytes, read_source
+from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._table import SUFFIX, Sidecar
+
+_SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be found again
+
+
+def read_orphan(orphan: Target) -> Sidecar | None:
+    """The sidecar, unless the file only has a sidecar's name."""
+    try:
+        return read_sidecar(read_sidecar_bytes(orphan) or b"")
+    except RefusedError:
+        return None
+
+
+def find_renames(
+    targets: list[Target], orphans: list[Target], options: Options
+) -> tuple[dict[Target, Target], list[Message]]:
+    """For each file that was renamed, the orphan that it used to be."""
+    bare = [target for target in targets if not target.sidecar.exists()]
+    marked = [target for target in bare if attempt(_has_markers, target) is True]
+    places = {target.settings.root for target in marked}
+    places |= {
+        target.settings.root
+        for target in bare
+        if target.named and (not options.writes_markers(target) or _has_orphan_nearby(target))
+    }
+    everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
+    sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
+    if not sidecars:
+        return {}, []
+    candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else marked
+    fingerprints = partial(_fingerprints, today=options.today)
+    prints = {target: attempt(fingerprints, target) for target in candidates}
+    scored = [
+        (score, orphan.path.name == target.path.name, orphan, target)
+        for orphan, sidecar in sidecars.items()
+        for target, found in prints.items()
+        if isinstance(found, set) and (score := _likeness(sidecar, found)) >= _SAME_FILE
+    ]
+    renames: dict[Target, Target] = {}
+    notices: dict[Target, Message] = {}
+    for *rank, orphan, target in sorted(scored, key=lambda entry: entry[:2], reverse=True):
+        if target in renames or orphan in renames.values() or orphan in notices:
+            continue
+        rivals = [e for e in scored if list(e[:2]) == rank and (e[2] is orphan or e[3] is target)]
+        if len(rivals) == 1:
+            renames[target] = orphan
+        else:
+            names = " or ".join(sorted({entry[3].shown for entry in rivals}))
+            notices[orphan] = Message(
+                path=display(orphan.sidecar),
+                text=f"is kept, as it is ambiguous whether it belongs to {names}; rename it",
+            )
+    return renames, list(notices.values())
+
+
+def _has_markers(target: Target) -> bool:
+    return read_source(target).is_itemised
+
+
+def _has_orphan_nearby(target: Target) -> bool:
+    sidecars = target.sidecar.parent.glob(f"*{SUFFIX}")
+    return any(not target.settings.source_of(sidecar).exists() for sidecar in sidecars)
+
+
+def _fingerprints(target: Target, today: date) -> set[str]:
+    found: set[str] = set()
+    for entry in read_source(target).plan_as_it_stands(today).entries:
+        if entry.row.sum:
+            found |= {entry.row.sum.code, f"{entry.row.sum.label} {entry.row.sum.shape}"}
+            found.add(f"{entry.row.sum.label} #{format_number(entry.row.number)}")
+        if entry.section.trace:
+            found.add(f"#{format_number(entry.section.trace.number)}")
+    return found
+
+
+def _likeness(sidecar: Sidecar, found: set[str]) -> float:
+    def evidence(row: Row) -> float:
+        number = f"#{format_number(row.number)}"
+        if row.sum is None:
+            return number in found
+        if row.sum.code in found or f"{row.sum.label} {row.sum.shape}" in found:
+            return 1
+        return 0.75 * (f"{row.sum.label} {number}" in found)
+
+    rows = [row for row in sidecar.rows if not (row.sum and row.sum.role is Role.GROUP)]
+    rows = rows or sidecar.rows
+    return sum(map(evidence, rows)) / max(1, len(rows))
+
+
+def take_sidecar(target: Target, orphan: Target) -> None:
+    _files.move(orphan.sidecar, target.sidecar)
+    if orphan.settings.sidecar_dir:
+        top: Path = orphan.settings.root / orphan.settings.sidecar_dir
+        _files.remove_empty_folders(orphan.sidecar.parent, top)
