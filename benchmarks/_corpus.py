@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import zipfile
 from pathlib import Path
 
 CACHE = Path(__file__).resolve().parent.parent / ".corpus"
@@ -39,3 +40,20 @@ def npm_package(name, version):
             packed.extractall(folder, filter="data")
         archive.unlink()
     return next(folder.iterdir())
+
+
+def pypi_file(name, version, member):
+    folder = CACHE / f"{name}-{version}"
+    if not any(folder.glob("*.whl")):
+        pip = [
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--no-deps",
+            "--only-binary=:all:",
+        ]
+        subprocess.run([*pip, "--dest", folder, f"{name}=={version}"], check=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        return wheel.read(member).decode()

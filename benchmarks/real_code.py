@@ -74,7 +74,7 @@ def changed_trees(files, before, after):
     for path in files:
         if before[path] != after[path]:
             old, new = syntax_tree(before[path]), syntax_tree(after[path])
-            if old is None or new is None or ast.dump(old) != ast.dump(new):
+            if (old and ast.dump(old)) != (new and ast.dump(new)):
                 yield path
 
 
