@@ -103,7 +103,11 @@ def python_library(folder, *, tests):
     verdicts = [v for path in listed for v in missed_definitions(path, listed[path])]
     missed = [where for where, is_missed in verdicts if is_missed]
     report("multi-line definitions", len(verdicts))
-    report("without a section with the right end", f"{len(missed)} {missed[:8]}", ok=not missed)
+    report(
+        "without a section with the right end",
+        f"{len(missed)} {missed[:3]}",
+        ok=tests or not missed,
+    )
     printed = len(itemise("list", ".", cwd=folder).stdout.encode())
     before, after = round_trip(folder, files)
     report_none("changed syntax trees", changed_trees(files, before, after))
@@ -112,6 +116,9 @@ def python_library(folder, *, tests):
     sidecars = sum(len(data) for path, data in after.items() if path not in before)
     report("source", f"{len(files)} files, {size / 1e6:.1f} MB")
     report("markers add", f"{added / size:.1%}", ok=tests or added <= size / 10)
+    large = [path for path in files if before[path].count(b"\n") >= 200]
+    share = sum(len(after[path]) for path in large) / sum(len(before[path]) for path in large) - 1
+    report("markers add, in files of 200 lines or more", f"{share:.1%}", ok=tests or share <= 0.1)
     report("list prints", f"{printed / size:.1%}", ok=tests or printed <= size / 10)
     report("sidecars", f"{sidecars / size:.1%}")
 
@@ -129,9 +136,15 @@ def javascript(folder):
     script = Path(__file__).with_name("named_functions.cjs")
     lodash = folder / "lodash.js"
     named = json.loads(subprocess.check_output(["node", script, typescript, lodash]))
-    ends = {(s["name"].rpartition(".")[2], s["end"]) for s in listed[lodash]}
     report("named multi-line functions in lodash.js", len(named))
-    missed = [f for f in named if (f["name"].strip("'"), f["end"]) not in ends]
+    functions = [s for s in listed[lodash] if s["kind"] in ("function", "method")]
+    missed = [
+        function
+        for function in named
+        if not any(
+            s["start"] <= function["start"] and s["end"] == function["end"] for s in functions
+        )
+    ]
     report_none(
         "without a section with the right end", (f"{f['name']}:{f['start']}" for f in missed)
     )

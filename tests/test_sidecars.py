@@ -98,3 +98,12 @@ def test_any_text_is_shown_and_read_back_as_it_was(text):
     cell = escape(text)
     assert unescape(cell) == text
     assert rendered_cells(f"| a | b |\n|---|---|\n| {cell} | end |\n") == [text, "end"]
+
+
+def test_an_emptied_sidecar_is_rebuilt(bank):
+    numbers = bank.numbers("bank.py")
+    bank.write(SIDECAR, b"")
+    assert bank.findings(status=1) == [("bad-row", None)]
+    bank.run("bank.py")
+    assert bank.numbers("bank.py") == numbers
+    assert bank.findings(status=0) == []

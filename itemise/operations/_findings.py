@@ -78,6 +78,8 @@ class Findings:
             self._in_sidecar("bad-row", line, rows.get(line), f"has {cause}")
             for line, cause in sidecar.faults
         ]
+        if findings and not sidecar.rows:
+            return findings
         for entry in self._plan.entries:
             if not (entry.old and entry.old.line in faulty):
                 findings += self._of_entry(entry)

@@ -21,7 +21,8 @@ _SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be f
 def read_orphan(orphan: Target) -> Sidecar | None:
     """The sidecar, unless the file only has a sidecar's name."""
     try:
-        return read_sidecar(read_sidecar_bytes(orphan) or b"")
+        data = read_sidecar_bytes(orphan)
+        return read_sidecar(data) if data and data.strip() else None
     except RefusedError:
         return None
 

@@ -59,7 +59,7 @@ class LabelWidth:
         self._line_length = line_length
 
     def __call__(self, indent: str) -> int:
-        return max(20, min(60, self._line_length - len(indent.expandtabs(4)) - 17))
+        return max(20, min(50, self._line_length - len(indent.expandtabs(4)) - 17))
 
 
 def _declared(layout: Layout) -> Iterator[Definition]:

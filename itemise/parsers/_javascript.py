@@ -3,7 +3,24 @@
 import re
 from dataclasses import replace
 
-from itemise.parsers._language import Language
+from itemise.parsers._language import Gap, Language
+
+_KEYWORD_EXPORT = Gap(rb"\w as ([a-z]+)(?=\s*[,}])", b"_")  # export { _null as null }
+_TYPESCRIPT_GAPS = (
+    _KEYWORD_EXPORT,
+    Gap(rb"\bexport (type) \*"),
+    Gap(rb"(?m)(?:[<,]|^)[ \t]*((?:in out|in|out)) (?=[A-Z_]\w*(?: extends| =|[,>]|$))"),
+    Gap(rb"(?m)^[ \t]+(global) \{"),
+    Gap(rb"""\b(import\(["'][^"'\n]*["']\))\.\w""", b"_"),  # import("a").B<C>
+    Gap(rb"(?m)^[ \t]+(abstract|accessor|override)\??:", b"_"),
+    Gap(rb"\((?:\w+: [\w.]+, )*(\{[\w\s,]*\})\??: ", b"_"),  # type F = ({ a }?: B) => C
+    # A generic call signature under a member that has no semicolon.
+    Gap(
+        rb"(?m)^(?![ \t]*(?://|/?\*))[^\n]*(?:[\w\])}'\"]|[^=]>)[ \t]*(?://.*)?\n"
+        rb"(?:[ \t]*(?:(?://|/?\*).*)?\n){0,200}+(?=([ \t])+<(?:const |[A-Z]|$))",
+        b";",
+    ),
+)
 
 JAVASCRIPT = Language(
     name="javascript",
@@ -35,6 +52,7 @@ JAVASCRIPT = Language(
         r"\*/|</script|<!--|-->|[@#]__|@(ts-|jsx|flow|license|preserve|cc_on|internal|generated)"
         r"|source(Mapping)?URL|(?i:falls?\s?through)|NOSONAR|\b(vim?|ex):"
     ),
+    grammar_gaps=(_KEYWORD_EXPORT,),
 )
 
 TYPESCRIPT = replace(
@@ -43,7 +61,7 @@ TYPESCRIPT = replace(
     extensions=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
     queries=("ecmascript", "typescript"),
-    grammar_gaps=re.compile(rb"(?<=\bexport )type(?= \*)"),
+    grammar_gaps=_TYPESCRIPT_GAPS,
 )
 
 TSX = replace(

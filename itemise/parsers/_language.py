@@ -25,6 +25,15 @@ class Padding:
     after_import: int
 
 
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Valid syntax that the grammar lacks. If a parse fails, it is tried again with the pattern's
+    last group overwritten by `fill` and spaces, which moves no other byte."""
+
+    pattern: bytes
+    fill: bytes = b" "
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
@@ -47,5 +56,4 @@ class Language:
     padding: Padding | None = None
     declared_encoding: Callable[[bytes], str | None] | None = None
     judge: Judge | None = None
-    # Valid syntax that the grammar lacks. Each match is blanked before a second try.
-    grammar_gaps: re.Pattern[bytes] | None = None
+    grammar_gaps: tuple[Gap, ...] = ()

@@ -1,6 +1,7 @@
 """Where code and comments stand on their lines, and so where a marker line can go."""
 
 from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -54,6 +55,16 @@ class Layout:
         """The start of the code between two offsets, on one line and without comments."""
         piece = self._code[first_byte : min(last_byte, first_byte + 2000)]
         return " ".join(piece.decode("utf-8", "ignore").split())
+
+    def assigned_at(self, row: int) -> str:
+        """The first name that is assigned to on this row, if any."""
+        name = self._assigned.get(row)
+        return self.text(name)[:80] if name else ""
+
+    @cached_property
+    def _assigned(self) -> dict[int, Node]:
+        matches = reversed(self.matches("assignment"))
+        return {match["assignment"][0].start_point[0]: match["name"][0] for match in matches}
 
     def has_code(self, row: int) -> bool:
         return bool(self._code_lines[row].strip())

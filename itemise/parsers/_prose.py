@@ -53,6 +53,10 @@ def safe_label(title: str, language: Language, width: int | None = None) -> str:
     return (shorten(label, width) if width else label).rstrip("\\ ") or "..."
 
 
+def is_doc_comment(comment: str) -> bool:
+    return bool(_DOC_OPENER.match(comment))
+
+
 def comment_summary(comment: list[str], language: Language, *, banners: bool = False) -> str:
     """The first sentence of a run of comment lines, or nothing if they are not prose."""
     docs = [row for row, line in enumerate(comment) if _DOC_OPENER.match(line)]

@@ -7,7 +7,13 @@ from tree_sitter import Node
 from itemise._model import LONG_SECTION, Role, Span
 from itemise.parsers._definitions import Definition, LabelWidth
 from itemise.parsers._layout import Extent, Layout, next_code, previous_code
-from itemise.parsers._prose import comment_summary, safe_label, shorten, without_brackets
+from itemise.parsers._prose import (
+    comment_summary,
+    is_doc_comment,
+    safe_label,
+    shorten,
+    without_brackets,
+)
 
 STEP_LINES = 10
 PARAGRAPH_LINES = 6
@@ -20,28 +26,33 @@ _BARE_KEYWORDS = ("try", "else", "finally", "do", "default", "except")
 def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth) -> list[Span]:
     hosts = _Hosts(layout, definitions)
     named_rows = sorted(d.span.code_start for d in definitions if d.span.wanted)
+    data = {d.span.code_start: d.span for d in reversed(definitions) if d.kind == "data"}
     cases = layout.ids("case")
     found: dict[tuple[int, int], Span] = {}
 
-    def add(extent: Extent, header: str, least: int) -> None:
+    def add(extent: Extent, header: str, least: int, assigned: str = "") -> None:
         name, size = hosts.around(extent.code_start)
         key = extent.code_start, extent.code_end
         if not extent.markable or key in found:
             return
         comment = layout.lines[extent.start : extent.code_start]
         summary = comment_summary(comment, layout.language, banners=True)
-        title = summary or header
-        if title:
+        title = assigned or summary or header
+        wanted = size >= LONG_SECTION and extent.end - extent.start + 1 >= least
+        if assigned and extent.code_start in data:
+            data[extent.code_start].wanted |= wanted
+        elif title:
             word = without_brackets(shorten(title, 60))
             found[key] = Span(
                 Role.PART,
-                "step",
+                "data" if assigned else "step",
                 f"{name}.{word}" if name else word,
                 safe_label(title, layout.language, width(extent.indent)),
                 *extent[:5],
                 title=title,
                 summary=summary,
-                wanted=size >= LONG_SECTION and extent.end - extent.start + 1 >= least,
+                word=assigned,
+                wanted=wanted,
             )
 
     def could_be_step(first: int, last: int) -> bool:
@@ -67,7 +78,10 @@ def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth)
         if leader is not None and leader.id not in cases and _in_body(layout, leader):
             last = _end_of_paragraph(layout, leader, named_rows)
             if last is not None:
-                add(layout.extent(leader, last), "", PARAGRAPH_LINES)
+                # A doc comment is about the name under it, which a reader will look for.
+                documented = last == leader and is_doc_comment(layout.text(comment))
+                name = layout.assigned_at(row) if documented else ""
+                add(layout.extent(leader, last), "", PARAGRAPH_LINES, name)
     return list(found.values())
 
 

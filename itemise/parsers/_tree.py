@@ -95,10 +95,18 @@ def parse(lines: list[str], language: Language) -> Tree:
     parser = tree_sitter.Parser(_grammar(language.grammar))
     root = parser.parse(data).root_node
     if root.has_error and language.grammar_gaps:
-        bridged = language.grammar_gaps.sub(lambda gap: re.sub(rb".", b" ", gap[0]), data)
-        root = parser.parse(bridged).root_node
+        root = parser.parse(_bridged(data, language)).root_node
     _refuse_deep_nesting(root)
     return Tree(language, lines, data, root)
+
+
+def _bridged(data: bytes, language: Language) -> bytes:
+    bridged = bytearray(data)
+    for gap in language.grammar_gaps:
+        for found in re.finditer(gap.pattern, data):
+            first, stop = found.span(found.re.groups)
+            bridged[first:stop] = gap.fill + re.sub(rb".", b" ", data[first + 1 : stop])
+    return bytes(bridged)
 
 
 @cache

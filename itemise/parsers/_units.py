@@ -121,10 +121,6 @@ class _Classifier:
         self._layout = layout
         self._imports = layout.ids("import")
         self._mains = layout.ids("main")
-        self._assigned = {
-            match["assignment"][0].start_point[0]: match["name"][0]
-            for match in reversed(layout.matches("assignment"))
-        }
 
     def classify(self, node: Node) -> tuple[str, tuple[str, ...]]:
         layout = self._layout
@@ -133,6 +129,6 @@ class _Classifier:
             return "import", (module[1] or module[2],) if module else ()
         if node.id in self._mains:
             return "main", ()
-        if name := self._assigned.get(node.start_point[0]):
-            return "assignment", (layout.text(name)[:80],)
+        if name := layout.assigned_at(node.start_point[0]):
+            return "assignment", (name,)
         return "statement", ()

@@ -29,7 +29,7 @@
   arguments: (arguments . [(arrow_function) (function_expression)] @value)
   (#match? @name "^(before|after)(Each|All)?$")) @definition.callback
 
-; memo(() => {}), React.forwardRef(...), and a function that is called at once.
+; memo(() => {}), React.forwardRef(...), defineStore("cart", () => {}), and a function called at once.
 (call_expression
   function: (identifier) @_callee
   arguments: (arguments . [(arrow_function) (function_expression) (call_expression)] @wrapped)
@@ -38,6 +38,8 @@
   function: (member_expression object: (identifier) @_owner)
   arguments: (arguments . [(arrow_function) (function_expression) (call_expression)] @wrapped)
   (#match? @_owner "^(React|_)$")) @wrapper
+(call_expression
+  arguments: (arguments . (string) . [(arrow_function) (function_expression)] @wrapped)) @wrapper
 (call_expression function: [(function_expression) (parenthesized_expression)] @wrapped) @wrapper
 
 (arrow_function) @function

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itemise._model import Number, Placed, Role, Span, Trace, label_digest
 from itemise.parsers._outline import Outline
 from itemise.planning._extents import close_adopted, own_span
-from itemise.planning._nesting import nest
+from itemise.planning._nesting import TOP_KINDS, nest
 from itemise.sidecars._cells import is_written, unescape, was_edited
 from itemise.sidecars._sums import code_digest, own_lines, shape_digest
 
@@ -67,6 +67,8 @@ class Matcher:
                 continue
             if _role(trace) not in (None, span.role) or not _named(trace, span):
                 continue  # two labels can share a digest
+            if len(trace.number) == 1 and span.kind not in TOP_KINDS:
+                continue  # a group can have the label of its only member
             opens = marker.opens_at is None or span.start == marker.start
             closes = marker.closes_at is None or span.end == marker.end
             if opens and closes:
@@ -199,6 +201,7 @@ class Matcher:
                 claimants = wanted[key]
             if not renamed:
                 spans = [span for span in spans if any(_named(t, span) for t in claimants[:5])]
+                claimants = [t for t in claimants if any(_named(t, span) for span in spans[:5])]
             if len(claimants) < len(spans) and not sure:
                 spans = [span for span in spans if span.wanted]
             if sure or len(claimants) == len(spans):

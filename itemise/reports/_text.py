@@ -38,7 +38,7 @@ def _entry(section: Section, full: bool) -> str:
         return description
     rest = description.removeprefix(label)
     if rest == description or section.kind == "step":
-        return label
+        return shorten(description, max(len(label), _SUMMARY_WIDTH)) if "..." in label else label
     return label if rest.startswith((": (", ": <")) else label + shorten(rest, _SUMMARY_WIDTH)
 
 

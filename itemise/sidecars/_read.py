@@ -28,6 +28,8 @@ def read_sidecar(data: bytes) -> Sidecar:
     sidecar = Sidecar(saved=text)
     lines = list(_without_conflict_markers(text.lines, sidecar))
     header = next((index for index, (_, line) in enumerate(lines) if _columns(line)), None)
+    if not any(line.strip() for line in text.lines):
+        return Sidecar(faults=[(1, "no table")])
     if header is None:
         raise RefusedError(
             "the file in its sidecar's place has no '# | Description | Last edit' table, so it "
