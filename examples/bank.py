@@ -1,14 +1,10 @@
-import decimal
-
-
 class Account:
-    """Holds one customer's balance."""
-
     def withdraw(self, amount):
-        """Take money out, refusing an overdraft."""
+        """Take money out."""
         self.require(amount)
-        self.balance -= decimal.Decimal(amount)
+        self.balance -= amount
 
     def require(self, amount):
+        """Raise unless the money is there."""
         if amount > self.balance:
-            raise ValueError("not enough money")
+            raise ValueError(amount)
