@@ -5,7 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
-import zipfile
+import tempfile
 from pathlib import Path
 
 CACHE = Path(__file__).resolve().parent.parent / ".corpus"
@@ -30,7 +30,7 @@ def copy_standard_library(to, *, tests):
 
 
 def npm_package(name, version):
-    folder = CACHE / f"{name}-{version}"
+    folder = CACHE / f"{name.replace('/', '-')}-{version}"
     if not folder.exists():
         CACHE.mkdir(exist_ok=True)
         command = [shutil.which("npm"), "pack", "--silent", f"{name}@{version}"]
@@ -42,18 +42,27 @@ def npm_package(name, version):
     return next(folder.iterdir())
 
 
-def pypi_file(name, version, member):
-    folder = CACHE / f"{name}-{version}"
-    if not any(folder.glob("*.whl")):
-        pip = [
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            "--quiet",
-            "--no-deps",
-            "--only-binary=:all:",
-        ]
-        subprocess.run([*pip, "--dest", folder, f"{name}=={version}"], check=True)
-    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
-        return wheel.read(member).decode()
+def pypi_package(name, version, *, source=False):
+    """The unpacked wheel, or the source archive."""
+    folder = CACHE / f"{name}-{version}{'-source' * source}"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            kind = f"--no-binary={name}" if source else "--only-binary=:all:"
+            pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", kind]
+            subprocess.run([*pip, "--dest", scratch, f"{name}=={version}"], check=True)
+            (archive,) = Path(scratch).iterdir()
+            shutil.unpack_archive(archive, folder, None if source else "zip")
+    return folder
+
+
+def debian_package(name):
+    folder = CACHE / name
+    if not folder.exists():
+        CACHE.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            subprocess.run(["apt-get", "download", "-qq", name], cwd=scratch, check=True)
+            subprocess.run(["dpkg-deb", "-x", *Path(scratch).iterdir(), folder], check=True)
+        for archive in folder.rglob("src.zip"):
+            if not archive.is_symlink():
+                shutil.unpack_archive(archive, folder / "src")
+    return folder

@@ -15,7 +15,7 @@ import tokenize
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from _corpus import itemise, pypi_file
+from _corpus import itemise, pypi_package
 
 TARGET = 0.99
 HISTORIES = {
@@ -104,7 +104,10 @@ def main(packages):
     short = False
     for package in packages or HISTORIES:
         member, versions = HISTORIES[package]
-        sources = {version: pypi_file(package, version, member) for version in versions.split()}
+        sources = {
+            version: (pypi_package(package, version) / member).read_text("utf-8")
+            for version in versions.split()
+        }
         for markers in (True, False):
             with tempfile.TemporaryDirectory() as scratch:
                 pairs = list(replay(sources, Path(scratch), markers=markers))

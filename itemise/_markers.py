@@ -10,7 +10,7 @@ from itemise._model import Marker, Number, Row, format_number, label_digest, par
 from itemise._text import indent_of
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
-_CALLS = re.compile(r" \[calls: [^\]]*\]$")
+_CALLS = re.compile(r" \[calls: [0-9., ]*\]$")
 _NAME_LABEL = re.compile(
     r'\S+\(\)$|(class|interface|enum|type|namespace) \S+$|[\w.$]+ ".*("|\.{3})$'
 )

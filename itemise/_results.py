@@ -1,6 +1,6 @@
 """What the operations return. Lines are 1-based and inclusive, in the file as it is on disk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -32,6 +32,7 @@ class Section:
     state: State
     last_edit: date | None
     calls: tuple[str, ...]
+    _code: str = field(default="", repr=False, compare=False)  # the digest of its own lines
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

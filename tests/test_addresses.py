@@ -182,3 +182,37 @@ def test_text_follows_code_that_was_edited_on_its_way_to_another_file(marked):
     marked.run("bank.py", "safe.py")
     section = marked.sections("safe.py")[1]
     assert (section["description"], section["state"]) == ("Pays in", "review")
+
+
+def test_the_sidecar_follows_a_change_of_sidecar_dir(bank):
+    settings = bank.read("itemise.toml")
+    for folder in ("index", "docs/index", "."):
+        bank.write("itemise.toml", f'{settings}\nsidecar-dir = "{folder}"')
+        bank.run("bank.py")
+        assert bank.rows(f"{folder}/bank.py")["2.3"].description == "Pays in"
+        assert sum(name.endswith(".index.md") for name in bank.files()) == 1
+
+
+@pytest.mark.parametrize(("name", "state"), [("Account", "written"), ("Socket", "review")])
+def test_text_that_returns_in_another_class_is_to_review(marked, name, state):
+    code = re.sub(r"(?m)^ *# .*\n", "", marked.cut("bank.py", "2"))
+    marked.run("bank.py")
+    marked.append("bank.py", "\n\n" + code.replace("Account", name))
+    marked.run("bank.py")
+    section = next(s for s in marked.sections("bank.py") if s["name"] == f"{name}.deposit")
+    assert (section["description"], section["state"]) == ("Pays in", state)
+    assert "Set aside" not in marked.read("bank.py.index.md")
+
+
+def test_shifted_lines_are_reported_once(project):
+    project.write("itemise.toml", "markers = false")
+    project.itemise("bank.py")
+    project.edit("bank.py", "class Account", "\n\nclass Account")
+    assert project.findings(status=0) == [("stale-lines", "2")]
+
+
+def test_words_in_a_calls_list_are_a_persons(marked):
+    marked.edit("bank.py", "# 2.3 deposit()", "# 2.3 deposit() [calls: the database, slow!]")
+    marked.edit("bank.py", "+= decimal", "-= decimal")
+    marked.run("bank.py")
+    assert "[calls: the database, slow!]" in marked.read("bank.py")

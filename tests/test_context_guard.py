@@ -105,3 +105,25 @@ def test_a_persons_label_is_kept_even_if_it_reads_like_code(project):
     source = f"# 1. SECTION: Orders\n{steps}# end of 1\n"
     project.itemise("orders.py", source)
     assert project.read("orders.py") == source
+
+
+def test_strip_sets_every_label_aside(rota):
+    rota.run("rota.py")
+    rota.run("strip", "rota.py")
+    for label in ("Set-up", "Hours in a shift", "Skip people on leave", "Total the hours worked"):
+        assert label in rota.read("rota.py.index.md")
+
+
+def test_a_table_split_by_headings(rota):
+    heading = "\n## Planning\n\n| # | Description | Last edit |\n|---|---|---|\n| 2.1 "
+    old = rota.rows("rota.py")
+    rota.edit("rota.py.index.md", "| 2.1     ", heading)
+    rota.run("rota.py")
+    assert all(rota.rows("rota.py")[number][:2] == row[:2] for number, row in old.items())
+    assert "## Planning" in rota.read("rota.py.index.md")
+
+
+def test_describing_is_no_takeover(rota):
+    rota.run("describe", "rota.py#2.2", "Adds up")
+    assert rota.rows("rota.py")["2.2"][:2] == ("Adds up", "02/05/26")
+    assert rota.findings(status=0) == []

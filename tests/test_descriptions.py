@@ -150,3 +150,11 @@ def test_a_failing_program_stores_nothing(bank, code, said):
 )
 def test_wrong_requests(bank, arguments, status, said):
     assert said in bank.run("describe", *arguments, status=status).stderr
+
+
+def test_a_batch_does_not_vouch_for_code_that_changed_after_it_was_listed(bank):
+    pending = bank.json("describe", "--pending")
+    pending["sections"][-1]["description"] = "Counts up"
+    bank.edit("bank.py", "x += 1", "x -= 1")
+    done = bank.run("describe", "--from", "-", stdin=json.dumps(pending), status=1)
+    assert "changed while it was being described" in done.stderr

@@ -42,4 +42,19 @@ def test_both_sides_took_the_same_number(project, style, markers):
     sidecar = project.read("bank.py.index.md")
     assert sidecar.count("Sums the balances") == sidecar.count("Checks the limit") == 1
     assert "<<<" not in sidecar
+    assert project.findings(status=0) == [("review", "3.2")]
+
+
+def test_the_side_that_rewrote_a_description_wins_where_the_ancestor_is_known(project):
+    project.git("init")
+    project.itemise("bank.py")
+    project.run("describe", "bank.py#audit", "Old")
+    project.commit()
+    for name, address in (("left", "audit"), ("right", "transfer")):
+        project.git("checkout", "-b", name, "main")
+        project.run("describe", f"bank.py#{address}", "New")
+        project.commit()
+    project.git("-c", "merge.conflictStyle=diff3", "merge", "left", check=False)
+    project.run("bank.py")
+    assert [project.rows("bank.py")[number].description for number in ("3.1", "3.2")] == ["New"] * 2
     assert project.findings(status=0) == []

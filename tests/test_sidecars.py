@@ -107,3 +107,27 @@ def test_an_emptied_sidecar_is_rebuilt(bank):
     bank.run("bank.py")
     assert bank.numbers("bank.py") == numbers
     assert bank.findings(status=0) == []
+
+
+def test_a_second_table_and_a_persons_lines_column_are_kept(bank):
+    text = bank.read(SIDECAR).replace("| Sum |\n|", "| Sum | Lines |\n|---|")
+    table = "| # | Decision | Who |\n|---|---|---|\n| 1 | Use decimals | Payments |\n"
+    bank.write(SIDECAR, re.sub(r"(\| 2\.1 .*)", r"\1 about 20 |", text) + f"\n{table}")
+    bank.edit("bank.py", "-= amount", "-= 2 * amount")
+    bank.run("bank.py")
+    assert "| about 20 |\n" in bank.read(SIDECAR)
+    assert bank.read(SIDECAR).endswith(f"|\n\n{table}")
+    assert bank.findings(status=0) == []
+
+
+def test_wrapped_prose_is_read_whole(bank, node_modules):
+    text = "Pays in " + "and so on " * 9 + "to the end"
+    bank.run("describe", "bank.py#2.3", text)
+    deposit = bank.cut("bank.py", "2.3")
+    bank.run("bank.py")
+    prettier = ["node", node_modules / "prettier/bin/prettier.cjs", "--prose-wrap", "always"]
+    subprocess.run([*prettier, "--write", SIDECAR], check=True, capture_output=True)
+    bank.edit("bank.py", "# end of 2.2\n", f"# end of 2.2\n{deposit}")
+    bank.run("bank.py")
+    assert bank.rows("bank.py")["2.3"].description == text
+    assert bank.read(SIDECAR).count("To read one section") == 1

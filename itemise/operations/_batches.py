@@ -81,7 +81,7 @@ def _json_edits(value: Any, name: str) -> Iterator[Edit]:
         address = value.get("address") or f"{value.get('path')}#{value.get('number')}"
         # What --pending printed and nobody touched is not confirmed by being fed back.
         if not is_blank(text) and text != value.get("previous"):
-            yield Edit(str(address), text)
+            yield Edit(str(address), text, value.get("sum"))
     elif isinstance(value, dict) and all(isinstance(text, str) for text in value.values()):
         yield from (Edit(address, text) for address, text in value.items())
     else:
@@ -111,7 +111,7 @@ def describe_with(
                 try:
                     (shown,) = reader.show(address)
                     edits.append(
-                        Edit(address, _ask(arguments, address, shown, timeout), shown.text)
+                        Edit(address, _ask(arguments, address, shown, timeout), shown.section._code)
                     )
                 except ItemiseError as error:
                     errors.append(error)

@@ -16,7 +16,7 @@ from itemise._walk import Paths, Target, walk
 from itemise._workers import Progress, run_each
 from itemise.operations._addresses import ambiguous, require_one_name, select, split_address
 from itemise.operations._list import index_file
-from itemise.operations._show import Reader, excerpt
+from itemise.operations._show import Reader
 from itemise.operations._source import Source, read_source
 from itemise.planning._plan import Plan
 from itemise.sidecars._cells import escape, is_blank
@@ -32,7 +32,7 @@ _ATTEMPTS = 50
 class Edit:
     address: str
     text: str | None  # None confirms the description that is there
-    code: str | None = None  # the code that the text was written for, if it might have changed
+    code: str | None = None  # the digest of the code that the text was written for
 
 
 def describe(address: str, text: str) -> None:
@@ -124,8 +124,12 @@ def _edit_file(
         except (AddressError, UsageError) as error:
             errors.append(error)
     if stored:
-        plan.sidecar.rows = [entry.row for entry in plan.entries]
-        data = render_sidecar(plan.sidecar, target.path.name, target.settings.date_format)
+        sidecar = replace(plan.sidecar, rows=[entry.row for entry in plan.entries])
+        if source.sidecar.is_legacy:  # sums would claim a takeover that the source has not had
+            cells = {entry.old: entry.row.cell for entry in plan.entries}
+            rows = [replace(row, cell=cells.get(row, row.cell)) for row in source.sidecar.rows]
+            sidecar = replace(source.sidecar, rows=rows)
+        data = render_sidecar(sidecar, target.path.name, target.settings.date_format)
         unchanged = Change(target.path, source.data, source.data)
         _files.commit([unchanged, Change(target.sidecar, source.sidecar_data, data)])
     return stored, errors
@@ -145,8 +149,10 @@ def _entry(selector: str, edit: Edit, source: Source, plan: Plan) -> Entry:
     entry = found[0][1]
     if not isinstance(entry, Entry):
         raise AddressError(f"{edit.address}: has no section of its own, so it has no row")
-    if edit.code is not None and excerpt(source, plan, entry).text != edit.code:
+    if edit.code and entry.row.sum and entry.row.sum.code != edit.code:
         raise AddressError(f"{edit.address}: changed while it was being described")
+    if entry.old is None and source.sidecar and source.sidecar.is_legacy:
+        raise AddressError(f"{edit.address}: has no row; run `itemise {source.target.shown}` first")
     return entry
 
 

@@ -15,7 +15,7 @@ from itemise.sidecars._cells import MAX_DESCRIPTION, unescape
 from itemise.sidecars._dates import format_date
 from itemise.sidecars._reconcile import Entry
 
-_WARNINGS = frozenset({"review", "not-itemised", "long-description"})
+_WARNINGS = frozenset({"review", "not-itemised", "long-description", "stale-lines"})
 
 
 def _finding(code: str, path: str, line: int, number: Number | None, message: str) -> Finding:
@@ -62,7 +62,7 @@ class Findings:
             if parent and (parent.closes_at or 0) < (marker.closes_at or 0)
         }
         # Context Guard's own rules hold until a run has taken the file over.
-        self._legacy = bool(rows) and not any(row.sum for row in rows)
+        self._legacy = bool(sidecar and sidecar.is_legacy)
         self._markerless = not source.target.settings.markers or bool(
             sidecar and sidecar.markerless and not markers
         )
@@ -86,6 +86,12 @@ class Findings:
         for trace in self._plan.lost:
             if not (trace.row and trace.row.line in faulty):
                 findings += self._of_lost(trace)
+        # Any edit shifts the rows below it, so this is said once, and only if nothing else is.
+        shifted = (e.old for e in self._plan.entries if e.old and e.old.lines != e.row.lines)
+        row = next((row for row in shifted if row.lines), None)
+        if row and not any(finding.severity == "error" for finding in findings):
+            cause = "the Lines column is out of date"
+            findings.append(self._in_sidecar("stale-lines", row.line, row, cause))
         return findings
 
     def _of_entry(self, entry: Entry) -> Iterator[Finding]:

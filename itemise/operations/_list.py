@@ -63,6 +63,7 @@ def to_section(entry: Entry, source: Source) -> Section:
         state=_state(entry),
         last_edit=entry.old.edited if entry.old else None,
         calls=tuple(format_number(call.number) for call in section.calls),
+        _code=entry.row.sum.code if entry.row.sum else "",
     )
 
 

@@ -20,9 +20,10 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
     left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
     lost = [(target, row) for target, outcome in outcomes.items() for row in outcome.just_lost]
     offers = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
-    offers += [(orphan, row) for orphan, row in left if worth_keeping(row)]
-    incoming = _destinations(offers, [*lost, *left], outcomes)
-    vouched = _carried_markers([row for _, row in (*lost, *left)], outcomes)
+    offers = [(origin, row) for origin, row in (*offers, *left) if worth_keeping(row)]
+    vouched = _carried_markers([row for _, row in (*lost, *left, *offers)], outcomes)
+    carried = [offer for offer in offers if any(offer[1].number in v for v in vouched.values())]
+    incoming = _destinations(offers, [*lost, *left, *carried], outcomes)
 
     again = Options(options.today, markers=options.markers)
     departed: dict[Target, list[Row]] = defaultdict(list)

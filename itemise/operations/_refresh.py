@@ -13,6 +13,7 @@ from itemise.operations._source import Source, read_source
 from itemise.operations._writing import apply, skipped
 from itemise.planning._plan import Plan, Request, make_plan, renumbered
 from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._reconcile import worth_keeping
 from itemise.sidecars._render import render_sidecar
 
 _ATTEMPTS = 3
@@ -122,17 +123,22 @@ def _notices(source: Source, plan: Plan, options: Options) -> list[Message]:
                 rows[0] + 1,
             )
         )
+    for line, cause in source.sidecar.faults if source.sidecar else ():
+        if "date" in cause:
+            notices.append(say(f"line {line} of its sidecar had {cause}; it has today's now"))
     before = source.sidecar.aside if source.sidecar else []
     ambiguous = {trace.number for trace in plan.ambiguous}
     for row in plan.sidecar.aside:
-        if row not in before:
+        if row not in before and worth_keeping(row):
             why = "its code is gone"
+            if row.sum and row.sum.adopted:
+                why = "its code or its markers are gone"
             if row.number in ambiguous:
                 why = "it is ambiguous, as more than one section could be its code"
             elif any(entry.row.number == row.number for entry in plan.entries):
-                why = "a merge left two"
+                why = "a merge left two, so review the one in the table"
             number = format_number(row.number)
             notices.append(say(f"set aside the text written for {number} under the table: {why}"))
-    if options.prune and (dropped := len(before)):
+    if options.prune and (dropped := sum(map(worth_keeping, before))):
         notices.append(say(f"pruned {dropped} set-aside description{'s' * (dropped > 1)}"))
     return notices

@@ -1,11 +1,14 @@
 """Following a renamed file to its sidecar."""
 
+import os
+from dataclasses import replace
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from itemise import _files
 from itemise._errors import RefusedError
+from itemise._ignore import folder_reason
 from itemise._model import Role, Row, format_number
 from itemise._results import Message
 from itemise._walk import Target, display, walk
@@ -15,6 +18,7 @@ from itemise.operations._source import read_sidecar_bytes, read_source
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._table import SUFFIX, Sidecar
 
+_MIRROR_DEPTH = 2
 _SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be found again
 
 
@@ -33,6 +37,9 @@ def find_renames(
     """For each file that was renamed, the orphan that it used to be."""
     bare = [target for target in targets if not target.sidecar.exists()]
     marked = [target for target in bare if attempt(_has_markers, target) is True]
+    known = set(marked)
+    renames = _relocated([t for t in bare if t in known or not options.writes_markers(t)])
+    bare, marked = ([t for t in some if t not in renames] for some in (bare, marked))
     places = {target.settings.root for target in marked}
     places |= {
         target.settings.root
@@ -42,7 +49,7 @@ def find_renames(
     everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
     sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
     if not sidecars:
-        return {}, []
+        return renames, []
     candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else marked
     fingerprints = partial(_fingerprints, today=options.today)
     prints = {target: attempt(fingerprints, target) for target in candidates}
@@ -52,7 +59,6 @@ def find_renames(
         for target, found in prints.items()
         if isinstance(found, set) and (score := _likeness(sidecar, found)) >= _SAME_FILE
     ]
-    renames: dict[Target, Target] = {}
     notices: dict[Target, Message] = {}
     for *rank, orphan, target in sorted(scored, key=lambda entry: entry[:2], reverse=True):
         if target in renames or orphan in renames.values() or orphan in notices:
@@ -67,6 +73,35 @@ def find_renames(
                 text=f"is kept, as it is ambiguous whether it belongs to {names}; rename it",
             )
     return renames, list(notices.values())
+
+
+def _relocated(targets: list[Target]) -> dict[Target, Target]:
+    """Sidecars that are where an earlier `sidecar-dir`, or none, put them."""
+    found = {}
+    folders = cache(_shallow_folders)
+    for target in targets:
+        relative = target.path.relative_to(target.settings.root)
+        for folder in folders(target.settings.root):
+            sidecar = folder / f"{relative}{SUFFIX}"
+            source = folder / relative
+            if os.path.lexists(sidecar) and (source == target.path or not os.path.lexists(source)):
+                old = replace(target, sidecar=sidecar)
+                if read_orphan(old) and (source == target.path or _is_mirror(folder)):
+                    found[target] = old
+                    break
+    return found
+
+
+def _shallow_folders(root: Path) -> list[Path]:
+    folders = [root]
+    for folder in folders:
+        if len(folder.relative_to(root).parts) < _MIRROR_DEPTH:
+            folders += [sub for sub in sorted(folder.glob("*/")) if not folder_reason(sub)]
+    return folders
+
+
+def _is_mirror(folder: Path) -> bool:
+    return all(path.name.endswith(SUFFIX) or path.is_dir() for path in folder.iterdir())
 
 
 def _has_markers(target: Target) -> bool:

@@ -46,7 +46,7 @@ def update(
         elif isinstance(problem := attempt(partial(take_sidecar, orphan=orphan), target), Message):
             reports.append(refused(problem))
             del targets[index]
-        notices[target] = target.say(f"was renamed, and takes {display(orphan.sidecar)} along")
+        notices[target] = target.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
 
     outcomes: dict[Target, Outcome] = {}
     # Pruning waits, since what is set aside in one file may be on its way to another.

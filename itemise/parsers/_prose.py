@@ -14,7 +14,7 @@ _DESCRIPTION_TAG = re.compile(r"@(?:description|desc|summary|classdesc|brief)\s+
 _INLINE_LINK = re.compile(r"\{@(?:link\w*|code)\s+([^}|\s]+)[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s)|。")
 _REMINDER = re.compile(
-    r"(TODO|FIXME|XXX|HACK)\b|Copyright\b|SPDX-|\d+(\.\d+)*\.? SECTION:|end of \d"
+    r"(TODO|FIXME|XXX|HACK)\b|Copyright\b|SPDX-|\d+(\.\d+)*\.? SECTION:|end of \d|[\d.]+ \S+\(\)"
 )
 _CODE = re.compile(
     r"[\w.\[\]'\"]+ [-+|]?= \S|[\w.]+\(.*\);?$|.*[{}]$|.*\);$"

@@ -15,7 +15,7 @@ from itemise.planning._nesting import nest
 from itemise.planning._numbering import assign_numbers, retired_numbers
 from itemise.planning._splice import Spliced, splice
 from itemise.planning._traces import attach_rows
-from itemise.sidecars._cells import escape
+from itemise.sidecars._cells import escape, is_written
 from itemise.sidecars._reconcile import Entry, make_entry, rehome, worth_keeping
 from itemise.sidecars._table import Sidecar
 
@@ -64,6 +64,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
     _link_calls(sections, outline.calls)
     entries = [make_entry(s, lines, request.today, regenerate=request.renumber) for s in sections]
+    _flag_rivals(entries, lost)
 
     if request.write_markers:
         changed = {entry.section for entry in entries if entry.changed}
@@ -135,6 +136,16 @@ def _link_calls(sections: list[Placed], calls: list[tuple[int, Span]]) -> None:
         caller.calls = sorted(targets, key=lambda target: target.number)
 
 
+def _flag_rivals(entries: list[Entry], lost: list[Trace]) -> None:
+    """When a merge leaves two texts for one section, nothing says that the one kept is right."""
+    rivals = {t.number: t.row for t in lost if t.row and not t.aside and is_written(t.row)}
+    for entry in entries if rivals else ():
+        rival, value = rivals.get(entry.row.number), entry.row.sum
+        if rival and rival.sum and value and rival.sum.label == value.label:
+            doubt = value.written and rival.cell != entry.row.cell
+            entry.row = replace(entry.row, sum=replace(value, review=value.review or doubt))
+
+
 def _keep_marker_labels(entries: list[Entry]) -> None:
     """While a marker is not rewritten, its row must go on vouching for the label that it has."""
     for entry in entries:
@@ -145,7 +156,17 @@ def _keep_marker_labels(entries: list[Entry]) -> None:
 
 
 def _set_aside(lost: list[Trace], entries: list[Entry], removes_markers: bool) -> list[Row]:
-    rows = [trace.row for trace in lost if trace.row and worth_keeping(trace.row)]
+    gone = [trace.row for trace in lost if trace.row]
+    # A class that is gone is remembered too, to tell its return from a class that is like it.
+    numbers = [row.number for row in gone if worth_keeping(row)]
+    holders = {number[:depth] for number in numbers for depth in range(len(number))}
+    holders -= {entry.row.number for entry in entries}
+    rows = [
+        row
+        for row in gone
+        if worth_keeping(row)
+        or (row.number in holders and row.sum and row.sum.role is Role.DEFINITION)
+    ]
     if removes_markers:
         rows += [label_row(t) for t in lost if t.marker and t.marker.label and t.own_label]
     # Both sides of a merge may hold the same text.

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from itemise._markers import is_bare_name, looks_generated
-from itemise._model import Marker, Number, Row, Trace, label_digest
+from itemise._model import Marker, Number, Role, Row, Trace, label_digest
 from itemise.sidecars._cells import is_written, needs_review
 from itemise.sidecars._sums import code_digest, own_lines
 from itemise.sidecars._table import Sidecar
@@ -132,8 +132,10 @@ def _settle_ownership(trace: Trace, *, is_copy: bool) -> None:
         trace.span is not None and trace.span.label == marker.label
     )
     if row is not None and row.sum is not None:
-        trace.own_label = not generated and row.sum.label != label_digest(marker.label)
         trace.adopted = row.sum.adopted
+        is_range = trace.adopted and row.sum.role is not Role.DEFINITION
+        changed = row.sum.label != label_digest(marker.label)
+        trace.own_label = not generated and (changed or is_range)
         # A rename that was carried into the marker by hand, or by search and replace.
         if trace.own_label and not trace.adopted and looks_generated(trace.number, marker.label):
             trace.own_label = False

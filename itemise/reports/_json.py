@@ -49,6 +49,7 @@ def pending_json(listing: Listing) -> str:
             "path": file.path,
             "address": f"{file.path}#{section.number}",
             "previous": section.description,
+            "sum": section._code,
         }
         for file in listing.files
         for section in file.sections

@@ -7,6 +7,7 @@ from itemise._errors import RefusedError
 from itemise._model import Number, Row, parse_number
 from itemise._text import decode
 from itemise.sidecars import _table
+from itemise.sidecars._cells import is_written
 from itemise.sidecars._dates import parse_date
 from itemise.sidecars._sums import parse_sum
 from itemise.sidecars._table import Sidecar
@@ -17,6 +18,8 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
 _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(_table.TITLE.format(name=r".+\.\w+"))
+_LEDGER = (_table.ASIDE, _table.RETIRED, _table.LOOKALIKES)
+_RANGE = re.compile(r"(\d+-\d+)?")
 _ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern}) \(([^,()]*), ([^,()]*)\): (.*)")
 
 
@@ -26,7 +29,8 @@ def read_sidecar(data: bytes) -> Sidecar:
     except RefusedError as error:
         raise RefusedError(f"its sidecar {error.cause}") from None
     sidecar = Sidecar(saved=text)
-    lines = list(_without_conflict_markers(text.lines, sidecar))
+    ancestors: list[tuple[int, str]] = []
+    lines = _unwrapped(_without_conflict_markers(text.lines, sidecar, ancestors))
     header = next((index for index, (_, line) in enumerate(lines) if _columns(line)), None)
     if not any(line.strip() for line in text.lines):
         return Sidecar(faults=[(1, "no table")])
@@ -37,18 +41,45 @@ def read_sidecar(data: bytes) -> Sidecar:
         )
     _read_above([line for _, line in lines[:header]], sidecar)
     _read_from_header(lines[header:], sidecar)
+    if ancestors:
+        before = Sidecar()
+        _read_from_header([lines[header], *ancestors], before)
+        sidecar.rows = _without_superseded(sidecar.rows, before.rows)
     return sidecar
 
 
-def _without_conflict_markers(lines: list[str], sidecar: Sidecar) -> Iterator[tuple[int, str]]:
-    """Both sides of each conflict, without the common ancestor that diff3 shows between them."""
+def _without_superseded(rows: list[Row], ancestors: list[Row]) -> list[Row]:
+    """Where only one side of a conflict changed a description, that side's stands."""
+    old = {(row.number, row.cell, row.extra) for row in ancestors}
+    fresh = [row for row in rows if (row.number, row.cell, row.extra) not in old]
+    rewritten = {row.number for row in fresh if is_written(row)}
+    return [row for row in rows if row.number not in rewritten or row in fresh]
+
+
+def _unwrapped(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Joins the lines of the list under the table that a formatter has wrapped."""
+    joined: list[tuple[int, str]] = []
+    for number, line in lines:
+        if joined and re.match(r"  [^-*+\s]", line) and joined[-1][1].startswith(_LEDGER):
+            number, above = joined.pop()
+            line = above + line[1:]
+        joined.append((number, line))
+    return joined
+
+
+def _without_conflict_markers(
+    lines: list[str], sidecar: Sidecar, ancestors: list[tuple[int, str]]
+) -> Iterator[tuple[int, str]]:
+    """Both sides of each conflict. What diff3 shows between them goes to `ancestors`."""
     state = ""
     for number, line in enumerate(lines, 1):
         if _CONFLICT.fullmatch(line.rstrip()) and (state or line[0] == "<"):
             state = "" if line[0] == ">" else line[0]
             if state == "<":
                 sidecar.faults.append((number, "a merge conflict"))
-        elif state != "|":
+        elif state == "|":
+            ancestors.append((number, line))
+        else:
             yield number, line
 
 
@@ -89,19 +120,26 @@ def _is_fixed_wording(line: str, sidecar: Sidecar) -> bool:
 def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
     headings = _columns(lines[0][1]) or []
     keys = sidecar.saved_columns = tuple(map(_key, headings))
+    rows = (_row(line, number, keys, [], None) for number, line in lines if "lines" in keys)
+    if any(row and not _RANGE.fullmatch(row.lines) for row in rows):
+        keys = tuple(f"their {key}" if key == "lines" else key for key in keys)
     extras = [index for index, key in enumerate(keys) if _is_extra(index, key, keys)]
     sidecar.extra_columns = tuple(headings[index] for index in extras)
     if len(lines) > 1 and _DELIMITER.fullmatch(lines[1][1]):
         sidecar.saved_header = (lines[0][1], lines[1][1])
     in_table, previous = True, ""
-    for number, line in lines[1:]:
+    for (number, line), (_, following) in zip(lines[1:], [*lines[2:], (0, "")], strict=False):
+        if "|" in line and "|" in following and _DELIMITER.fullmatch(following):
+            in_table = False  # a heading row, and perhaps not ours
         row = _row(line, number, keys, extras, sidecar if in_table else None)
         is_rule = "|" in line and _DELIMITER.fullmatch(line)
-        is_header = _columns(line) == headings or (is_rule and (in_table or _columns(previous)))
+        is_header = _columns(line) == headings or (is_rule and in_table)
         if row is not None and (in_table or row.sum):
             # A union merge can leave rows under the text that follows the table.
             sidecar.rows.append(row)
-        elif is_header or _read_ledger(line, number, sidecar):
+        elif is_header:
+            in_table = True  # a table may be split by headings
+        elif _read_ledger(line, number, sidecar):
             pass
         elif in_table and line.lstrip().startswith("|") and previous.strip():
             if line.strip("| \t"):

@@ -44,7 +44,7 @@ def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bo
     review = False
     if old and written:
         cell = old.cell
-        review = needs_review(old) or (changed and not was_edited(old))
+        review = needs_review(old) or (changed and not was_edited(old)) or _has_new_home(section)
     elif old and old.cell and not (changed or regenerate) and _same_label(old, label):
         # So that a section growing long, or a new release, rewrites no row but its own.
         cell = old.cell
@@ -61,6 +61,14 @@ def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bo
     edited = old.edited if old and old.edited and not changed else today
     row = Row(section.number, cell, edited, value, old.extra if old else ())
     return Entry(section, old, row, changed, grown)
+
+
+def _has_new_home(section: Placed) -> bool:
+    """Set-aside text that fits code in another class may only have met the same boilerplate."""
+    trace, parent = section.trace, section.parent
+    if not (trace and trace.aside and parent and parent.span.role is Role.DEFINITION):
+        return False
+    return parent.trace is None or parent.trace.number != trace.number[:-1]
 
 
 def with_description(row: Row, cell: str) -> Row:

@@ -49,7 +49,7 @@ def _compact(line: str) -> str:
 
 
 def _content(lines: list[str]) -> list[str]:
-    return [line.rstrip() for line in lines if line.strip()]
+    return " ".join(lines).split()
 
 
 def _row(row: Row, date_format: str, with_lines: bool, extra_columns: int) -> str:

@@ -8,14 +8,9 @@ from itemise.sidecars._cells import is_written
 
 SUFFIX = ".index.md"
 TITLE = "# Index of {name}"
-USAGE = (
-    "To read one section, search the source for its number: it runs from that marker to "
-    "`end of` that number. Or run `itemise show FILE#NUMBER`."
-)
-USAGE_WITHOUT_MARKERS = (
-    "The source has no markers. To read one section, go to its lines, "
-    "or run `itemise show FILE#NUMBER`."
-)
+# Under 80 characters, so that a formatter does not wrap them.
+USAGE = "To read one section, search the source for its number, or run `itemise show`."
+USAGE_WITHOUT_MARKERS = "The source has no markers. To read a section, go to its lines."
 RETIRED = "- Retired numbers: "
 LOOKALIKES = "- Ordinary comments, not markers: "
 ASIDE = "- Set aside "
@@ -38,6 +33,11 @@ class Sidecar:
     saved_columns: tuple[str, ...] = ()
     saved_header: tuple[str, ...] = ()
     faults: list[tuple[int, str]] = field(default_factory=list)  # 1-based line, cause
+
+    @property
+    def is_legacy(self) -> bool:
+        """Context Guard's, and not yet taken over."""
+        return bool(self.rows) and not any(row.sum for row in self.rows)
 
     @property
     def holds_written_text(self) -> bool:
