@@ -133,7 +133,7 @@ def javascript(folder):
     files = copy_javascript(folder)
     typescript = npm_package("typescript", "5.9.3")
     listed = sections_by_file(folder, files)
-    script = Path(__file__).with_name("named_functions.cjs")
+    script = Path(__file__).parent / "judges" / "named_functions.cjs"
     lodash = folder / "lodash.js"
     named = json.loads(subprocess.check_output(["node", script, typescript, lodash]))
     report("named multi-line functions in lodash.js", len(named))

@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from itemise import _markers
 from itemise._model import Marker
 from itemise._text import Text
 from itemise.parsers._language import Language
-from itemise.parsers._tree import Tree, parse
+from itemise.parsers._syntax import Syntax, parse
 from itemise.sidecars._table import Sidecar
 
 
@@ -16,7 +17,7 @@ from itemise.sidecars._table import Sidecar
 class Document:
     text: Text  # as on disk
     language: Language
-    tree: Tree  # of `text`
+    tree: Syntax  # of `text`
     scan: _markers.Scan
     plain: Text
     disk_rows: list[int]  # for each plain row
@@ -26,7 +27,7 @@ class Document:
         return self.scan.markers
 
     @cached_property
-    def plain_tree(self) -> Tree:
+    def plain_tree(self) -> Syntax:
         return parse(self.plain.lines, self.language) if self.markers else self.tree
 
 
@@ -36,7 +37,7 @@ def take_apart(
     tree = parse(text.lines, language)
     scan = _markers.scan(
         text.lines,
-        language.comment,
+        language.comments,
         tree.is_comment_line,
         [*sidecar.rows, *sidecar.aside] if sidecar else None,
         set(sidecar.lookalikes) if sidecar else set(),
@@ -47,12 +48,14 @@ def take_apart(
     added: set[int | None] = set()
     for marker in scan.markers:
         added.update((marker.opens_at, marker.closes_at))
-        if marker.closes_at is not None and language.padding:
-            row = marker.closes_at
-            while row > 0 and not text.lines[row - 1].strip(" \t"):
-                row -= 1
-            marker.padding = marker.closes_at - row
-            added.update(range(row, marker.closes_at))
+        if marker.closes_at is not None and language.pads_ends:
+            blanks = _blank_rows(text.lines, range(marker.closes_at - 1, -1, -1))
+            marker.padding_before = len(blanks)
+            added.update(blanks)
+        if marker.opens_at is not None and language.adopts:
+            blanks = _blank_rows(text.lines, range(marker.opens_at + 1, len(text.lines)))
+            marker.padding_after = len(blanks)
+            added.update(blanks)
     kept = [row for row in range(len(text.lines)) if row not in added]
     for marker in scan.markers:
         marker.start = bisect_left(kept, _markers.position(marker))
@@ -61,3 +64,7 @@ def take_apart(
         marker.start -= marker.opens_at is None
     plain = text.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
     return Document(text, language, tree, scan, plain, kept)
+
+
+def _blank_rows(lines: list[str], rows: range) -> list[int]:
+    return list(takewhile(lambda row: not lines[row].strip(" \t"), rows))

@@ -4,19 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
-from itemise._model import Marker, Number, Row, format_number, label_digest, parse_number
+from itemise._model import Comment, Marker, Number, Row, format_number, label_digest, parse_number
 from itemise._text import indent_of
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
+# A lone carriage return or U+2028 would end the comment and start a line of code.
+_BODY = re.compile(rf"(end of )?({_NUMBER})(\. SECTION:|\.(?= |$)|(?= |$))([^\r\u2028\u2029]*)")
 _CALLS = re.compile(r" \[calls: [0-9., ]*\]$")
 _NAME_LABEL = re.compile(
-    r'\S+\(\)$|(class|interface|enum|type|namespace) \S+$|[\w.$]+ ".*("|\.{3})$'
+    r'\S+\(\)$|[\w.$]+ ".*("|\.{3})$|impl \S+ for \S+$'
+    r"|(class|interface|enum|type|namespace|module|struct|union|trait|impl|record|macro) \S+$"
 )
 _GROUP_LABEL = re.compile(
-    r"(Imports|Constants|Imports and constants|Statements|Main|Module wrapper)$"
-    r"|(Functions|Definitions) from .+( on|\.{3})$"
+    r"(Imports|Constants|Imports and constants|Statements|Settings|Markup|Main|Module wrapper)$"
+    r"|(Functions|Definitions|Rules|Statements|Settings) from .+( on|\.{3})$"
 )
 _MORE_CALLS = "..."
 
@@ -31,6 +33,7 @@ class _Hit:
     is_end: bool
     is_section: bool
     text: str
+    comment: Comment
 
 
 @dataclass(slots=True)
@@ -41,13 +44,17 @@ class Scan:
     adoptable: list[int] = field(default_factory=list)  # rows that --adopt would take
 
 
-def start_line(comment: str, indent: str, number: Number, label: str) -> str:
+def start_line(comment: Comment, indent: str, number: Number, label: str) -> str:
     keyword = ". SECTION:" if len(number) == 1 else ""
-    return f"{indent}{comment} {format_number(number)}{keyword} {label}"
+    return _line(comment, indent, f"{format_number(number)}{keyword} {label}")
 
 
-def end_line(comment: str, indent: str, number: Number) -> str:
-    return f"{indent}{comment} end of {format_number(number)}"
+def end_line(comment: Comment, indent: str, number: Number) -> str:
+    return _line(comment, indent, f"end of {format_number(number)}")
+
+
+def _line(comment: Comment, indent: str, text: str) -> str:
+    return f"{indent}{comment.opener} {text} {comment.closer}".removesuffix(" ")
 
 
 def calls_suffix(numbers: list[Number], room: int) -> str:
@@ -77,19 +84,19 @@ def looks_generated(number: Number, label: str) -> bool:
     return is_bare_name(label) or (len(number) == 1 and bool(_GROUP_LABEL.match(label)))
 
 
-def has_candidates(lines: list[str], comment: str) -> bool:
-    return any(_hits(lines, comment))
+def has_candidates(lines: list[str], comments: tuple[Comment, ...]) -> bool:
+    return any(_hits(lines, comments))
 
 
-def has_section_marker(lines: list[str], comment: str) -> bool:
-    hits = list(_hits(lines, comment))
+def has_section_marker(lines: list[str], comments: tuple[Comment, ...]) -> bool:
+    hits = list(_hits(lines, comments))
     ends = {hit.number for hit in hits if hit.is_end}
     return any(hit.is_section and not hit.is_end and hit.number in ends for hit in hits)
 
 
 def scan(
     lines: list[str],
-    comment: str,
+    comments: tuple[Comment, ...],
     is_comment: Callable[[int], bool],
     rows: list[Row] | None,
     lookalikes: set[Number],
@@ -97,7 +104,7 @@ def scan(
     adopt: bool = False,
 ) -> Scan:
     """Sort the marker-like lines into markers and the user's. `rows` is None with no sidecar."""
-    hits = list(_hits(lines, comment))
+    hits = list(_hits(lines, comments))
     by_number: dict[Number, list[_Hit]] = defaultdict(list)
     for hit in hits:
         if (hit.is_end or hit.is_section or len(hit.number) > 1) and is_comment(hit.row):
@@ -168,22 +175,19 @@ def position(marker: Marker) -> int:
     return (marker.closes_at or 0) if marker.opens_at is None else marker.opens_at
 
 
-@cache
-def _grammar(comment: str) -> re.Pattern[str]:
-    # A lone carriage return or U+2028 would end the comment and start a line of code.
-    return re.compile(
-        rf"[ \t\f]*{re.escape(comment)} ?(end of )?({_NUMBER})(\. SECTION:|\.(?= |$)|(?= |$))"
-        r"([^\r\u2028\u2029]*)$"
-    )
-
-
-def _hits(lines: list[str], comment: str) -> Iterator[_Hit]:
-    match = _grammar(comment).match
+def _hits(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[_Hit]:
+    styles = {comment.opener: comment for comment in comments}
+    opens = re.compile(rf"[ \t\f]*({'|'.join(map(re.escape, styles))}) ?(?=(end of )?[0-9])").match
     for row, line in enumerate(lines):
-        if comment in line and (found := match(line)):
-            is_section = "SECTION" in found[3]
-            number = parse_number(found[2])
-            yield _Hit(row, number, indent_of(line), bool(found[1]), is_section, found[4].strip())
+        if opening := opens(line):
+            comment, body = styles[opening[1]], line[opening.end() :]
+            if comment.closer:
+                body, closer, rest = body.partition(comment.closer)
+                body = body if closer and not rest.strip() else ""
+            if found := _BODY.fullmatch(body):
+                number, is_section = parse_number(found[2]), "SECTION" in found[3]
+                text = found[4].strip()
+                yield _Hit(row, number, indent_of(line), bool(found[1]), is_section, text, comment)
 
 
 def _pair(hits: list[_Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
@@ -217,7 +221,7 @@ def _split_label(text: str) -> tuple[str, str]:
 
 
 def _marker(start: _Hit, closes_at: int | None) -> Marker:
-    return Marker(start.number, *_split_label(start.text), start.row, closes_at)
+    return Marker(start.number, *_split_label(start.text), start.row, closes_at, start.comment)
 
 
 def _likelihood(start: _Hit, end: _Hit, labels: set[str]) -> tuple[bool, bool, bool]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
 from hashlib import blake2s
+from typing import NamedTuple
 
 Number = tuple[int, ...]
 
@@ -28,6 +29,11 @@ def digest(text: str, length: int) -> str:
 
 def label_digest(label: str) -> str:
     return digest(label, 3)
+
+
+class Comment(NamedTuple):
+    opener: str
+    closer: str = ""
 
 
 class Role(IntEnum):
@@ -55,6 +61,8 @@ class Span:
     word: str = ""  # the identifier that a rename would change
     summary: str = ""
     signature: str = ""  # follows the title directly, so it holds its own separator
+    top: bool = False  # at the top level it is a section of its own, and joins no group
+    comment: Comment | None = None  # where it is not the file's, as in a Vue script
     markable: bool = True
     wanted: bool = True  # large enough for a new number; a smaller one may keep an old number
 
@@ -80,7 +88,9 @@ class Marker:
     calls: str = ""  # the text after the label, such as " [calls: 2.2]"
     opens_at: int | None = None  # rows on disk
     closes_at: int | None = None
-    padding: int = 0
+    comment: Comment | None = None
+    padding_after: int = 0  # blank lines on the inner side of each
+    padding_before: int = 0
     claimed: bool = False  # --adopt took it, so a person wrote it whatever it looks like
     start: int = 0  # the plain rows between the two
     end: int = 0

@@ -29,10 +29,6 @@ def prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Docum
 
 
 def prove_stripped(document: Document) -> None:
-    try:
-        document.plain_tree.validate()
-    except RefusedError as error:
-        raise failure(f"without its markers it would not be valid ({error.cause})") from None
     if not document.tree.same_program(document.plain_tree):
         raise failure("without its markers it would parse differently")
 

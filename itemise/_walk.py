@@ -9,7 +9,7 @@ from itemise import _ignore
 from itemise._errors import UsageError
 from itemise._results import Message
 from itemise._settings import Settings, SettingsFinder
-from itemise.parsers._registry import language_of
+from itemise.parsers._registry import could_be_source, extension_of
 from itemise.sidecars._table import SUFFIX
 
 StrPath = str | os.PathLike[str]
@@ -47,7 +47,7 @@ def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
     path, shown = Path(os.path.realpath(given)), Path(given).as_posix()
     if path.name.endswith(SUFFIX):
         source = finder.for_folder(path.parent).source_of(path)
-        if language_of(source):
+        if could_be_source(source):
             path, shown = source, display(source)
     settings = finder.for_folder(path.parent)
     return Target(path, shown, settings, settings.sidecar_of(path), named=True)
@@ -105,6 +105,8 @@ class _Walker:
                     continue
                 reason = _reason_to_skip(entry, path, settings, rules)
                 where = (shown / entry.name).as_posix()
+                if reason == _ignore.OUTPUT:
+                    self._add_itemised(path, shown / entry.name)
                 if reason:
                     self.found.skipped.append(Message(path=where, text=reason))
                 elif is_folder:
@@ -113,6 +115,15 @@ class _Walker:
                     self.add(Target(path, where, settings, settings.sidecar_of(path)))
             pending += reversed(subfolders)
             self._add_orphans(folder, shown, settings, names)
+
+    def _add_itemised(self, folder: Path, shown: Path) -> None:
+        """A folder with the name of build output may be source that was itemised by name."""
+        settings = self.finder.for_folder(folder.parent)
+        for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
+            source = settings.source_of(sidecar)
+            if extension_of(source) and source.is_file() and source.resolve() == source:
+                where = (shown / source.relative_to(folder)).as_posix()
+                self.add(Target(source, where, settings, sidecar))
 
     def _add_orphans(self, folder: Path, shown: Path, settings: Settings, names: set[str]) -> None:
         sidecars = [folder / name for name in names if name.endswith(SUFFIX)]
@@ -123,7 +134,7 @@ class _Walker:
                 sidecars += gone.rglob(f"*{SUFFIX}")
         for sidecar in sorted(sidecars):
             source = settings.source_of(sidecar)
-            if language_of(source) and not os.path.lexists(source):
+            if could_be_source(source) and not os.path.lexists(source):
                 where = (shown / source.relative_to(folder)).as_posix()
                 self.add(Target(source, where, settings, sidecar))
 
@@ -134,7 +145,7 @@ def _reason_to_skip(
     if entry.is_symlink():
         return "is a symlink"
     is_folder = entry.is_dir()
-    if not is_folder and language_of(path) is None:
+    if not is_folder and extension_of(path) is None:
         return "is in no supported language"
     if _ignore.is_ignored(path, rules, is_folder=is_folder):
         return "is ignored by git"
@@ -142,4 +153,4 @@ def _reason_to_skip(
         return reason
     if is_folder:
         return _ignore.folder_reason(path)
-    return None if settings.sidecar_of(path).exists() else _ignore.name_reason(entry.name)
+    return None if settings.sidecar_of(path).exists() else _ignore.name_reason(path, settings)

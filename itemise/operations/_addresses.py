@@ -9,6 +9,7 @@ from itemise._model import Role, Span, format_number, parse_number
 from itemise._walk import Target, target_for, walk
 from itemise._workers import attempt
 from itemise.operations._source import Source, read_source
+from itemise.parsers._registry import EXTENSIONS
 from itemise.planning._plan import Plan, disk_range
 from itemise.sidecars._reconcile import Entry
 
@@ -49,7 +50,7 @@ def split_address(address: str) -> tuple[list[Target], str]:
         raise AddressError(f"{address}: which section? `itemise list {address}` shows them")
     if found := _split(address):
         return [target_for(found[0])], found[1]
-    looks_like_path = "#" in address or target_for(address).path.suffix in (".py", ".js", ".ts")
+    looks_like_path = "#" in address or f".{address.rpartition('.')[2]}" in EXTENSIONS
     if looks_like_path or not _NAME.fullmatch(address) or _NUMBER.fullmatch(address):
         raise AddressError(f"{address}: no such file; an address looks like path/to/file.py#2.1")
     word = address.removesuffix("()").rpartition(".")[2]

@@ -5,7 +5,7 @@ from datetime import date
 
 from itemise._errors import RefusedError
 from itemise._files import Change, ChangedMeanwhileError
-from itemise._model import Marker, Number, Row, Sum, format_number
+from itemise._model import Marker, Number, Role, Row, Sum, format_number
 from itemise._proof import failure, prove_marked
 from itemise._results import FileReport, Message
 from itemise._walk import Target
@@ -59,6 +59,8 @@ def refresh(target: Target, options: Options) -> Outcome:
 def _refresh_once(target: Target, options: Options) -> Outcome:
     source = read_source(target, adopt=options.adopt)
     if reason := source.reason_to_leave():
+        if target.named:
+            raise RefusedError(reason)
         return Outcome(skipped(target.say(reason)))
     settings = target.settings
     markers = options.writes_markers(target)
@@ -72,9 +74,10 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
         settings, options.today, markers, options.renumber, options.prune, options.incoming
     )
     plan = make_plan(source.document, source.outline, source.sidecar, request)
+    _refuse_loss_to_doubt(source, plan)
     if not plan.entries and not source.is_itemised:
         source.document.tree.validate()
-        notice = target.say("has no code to number")
+        notice = target.say("has no code that can take a number")
         return Outcome(FileReport(path=target.shown, status="unchanged", messages=(notice,)))
     sidecar_data = render_sidecar(plan.sidecar, target.path.name, settings.date_format)
     if plan.source.text != source.text:
@@ -96,6 +99,23 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     just_lost = [trace.row for trace in plan.lost if trace.row and not trace.aside]
     lookalikes = source.document.scan.lookalikes
     return Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived, lookalikes)
+
+
+def _refuse_loss_to_doubt(source: Source, plan: Plan) -> None:
+    """A section that no longer parses is more likely half typed than gone."""
+    document = source.document
+    for rows in document.plain_tree.doubtful_rows if plan.lost else ():
+        for trace in plan.lost:
+            marker, value = trace.marker, trace.row and trace.row.sum
+            if not (marker and value and value.role is Role.DEFINITION):
+                continue
+            code = source.outline.code_range(marker.start, marker.end)
+            if code and code[0] <= rows[-1] and rows[0] <= code[1]:
+                cause = (
+                    f"syntax error: section {format_number(trace.number)} no longer parses; "
+                    "if its code is right, delete its two markers"
+                )
+                raise RefusedError(cause, document.disk_rows[max(code[0], rows[0])] + 1)
 
 
 def _prove(source: Source, plan: Plan, sidecar_data: bytes, request: Request) -> None:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 
 from itemise import _files, _ignore
 from itemise._document import Document, take_apart
@@ -12,11 +13,13 @@ from itemise._markers import has_section_marker
 from itemise._text import Text, decode
 from itemise._walk import Target
 from itemise.parsers._language import Language
-from itemise.parsers._outline import Outline, outline
-from itemise.parsers._registry import EXTENSIONS, language_of
+from itemise.parsers._outline import Outline
+from itemise.parsers._registry import extension_of, language_for
 from itemise.planning._plan import Plan, Request, make_plan
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._table import Sidecar
+
+_WITHOUT_COMMENTS = (".json", ".jsonl", ".ipynb", ".csv", ".tsv")
 
 
 @dataclass
@@ -41,15 +44,15 @@ class Source:
 
     @cached_property
     def outline(self) -> Outline:
-        if self.document.tree.root.has_error:
+        if self.document.tree.is_suspect:
             self.document.tree.validate()
-        return outline(self.document.plain_tree, self.target.settings.line_length)
+        return self.document.plain_tree.outline(self.target.settings.line_length)
 
     @property
     def is_itemised(self) -> bool:
         return self.sidecar_data is not None or (
             b"SECTION:" in self.data.replace(b"\0", b"")
-            and has_section_marker(self.text.lines, self.language.comment)
+            and has_section_marker(self.text.lines, self.language.comments)
         )
 
     def plan_as_it_stands(self, today: date) -> Plan:
@@ -58,7 +61,9 @@ class Source:
         return make_plan(self.document, self.outline, self.sidecar, request)
 
     def reason_to_leave(self) -> str | None:
-        """Why a folder walk does not mark this file."""
+        """Why this file is not marked. Only a migration is left when it is named."""
+        if _ignore.is_migration(self.target.path, self.data):
+            return _ignore.MIGRATION
         if self.target.named or self.is_itemised:
             return None
         lines, least = self.text.lines, self.target.settings.min_lines
@@ -70,15 +75,24 @@ class Source:
 
 
 def read_source(target: Target, *, adopt: bool = False) -> Source:
-    language = language_of(target.path)
-    if language is None:
-        raise RefusedError(f"is in no supported language ({', '.join(EXTENSIONS)})")
+    extension = extension_of(target.path)
+    if extension is None:
+        raise RefusedError(_why_unsupported(target.path))
+    language = language_for(extension)
     # The sidecar is written last, so reading it first never pairs new rows with old markers.
     sidecar_data = read_sidecar_bytes(target)
     data = _files.read(target.path)
     if data is None:
         raise RefusedError("does not exist")
     return Source(target, language, data, sidecar_data, adopt)
+
+
+def _why_unsupported(path: Path) -> str:
+    if not path.exists():
+        return "does not exist"
+    if path.suffix.lower() in _WITHOUT_COMMENTS:
+        return "is in a format that has no comments, so it cannot take markers"
+    return f"is in no supported language, by its {'extension' if path.suffix else 'first line'}"
 
 
 def read_sidecar_bytes(target: Target) -> bytes | None:

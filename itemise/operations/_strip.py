@@ -48,7 +48,7 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
         if not source.is_itemised:
             report = FileReport(path=target.shown, status="unchanged")
             return report if target.named else skipped(target.say("is not itemised"))
-        changes.append(Change(target.path, source.data, _plain_bytes(source)))
+        changes.append(Change(target.path, source.data, _plain_bytes(source, force=force)))
         # Even --force reads the sidecar first, which refuses a file that is not one.
         before = source.sidecar_data
         after = _sidecar_to_keep(source) if source.sidecar and not force else None
@@ -63,13 +63,16 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     return replace(report, messages=(target.say(kept),))
 
 
-def _plain_bytes(source: Source) -> bytes:
-    if not has_candidates(source.text.lines, source.language.comment):
+def _plain_bytes(source: Source, *, force: bool) -> bytes:
+    if not has_candidates(source.text.lines, source.language.comments):
         return source.data
     document = source.document
     if not document.markers:
         return source.data
-    document.tree.validate()
+    # A file that does not parse may hide markers in what looks like a string.
+    found = {marker.number for marker in document.markers if marker.closed}
+    if not (force and source.sidecar and found >= {row.number for row in source.sidecar.rows}):
+        document.tree.validate()
     prove_stripped(document)
     return document.plain.encode()
 
@@ -78,7 +81,7 @@ def _sidecar_to_keep(source: Source) -> bytes | None:
     sidecar = source.sidecar
     if sidecar is None:
         return None
-    if has_candidates(source.text.lines, source.language.comment) and source.document.markers:
+    if has_candidates(source.text.lines, source.language.comments) and source.document.markers:
         plan = source.plan_as_it_stands(today())
         traces = [*(entry.section.trace for entry in plan.entries), *plan.lost]
         labels = [label_row(t) for t in traces if t and t.marker and t.marker.label and t.own_label]

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from itemise._model import LONG_SECTION, Role, Span
 from itemise.parsers._layout import Layout, next_code, previous_code
+from itemise.parsers._outline import LabelWidth
 from itemise.parsers._prose import (
     comment_summary,
     doc_summary,
@@ -17,7 +18,7 @@ from itemise.parsers._prose import (
 )
 
 LARGE_DATA = 10
-_KINDS = ("function", "class", "callback", "interface", "enum", "type", "namespace")
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<.*?>(?=::|$)")
 _SIGNATURE_FIELDS = ("type_parameters", "parameters", "parameter")
 _PADDED_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 _LONGEST_NAME = 200
@@ -29,12 +30,13 @@ class Definition:
     word: str  # the name as the code spells it
     node: Node  # the declaration or assignment
     value: Node  # the function, class or literal itself
-    callee: str = ""
+    name: Node
+    title: str = ""  # where the query says more than the name
     parent: "Definition | None" = None
     span: Span = None  # type: ignore[assignment]  # set before the list is returned
 
 
-def find_definitions(layout: Layout, label_width: "LabelWidth") -> list[Definition]:
+def find_definitions(layout: Layout, label_width: LabelWidth) -> list[Definition]:
     """Every definition in source order, outer before inner, each with its span."""
     by_value: dict[int, Definition] = {}
     # An assignment's name is the one that callers use, so it outranks a function's own.
@@ -52,32 +54,32 @@ def find_definitions(layout: Layout, label_width: "LabelWidth") -> list[Definiti
     return _join_overloads(ordered, layout)
 
 
-class LabelWidth:
-    """Room for a label. It leaves the number out of account, so renumbering changes no label."""
-
-    def __init__(self, line_length: int) -> None:
-        self._line_length = line_length
-
-    def __call__(self, indent: str) -> int:
-        return max(20, min(50, self._line_length - len(indent.expandtabs(4)) - 17))
-
-
-def _declared(layout: Layout) -> Iterator[Definition]:
-    for kind in _KINDS:
-        for match in layout.matches(f"definition.{kind}"):
-            node = match[f"definition.{kind}"][0]
-            callee = layout.text(match["callee"][0]).partition("(")[0] if "callee" in match else ""
+def _declared(layout: Layout) -> list[Definition]:
+    found = []
+    for capture in layout.captures("definition."):
+        for match in layout.matches(capture):
+            node, names = match[capture][0], match["name"]
+            word = " ".join(_word(layout, name) for name in names).replace("~ ", "~")
+            if "owner" in match:
+                word = f"{_word(layout, match['owner'][0])}.{word}"
+            title = " ".join(_word(layout, part) for part in match.get("title", ()))
+            if "callee" in match:
+                title = (
+                    f'{one_line(layout.text(match["callee"][0]).partition("(")[0][:40])} "{word}"'
+                )
             value = match.get("value", [node])[0]
-            yield Definition(kind, _word(layout, match["name"][0]), node, value, callee[:40])
+            found.append(Definition(capture.partition(".")[2], word, node, value, names[-1], title))
+    # Where two patterns find one value, the outer node and then the earlier name is meant.
+    return sorted(found, key=lambda d: (d.node.start_byte, d.name.start_byte, not d.title))
 
 
 def _assigned(layout: Layout) -> Iterator[Definition]:
     kinds = dict.fromkeys(layout.ids("function") | layout.ids("function.rebinding"), "function")
     kinds.update(dict.fromkeys(layout.ids("class"), "class"))
     wrapped = {match["wrapper"][0].id: match["wrapped"][0] for match in layout.matches("wrapper")}
-    language = layout.language
+    grammar = layout.grammar
     for match in sorted(layout.matches("assignment"), key=lambda m: m["name"][0].start_byte):
-        node, value = match["assignment"][0], match["value"][0]
+        node, name, value = match["assignment"][0], match["name"][0], match["value"][0]
         if value.id not in kinds and value.start_point[0] == value.end_point[0]:
             continue
         literal = None
@@ -85,17 +87,17 @@ def _assigned(layout: Layout) -> Iterator[Definition]:
         while pending:
             value = pending.pop()
             if value.id in kinds:
-                yield Definition(kinds[value.id], _word(layout, match["name"][0]), node, value)
+                yield Definition(kinds[value.id], _word(layout, name), node, value, name)
                 break
-            if literal is None and value.type in language.literals:
+            if literal is None and value.type in grammar.literals:
                 literal = value
             if value.id in wrapped:
                 pending.append(wrapped[value.id])
-            elif value.type in language.transparent:
+            elif value.type in grammar.transparent:
                 pending.extend(value.named_children)
         else:
             if literal is not None:
-                yield Definition("data", _word(layout, match["name"][0]), node, literal)
+                yield Definition("data", _word(layout, name), node, literal, name)
 
 
 def _word(layout: Layout, name: Node) -> str:
@@ -107,6 +109,7 @@ class _SpanBuilder:
         self._layout = layout
         self._label_width = label_width
         self._docs = {m["documented"][0].id: m["doc"][0] for m in layout.matches("documented")}
+        self._classes = layout.ids("class")
         self._taken: set[int] = set()
 
     def build(self, definition: Definition) -> Span:
@@ -120,11 +123,14 @@ class _SpanBuilder:
         wanted = size >= 2 if kind != "data" else size >= LARGE_DATA and _has_room(parent)
         if extent.markable and (wanted or kind != "data"):
             self._taken.add(statement.id)
-        word = without_brackets(definition.word.replace("[", ".").replace("]", "").strip("."))
-        title = _title(definition)
-        width = self._label_width(extent.indent) if definition.callee else None
-        if kind == "callback" or (kind == "function" and parent and parent.kind == "class"):
-            kind = "function" if kind == "callback" else "method"
+        word = _TYPE_ARGUMENTS.sub("", definition.word).replace("::", ".")
+        word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
+        title = definition.title or _title(definition)
+        width = self._label_width(extent.indent) if definition.title else None
+        if kind == "callback":
+            kind = "function"
+        elif kind == "function" and parent and parent.value.id in self._classes:
+            kind = "method"
         span = Span(
             Role.PART if kind == "data" else Role.DEFINITION,
             kind,
@@ -132,13 +138,14 @@ class _SpanBuilder:
             safe_label(title, layout.language, width),
             *extent[:5],
             title=title,
-            word=definition.word.rpartition(".")[2],
+            word=re.split(r"\.|::", definition.word)[-1],
+            top=kind in layout.grammar.top_kinds,
             markable=extent.markable,
             wanted=wanted,
         )
         span.summary = self._summary(definition, span)
         span.signature = "" if span.summary else self._signature(definition)
-        if span.markable and layout.language.padding:
+        if span.markable and layout.language.indented:
             span.start = self._above_opening_blanks(span.start, statement)
         return span
 
@@ -151,9 +158,8 @@ class _SpanBuilder:
         )
         opening = (inner or statement).start_point[0]
         return (
-            node.start_point[0] == opening
-            and self._layout.last_point(node)[0] == self._layout.last_point(statement)[0]
-        )
+            node.start_point[0] == opening or statement.type in self._layout.grammar.prefixes
+        ) and self._layout.last_point(node)[0] == self._layout.last_point(statement)[0]
 
     def _above_opening_blanks(self, start: int, statement: Node) -> int:
         """Formatters keep a blank line that opens a block only if a definition follows it."""
@@ -174,11 +180,14 @@ class _SpanBuilder:
 
     def _signature(self, definition: Definition) -> str:
         value = definition.value
-        if definition.kind in ("data", "callback", "type"):
+        if definition.title or definition.kind in ("data", "callback", "type", "macro", "property"):
             return ""
         body = value.child_by_field_name("body")
         parts = filter(None, map(value.child_by_field_name, _SIGNATURE_FIELDS))
-        opening, name = next(parts, None), value.child_by_field_name("name")
+        opening = next(parts, None)
+        name = definition.name if definition.name.start_byte >= value.start_byte else None
+        if opening and name and opening.start_byte < name.start_byte:
+            opening = None  # Java's type parameters come before the name
         if opening is None and name is None:
             return ""
         first = opening.start_byte if opening else name.end_byte if name else 0
@@ -192,18 +201,17 @@ class _SpanBuilder:
 
 
 def _title(definition: Definition) -> str:
-    if definition.callee:
-        return f'{one_line(definition.callee)} "{definition.word}"'
     if definition.kind in ("function", "callback"):
         return f"{definition.word}()"
-    return definition.word if definition.kind == "data" else f"{definition.kind} {definition.word}"
+    bare = definition.kind in ("data", "property")
+    return definition.word if bare else f"{definition.kind} {definition.word}"
 
 
 def _has_room(host: Definition | None) -> bool:
     """Data inside a short function or literal is not worth an address of its own."""
     return (
         host is None
-        or host.kind in ("class", "namespace")
+        or host.kind not in ("function", "callback", "data", "type")
         or host.span.code_end - host.span.code_start + 1 >= LONG_SECTION
     )
 

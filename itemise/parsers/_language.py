@@ -1,13 +1,26 @@
-"""The vocabulary in which a language is defined. docs/design.md lists the query's captures."""
+"""The vocabulary in which a language is defined. docs/adding-a-language.md explains it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from itemise._model import Comment
+
+if TYPE_CHECKING:
+    from itemise.parsers._blocks import Scanned
+
+HASH = Comment("#")
+SLASHES = Comment("//")
+STARS = Comment("/*", "*/")
+ANGLES = Comment("<!--", "-->")
+NEVER = "(?!)"
+
+Piece = tuple[int, int, bool]  # the offsets of a comment or string, and whether it is a comment
 
 
 class Judge(Protocol):
-    """A parser with more authority than the grammar."""
+    """A parser with more authority than the grammar or scanner."""
 
     def validate(self, source: str) -> None:
         """Raise RefusedError unless `source` is a valid program."""
@@ -23,37 +36,83 @@ class Padding:
     after_top_definition: int
     after_nested_definition: int
     after_import: int
+    before_comment: bool = True  # a definition and a comment under it need them too
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """Valid syntax that the grammar lacks. If a parse fails, it is tried again with the pattern's
-    last group overwritten by `fill` and spaces, which moves no other byte."""
-
-    pattern: bytes
-    fill: bytes = b" "
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    wheel: str  # "module:function"
+    queries: tuple[str, ...]
+    # Node types: those whose children run in order, and others whose children may take a marker.
+    bodies: set[str]
+    containers: set[str]
+    # Node types that an assigned value may be, and those to look through on the way to one.
+    literals: set[str] | frozenset[str] = frozenset()
+    transparent: set[str] | frozenset[str] = frozenset()
+    prefixes: set[str] | frozenset[str] = frozenset()  # such as `template <...>` on its own line
+    top_kinds: tuple[str, ...] = ("class", "namespace")  # each is a top-level section of its own
+    receivers: tuple[str, ...] = ()  # names for "this object"
+    implicit_receiver: bool = False  # a bare call may mean a method
+    script: bool = False  # the top level has steps, like a function
+    # Rewrites what the grammar lacks for a second try, moving no row or column.
+    bridge: Callable[[bytes], bytes] | None = None
+    # With a second lexer, a file that the grammar still flags is marked where that is certain.
+    lexer: Callable[[str], Iterable[Piece]] | None = None
+    trust_lexer: bool = False  # more than the grammar, so it is asked about every file
+    brackets: str = r"(?P<open>[({\[])|[)}\]]"
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
-    extensions: tuple[str, ...]
-    grammar: str  # "module:function"
-    queries: tuple[str, ...]
-    comment: str
-    # Node types: those whose children run in order, and others whose children may take a marker.
-    bodies: frozenset[str]
-    containers: frozenset[str]
-    # Node types that an assigned value may be, and those to look through on the way to one.
-    literals: frozenset[str]
-    transparent: frozenset[str]
-    receivers: frozenset[str]  # names for "this object"
-    pragma: re.Pattern[str]  # a comment that speaks to a tool, and so describes nothing
-    next_line_pragma: re.Pattern[str]
-    head_pragma: re.Pattern[str]  # a comment that works only at the top of the file
-    unsafe_in_label: re.Pattern[str]
+    comments: tuple[Comment, ...]  # markers are read in all of these and written in the first
+    structure: "Grammar | Callable[[str], Scanned]"
+    # Regular expressions, for a comment that:
+    pragma: str = NEVER  # speaks to a tool, and so describes nothing
+    next_line_pragma: str = NEVER  # must stay the last comment before its code
+    head_pragma: str = NEVER  # works only at the top of the file
+    unsafe_in_label: str = NEVER
     indented: bool = False  # blocks are made by indentation
     padding: Padding | None = None
+    # Where any comment is documentation: of a top-level declaration that it touches, or of the
+    # next definition even across blank lines. Markers then keep apart from it.
+    adopts: Literal["touching", "nearest", None] = None
+    members: str = "Definitions"  # what a top-level group calls its contents
+    plain: str = ""  # and what it is called if nothing in it has a name
     declared_encoding: Callable[[bytes], str | None] | None = None
     judge: Judge | None = None
-    grammar_gaps: tuple[Gap, ...] = ()
+
+    @property
+    def pads_ends(self) -> bool:
+        return self.padding is not None or self.adopts == "touching"
+
+
+def overwriting(*gaps: tuple[bytes, bytes]) -> Callable[[bytes], bytes]:
+    """A bridge that overwrites each pattern's last group with its fill, and then spaces."""
+
+    def bridge(data: bytes) -> bytes:
+        bridged = bytearray(data)
+        for pattern, fill in gaps:
+            for found in re.finditer(pattern, data):
+                first, stop = found.span(found.re.groups)
+                rest = data[first + len(fill) : stop]
+                bridged[first:stop] = fill + re.sub(rb".", b" ", rest)
+        return bytes(bridged)
+
+    return bridge
+
+
+def declared_by(pattern: bytes) -> Callable[[bytes], str | None]:
+    """Reads an encoding's name from the start of a file, if Python knows it."""
+
+    def declared(data: bytes) -> str | None:
+        import codecs
+
+        try:
+            name = codecs.lookup((re.match(pattern, data[:1024]) or [b"", b"?"])[1].decode()).name
+        except LookupError:
+            return None
+        # The declaration was read as ASCII, so the file is not in UTF-16, whatever it says.
+        return None if name.startswith(("utf-16", "utf-32", "ascii")) else name
+
+    return declared

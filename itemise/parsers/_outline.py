@@ -1,21 +1,28 @@
 """Everything that the plan needs to know about a file's code."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from itemise._model import Role, Span, Unit
 from itemise._text import indent_of
-from itemise.parsers._calls import find_calls
-from itemise.parsers._definitions import Definition, LabelWidth, find_definitions
-from itemise.parsers._layout import Layout, next_code
+from itemise.parsers._lines import Lines
 from itemise.parsers._prose import comment_summary
-from itemise.parsers._steps import find_steps
-from itemise.parsers._tree import Tree
-from itemise.parsers._units import find_units
+from itemise.parsers._units import Statement, find_units
+
+
+class LabelWidth:
+    """Room for a label. It leaves the number out of account, so renumbering changes no label."""
+
+    def __init__(self, line_length: int) -> None:
+        self._line_length = line_length
+
+    def __call__(self, indent: str) -> int:
+        return max(20, min(50, self._line_length - len(indent.expandtabs(4)) - 17))
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    layout: Layout
+    layout: Lines
     label_width: LabelWidth
     spans: list[Span]  # in source order, outer before inner
     units: list[Unit]
@@ -23,11 +30,18 @@ class Outline:
     _definition_ends: dict[int, int]  # last row -> the deepest indent of a definition ending there
     _import_ends: dict[int, int]
 
-    def padding(self, end: int, indent: str) -> int:
+    def padding_after(self, start: int, indent: str) -> int:
+        """The blank lines wanted between a start marker at this indent and row `start`."""
+        adopts = self.layout.language.adopts
+        if adopts == "nearest":
+            return self.layout.is_comment(start)
+        return adopts == "touching" and not indent
+
+    def padding_before(self, end: int, indent: str) -> int:
         """The blank lines wanted between row `end` and an end marker at this indent."""
         rule = self.layout.language.padding
         if rule is None:
-            return 0
+            return self.layout.language.adopts == "touching" and not indent
         if self._definition_ends.get(end, -1) >= len(indent):
             return rule.after_nested_definition if indent else rule.after_top_definition
         return rule.after_import if self._import_ends.get(end) == len(indent) else 0
@@ -38,46 +52,71 @@ class Outline:
         first = next(filter(self.layout.has_code, rows), None)
         return None if first is None else (first, next(filter(self.layout.has_code, rows[::-1])))
 
-    def end_of_run(self, first: int, last: int) -> int:
-        """Where the statements that begin at `first` end, going no further than `last`."""
-        node, end = self.layout.statement_at(first), last
-        while node is not None and (extent := self.layout.extent(node)).code_end <= last:
-            end = extent.code_end if extent.markable else end
-            node = next_code(node)
-            if node is not None and node.start_point[0] <= last < self.layout.last_point(node)[0]:
-                return last
-        return end
 
-
-def outline(tree: Tree, line_length: int) -> Outline:
-    layout = Layout(tree, tree.matches())
-    width = LabelWidth(line_length)
-    definitions = find_definitions(layout, width)
-    units = find_units(layout, {d.span.code_start for d in definitions if d.kind != "data"})
-    spans = [definition.span for definition in definitions]
-    spans += find_steps(layout, definitions, width)
+def make_outline(
+    layout: Lines,
+    width: LabelWidth,
+    spans: list[Span],
+    statements: Iterable[Statement],
+    calls: list[tuple[int, Span]],
+    declared: Sequence[Span] = (),
+    imports: Sequence[tuple[int, int]] = (),
+) -> Outline:
+    """`declared` and `imports` are what formatters set apart with blank lines."""
+    definition_rows = {span.code_start for span in spans if span.role is Role.DEFINITION}
+    units = find_units(layout, statements, definition_rows)
     for span in spans:
-        if units and span.start < units[0].start <= span.code_start:
+        if not (units and units[0].start <= span.code_start and span.end <= units[-1].end):
+            span.markable = False
+        elif span.start < units[0].start:
             _give_up_head(span, units[0].start, layout)
     spans.sort(key=lambda span: (span.start, -span.end, span.role is not Role.DEFINITION))
-    imports = {
-        n.end_point[0]: len(_indent(layout, n.start_point[0])) for n in layout.nodes("import")
-    }
-    calls = find_calls(layout, definitions)
-    return Outline(layout, width, spans, units, calls, _definition_ends(definitions), imports)
+    if layout.language.adopts == "nearest":
+        _keep_ends_off_documentation(spans, layout)
+    elif layout.language.adopts == "touching":
+        _keep_off_neighbours(spans, layout)
+    if (padding := layout.language.padding) and padding.before_comment:
+        _number_touching(declared)
+    definition_ends = {span.end: len(span.indent) for span in declared}
+    import_ends = {last: len(indent_of(layout.lines[first])) for first, last in imports}
+    return Outline(layout, width, spans, units, calls, definition_ends, import_ends)
 
 
-def _indent(layout: Layout, row: int) -> str:
-    return indent_of(layout.lines[row])
-
-
-def _give_up_head(span: Span, start: int, layout: Layout) -> None:
+def _give_up_head(span: Span, start: int, layout: Lines) -> None:
     """A licence directly above the first definition is the file's, not the definition's."""
     if span.summary == comment_summary(layout.lines[span.start : span.code_start], layout.language):
         span.summary = comment_summary(layout.lines[start : span.code_start], layout.language)
     span.start = start
 
 
-def _definition_ends(definitions: list[Definition]) -> dict[int, int]:
-    declared = (d.span for d in definitions if d.node.id == d.value.id)
-    return {span.end: len(span.indent) for span in declared}
+def _keep_ends_off_documentation(spans: list[Span], layout: Lines) -> None:
+    """An end marker would join the doc comment right under it, unless that has a marker too."""
+    starting = {span.start: span for span in reversed(spans) if span.markable}
+    for span in spans:
+        below = starting.get(span.end + 1)
+        if below and span.markable and span.wanted and layout.is_comment(below.start):
+            below.wanted = True
+
+
+def _keep_off_neighbours(spans: list[Span], layout: Lines) -> None:
+    """A top-level marker needs a blank line or another marker on its outer side."""
+    outer = [span for span in spans if span.markable and not span.indent]
+    runs: list[list[Span]] = []
+    for span in outer:
+        if runs and runs[-1][-1].end + 1 == span.start and span.wanted and runs[-1][-1].wanted:
+            runs[-1].append(span)
+        else:
+            runs.append([span])
+    for run in runs:
+        edges = (run[0].start - 1, run[-1].end + 1)
+        if not all(layout.is_blank(row) for row in edges if 0 <= row < len(layout.lines)):
+            for span in run:
+                span.markable = False
+
+
+def _number_touching(declared: Sequence[Span]) -> None:
+    """Only a marker of its own can put a blank line under a one-line definition."""
+    ending = {(span.end, span.indent): span for span in declared if span.markable}
+    for span in reversed(declared):
+        if span.wanted and span.markable and (above := ending.get((span.start - 1, span.indent))):
+            above.wanted = True

@@ -4,13 +4,21 @@ import re
 
 from itemise.parsers._language import Language
 
-_COMMENT_EDGES = re.compile(r"^\s*(?:#+:?|//+|/\*+!?|\*+(?!/))?|\*+/\s*$")
-_RULE = re.compile(r"([-=*#/~_+\u2500-\u257f])(?: ?\1){2,}")
+_COMMENT_EDGES = re.compile(
+    r"^\s*(?:#+:?|//+!?|/\*+!?|\*+(?!/)|<!--|--(?![->])|;+|=begin|=end)?|(?:\*+/|-->)\s*$"
+)
+_DOC_MARKUP = re.compile(
+    r'</?(?:summary|p|para|code|c|tt|b|i|em|strong)>|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
+)
+_DOC_HEADING = re.compile(
+    r"(Arg(ument)?s|Parameters|Returns|Raises|Examples?|Attributes):?$|<(param|returns|inheritdoc)"
+)
+_RULE = re.compile(r"([-=*#/~_+;\u2500-\u257f])(?: ?\1){2,}")
 _DOC_OPENER = re.compile(r"\s*/\*\*(?!\*)")
-_DECORATION = " \t-=*#/~_+<>|" + "".join(map(chr, range(0x2500, 0x2580)))
+_DECORATION = " \t-=*#/~_+<>|;" + "".join(map(chr, range(0x2500, 0x2580)))
 _NAMED_BANNER = re.compile(r"(?:#?region\b|MARK:|%%|SECTION:)[\s-]*(.+)")
 _FIELD = re.compile(r"@\w|:\w[^:]*:(\s|$)|>>>|\.\. |[A-Z][a-z]+( [a-z]+)?:$|[-*] |\w+ -- ")
-_DESCRIPTION_TAG = re.compile(r"@(?:description|desc|summary|classdesc|brief)\s+")
+_DESCRIPTION_TAG = re.compile(r"[@\\](?:description|desc|summary|classdesc|brief)\s+")
 _INLINE_LINK = re.compile(r"\{@(?:link\w*|code)\s+([^}|\s]+)[^}]*\}")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s)|。")
 _REMINDER = re.compile(
@@ -22,6 +30,8 @@ _CODE = re.compile(
     r"|(def|class) \w+.*:$|(import [\w.]+|from [\w.]+ import .*)$|(const|let|var) \w+ ="
 )
 _CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$")
+# Our own syntax, editors' modelines, scanners' pragmas and the openers of template tags.
+_UNSAFE_ANYWHERE = r"\[calls:|\b(vim?|ex):|-\*-|NOSONAR|@generated|\{[{%#]|<[%?]"
 _BRACKETS = str.maketrans("()[]{}", "      ")
 _LONGEST_BANNER = 60
 
@@ -47,9 +57,8 @@ def without_brackets(text: str) -> str:
 def safe_label(title: str, language: Language, width: int | None = None) -> str:
     """A label that cannot end the comment, continue the line or speak to a tool."""
     label = one_line(title)
-    for hazard in (language.unsafe_in_label.search(label), re.search(r"\[calls:", label)):
-        if hazard and hazard.start() < len(label):
-            label = label[: hazard.start()].rstrip() + "..."
+    if hazard := re.search(f"{language.unsafe_in_label}|{_UNSAFE_ANYWHERE}", label):
+        label = label[: hazard.start()].rstrip() + "..."
     return (shorten(label, width) if width else label).rstrip("\\ ") or "..."
 
 
@@ -70,10 +79,10 @@ def comment_summary(comment: list[str], language: Language, *, banners: bool = F
     lines = [
         text.strip(_DECORATION) if _RULE.match(text) else text
         for text in map(_comment_text, comment)
-        if not language.pragma.match(text)
+        if not re.match(language.pragma, text)
     ]
     opening = next(filter(None, lines), "")
-    return "" if _CODE.match(opening) or _REMINDER.match(opening) else _first_sentence(lines)
+    return "" if _is_not_prose(opening) else _first_sentence(lines)
 
 
 def doc_summary(doc: str) -> str:
@@ -91,7 +100,7 @@ def banner_title(comment: list[str], language: Language, *, detached: bool) -> s
     words = [text for line in lines if (text := line.strip(_DECORATION))]
     if named:
         return one_line(named[1].strip(_DECORATION))
-    if not words or any(pattern.match(words[0]) for pattern in (language.pragma, _REMINDER, _CODE)):
+    if not words or re.match(language.pragma, words[0]) or _is_not_prose(words[0]):
         return ""
     first = comment[0].strip()
     ruled = _RULE.search(first) or (len(comment) > 1 and _RULE.fullmatch(lines[1]))
@@ -109,13 +118,17 @@ def banner_title(comment: list[str], language: Language, *, detached: bool) -> s
     return ""
 
 
+def _is_not_prose(text: str) -> bool:
+    return bool(_CODE.match(text) or _REMINDER.match(text))
+
+
 def _is_ruled(line: str) -> bool:
     text = _comment_text(line)
     return bool(_RULE.match(text) or _RULE.fullmatch(line.strip()))
 
 
 def _comment_text(line: str) -> str:
-    return _COMMENT_EDGES.sub("", line[:500]).strip()
+    return _DOC_MARKUP.sub(r"\1", _COMMENT_EDGES.sub("", line[:500])).strip()
 
 
 def _first_sentence(lines: list[str]) -> str:
@@ -125,7 +138,7 @@ def _first_sentence(lines: list[str]) -> str:
         if _RULE.fullmatch(line) or not line:
             if paragraph:
                 break
-        elif _FIELD.match(line) and (paragraph or line[0] in "@:>."):
+        elif _DOC_HEADING.match(line) or (_FIELD.match(line) and (paragraph or line[0] in "@:>.")):
             break
         else:
             paragraph.append(line)

@@ -1,14 +1,66 @@
-"""Which language a file is written in."""
+"""Which language a file is written in. A definition is imported only when a file needs it."""
 
-from pathlib import PurePath
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
 
-from itemise.parsers._javascript import JAVASCRIPT, TSX, TYPESCRIPT
 from itemise.parsers._language import Language
-from itemise.parsers._python import PYTHON, PYTHON_STUB
 
-LANGUAGES = (PYTHON, PYTHON_STUB, JAVASCRIPT, TYPESCRIPT, TSX)
-EXTENSIONS = {extension: language for language in LANGUAGES for extension in language.extensions}
+_LANGUAGES = {
+    "python:PYTHON": ".py .pyw",
+    "python:STUB": ".pyi",
+    "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs",
+    "javascript:TYPESCRIPT": ".ts .mts .cts",
+    "javascript:TSX": ".tsx",
+    "php:PHP": ".php",
+    "java:JAVA": ".java",
+    "csharp:CSHARP": ".cs",
+    "go:GO": ".go",
+    "ruby:RUBY": ".rb .rake .gemspec",
+    "shell:SHELL": ".sh .bash",
+    "rust:RUST": ".rs",
+    "c:C": ".c",
+    "c:HEADER": ".h",
+    "c:CPP": ".cc .cpp .cxx .c++ .hh .hpp .hxx .tcc .ipp",
+    "css:CSS": ".css",
+    "css:SCSS": ".scss",
+    "css:LESS": ".less",
+    "markup:HTML": ".html .htm",
+    "markup:XML": ".xml .xsd .xsl .xslt .xhtml .wsdl .xaml .csproj .props .targets",
+    "vue:VUE": ".vue",
+    "sql:SQL": ".sql",
+    "yaml:YAML": ".yaml .yml",
+    "tables:TOML": ".toml",
+    "tables:INI": ".ini .cfg",
+}
+EXTENSIONS = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+_INTERPRETERS = {"python": ".py", "pypy": ".py", "node": ".js", "php": ".php", "ruby": ".rb"}
+_INTERPRETERS |= dict.fromkeys(("sh", "bash", "dash", "ash", "ksh"), ".sh")
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! ?\S*/(?:env(?: +(?:-\S+|\w+=\S*))* +)?([a-z]+)")
 
 
-def language_of(path: PurePath) -> Language | None:
-    return EXTENSIONS.get(path.suffix.lower())
+def extension_of(path: Path) -> str | None:
+    """The file's extension if it is supported, or the one that its shebang stands for."""
+    if path.suffix:
+        return suffix if (suffix := path.suffix.lower()) in EXTENSIONS else None
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            shebang = _SHEBANG.match(file.read(200))
+    except OSError:
+        return None
+    return _INTERPRETERS.get(shebang[1].decode()) if shebang else None
+
+
+def could_be_source(path: Path) -> bool:
+    """Judged by its name alone, for a file that may be gone."""
+    return not path.suffix or path.suffix.lower() in EXTENSIONS
+
+
+@cache
+def language_for(extension: str) -> Language:
+    module, name = EXTENSIONS[extension].split(":")
+    language: Language = getattr(import_module(f"itemise.parsers.languages._{module}"), name)
+    return language

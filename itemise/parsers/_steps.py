@@ -5,8 +5,10 @@ from bisect import bisect_left, bisect_right
 from tree_sitter import Node
 
 from itemise._model import LONG_SECTION, Role, Span
-from itemise.parsers._definitions import Definition, LabelWidth
-from itemise.parsers._layout import Extent, Layout, next_code, previous_code
+from itemise.parsers._definitions import Definition
+from itemise.parsers._layout import Layout, is_comment, next_code, previous_code, rows_of
+from itemise.parsers._lines import Extent
+from itemise.parsers._outline import LabelWidth
 from itemise.parsers._prose import (
     comment_summary,
     is_doc_comment,
@@ -20,7 +22,7 @@ PARAGRAPH_LINES = 6
 # A step that has a number keeps it down to these sizes, so that small edits retire nothing.
 _KEPT_FUNCTION_LINES = 15
 _KEPT_STEP_LINES = 2
-_BARE_KEYWORDS = ("try", "else", "finally", "do", "default", "except")
+_BARE_KEYWORDS = ("try", "else", "finally", "do", "default", "except", "begin", "ensure", "loop")
 
 
 def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth) -> list[Span]:
@@ -62,20 +64,31 @@ def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth)
 
     for node in (*layout.nodes("step"), *layout.nodes("case")):
         row = node.start_point[0]
-        if not could_be_step(row, node.end_point[0]) or _holds(named_rows, row, row):
+        if node.has_error or not could_be_step(row, node.end_point[0]):
+            continue
+        if _holds(named_rows, row, row):
             continue
         if node.id in cases:
-            first = _first_of_shared_cases(node, cases)
+            first = _first_of_shared_cases(layout, node, cases)
             add(layout.extent(first, node), _header(layout, first, node), STEP_LINES)
         elif _in_body(layout, node):
             add(layout.extent(node), _header(layout, node, node), STEP_LINES)
 
+    for match in layout.matches("case.body"):
+        inside = [node for node in match["case.body"][0].named_children if not is_comment(node)]
+        if inside and could_be_step(inside[0].start_point[0], inside[-1].end_point[0]):
+            header = _first_line(layout, match["case.header"][0]).rstrip(" :{=>")
+            add(layout.extent(inside[0], inside[-1]), header, STEP_LINES)
+
     for comment in layout.nodes("comment"):
-        row = comment.end_point[0] + 1
+        row = rows_of(comment)[1] + 1
         if row == len(layout.lines) or not layout.is_comment(row - 1) or not layout.has_code(row):
             continue
         leader = layout.statement_at(row) if could_be_step(row, row + 1) else None
-        if leader is not None and leader.id not in cases and _in_body(layout, leader):
+        # A label stands out to the left, where a formatter will not have a comment.
+        if leader is None or leader.id in cases or leader.type == "labeled_statement":
+            continue
+        if _in_body(layout, leader):
             last = _end_of_paragraph(layout, leader, named_rows)
             if last is not None:
                 # A doc comment is about the name under it, which a reader will look for.
@@ -94,8 +107,8 @@ class _Hosts:
         scopes = layout.nodes("function") + layout.nodes("function.rebinding")
         scopes += layout.nodes("class")
         self._rows = [0]
-        self._hosts = [("", 0)]
-        stack: list[tuple[int, tuple[str, int]]] = [(len(layout.lines), ("", 0))]
+        self._hosts = [("", len(layout.lines) * layout.grammar.script)]
+        stack = [(len(layout.lines), self._hosts[0])]
         for node in sorted(scopes, key=lambda node: (node.start_byte, -node.end_byte)):
             first, last = node.start_point[0], node.end_point[0]
             if first == last:
@@ -124,7 +137,7 @@ def _holds(rows: list[int], first: int, last: int) -> bool:
 
 
 def _in_body(layout: Layout, node: Node) -> bool:
-    return node.parent is not None and node.parent.type in layout.language.bodies
+    return node.parent is not None and node.parent.type in layout.grammar.bodies
 
 
 def _body_of(node: Node) -> Node | None:
@@ -132,27 +145,30 @@ def _body_of(node: Node) -> Node | None:
     return body or next((child for child in node.children if child.type == "block"), None)
 
 
-def _first_of_shared_cases(case: Node, cases: set[int]) -> Node:
+def _first_of_shared_cases(layout: Layout, case: Node, cases: set[int]) -> Node:
     """Linters take a comment between `case 1:` and `case 2:` for a forgotten break."""
-    while (above := previous_code(case)) and above.id in cases and _body_of(above) is None:
+    while (above := previous_code(case)) and above.id in cases:
+        if layout.data[above.end_byte - 1] != ord(":"):
+            break
         case = above
     return case
 
 
 def _header(layout: Layout, first: Node, node: Node) -> str:
     body = _body_of(node)
-    header = layout.code(first.start_byte, body.start_byte) if body else _first_line(layout, first)
+    header = layout.code(first.start_byte, body.start_byte) if body else ""
+    header = header or _first_line(layout, first)
     header = header.rstrip(" :{")
     if body is not None and header in _BARE_KEYWORDS:
-        inside = body.named_children if body.type in layout.language.bodies else [body]
-        opening = next((child for child in inside if child.type != "comment"), None)
+        inside = body.named_children if body.type in layout.grammar.bodies else [body]
+        opening = next((child for child in inside if not is_comment(child)), None)
         if opening is not None:
             return f"{header}: {_first_line(layout, opening).rstrip(' :;{(')}"
     return header
 
 
 def _first_line(layout: Layout, node: Node) -> str:
-    return layout.code(node.start_byte, layout.tree.data.find(b"\n", node.start_byte))
+    return layout.code(node.start_byte, layout.data.find(b"\n", node.start_byte))
 
 
 def _end_of_paragraph(layout: Layout, leader: Node, named_rows: list[int]) -> Node | None:

@@ -4,64 +4,105 @@ import importlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Node
 
 from itemise._errors import RefusedError
-from itemise._text import indent_of
-from itemise.parsers._language import Language
+from itemise.parsers._calls import find_calls
+from itemise.parsers._definitions import find_definitions
+from itemise.parsers._language import Grammar, Language
+from itemise.parsers._layout import Layout, Match, is_comment
+from itemise.parsers._lexers import Lexed
+from itemise.parsers._limits import MAX_NESTING, refuse_deep_indentation, too_deep
+from itemise.parsers._outline import LabelWidth, Outline, make_outline
+from itemise.parsers._steps import find_steps
+from itemise.parsers._syntax import Syntax
 
-MAX_NESTING = 200
 # `a + b + c ...` nests in the tree but not for a reader. tree-sitter walks it by recursion in C.
 MAX_CHAIN = 3000
-_CLOSERS = frozenset({")", "]", "}", "jsx_closing_element"})
-_CONFLICT = re.compile(rb"\n<{7}(?: .*)?\n(?:.*\n)*?={7}\n(?:.*\n)*?>{7}(?: .*)?\n")
-_COMMENT_NODE = re.compile(r" \(comment\)")
-
-Match = dict[str, list[Node]]
+_CLOSERS = frozenset({")", "]", "}", "jsx_closing_element", "end", "fi", "done"})
+_COMMENT_NODE = re.compile(r" \((?:line_|block_)?comment\)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tree:
     language: Language
+    grammar: Grammar
     lines: list[str]
     data: bytes
     root: Node
+    is_suspect: bool
+
+    @cached_property
+    def _lexed(self) -> Lexed:
+        return Lexed(self.lines, self.language, self.grammar)
+
+    @property
+    def _needs_lexer(self) -> bool:
+        return self.grammar.trust_lexer or (self.is_suspect and self.grammar.lexer is not None)
+
+    @property
+    def doubtful_rows(self) -> list[range]:
+        return [range(node.start_point[0], node.end_point[0] + 1) for node in self._faults]
 
     def is_comment_line(self, row: int) -> bool:
-        """Whether one comment, and nothing else, stands on this row."""
+        if self.is_suspect and self.grammar.trust_lexer:
+            return row in self._lexed.comment_rows
         line = self.lines[row]
         first = len(line) - len(line.lstrip(" \t\f"))
-        node = self.root.descendant_for_point_range((row, first), (row, first + 1))
+        node = self.root.named_descendant_for_point_range((row, first), (row, first + 1))
         return (
             node is not None
-            and node.type == "comment"
+            and is_comment(node)
             and node.start_point == (row, first)
-            and node.end_point >= (row, len(line.rstrip().encode()))
-            and node.end_point[0] == row
+            and (row, len(line.rstrip().encode())) <= node.end_point <= (row + 1, 0)
+            and (not self._needs_lexer or row in self._lexed.comment_rows)
         )
 
     def validate(self) -> None:
-        """Refuse a file that is broken, asking the language's judge where it has one."""
         if self.language.judge:
             self.language.judge.validate(self._source())
+        elif self.is_suspect and self._needs_lexer:
+            self._lexed.validate()
         elif self.root.has_error:
-            fault = next(iter(self.faults()), self.root)
+            fault = next(iter(self._faults), self.root)
             what = f"missing {fault.type}" if fault.is_missing else "unexpected text"
             cause = f"syntax error, or syntax that the {self.language.name} grammar lacks: {what}"
             raise RefusedError(cause, _first_bad_row(fault) + 1)
 
-    def same_program(self, other: "Tree") -> bool:
+    def same_program(self, other: Syntax) -> bool:
+        assert isinstance(other, Tree)
+        # Recovery from an error can turn on a comment, so there the grammar proves nothing.
+        if self._needs_lexer or other._needs_lexer:
+            return self._lexed.code == other._lexed.code
         judge = self.language.judge
         if judge and (self.root.has_error or other.root.has_error):
-            # Recovery from an error can turn on a comment, so the grammar proves nothing here.
             return judge.fingerprint(self._source()) == judge.fingerprint(other._source())
         return _COMMENT_NODE.sub("", str(self.root)) == _COMMENT_NODE.sub("", str(other.root))
 
-    def faults(self) -> list[Node]:
+    def outline(self, line_length: int) -> Outline:
+        layout = Layout(
+            self.lines, self.language, self.grammar, self.data, self.root, self._matches()
+        )
+        if self._needs_lexer:
+            layout.confirm_by(self._lexed)
+        for rows in () if self._needs_lexer else self.doubtful_rows:
+            layout.bar(rows[0], rows[-1])
+        width = LabelWidth(line_length)
+        definitions = find_definitions(layout, width)
+        spans = [definition.span for definition in definitions]
+        spans += find_steps(layout, definitions, width)
+        declared = [d.span for d in definitions if d.node.id == d.value.id]
+        calls = find_calls(layout, definitions)
+        return make_outline(
+            layout, width, spans, layout.statements(), calls, declared, layout.imports
+        )
+
+    @cached_property
+    def _faults(self) -> list[Node]:
         """The outermost nodes that the grammar could not place, in source order."""
         found, pending = [], [self.root]
         while pending:
@@ -74,9 +115,9 @@ class Tree:
                 found.extend([] if inner else [node])
         return found
 
-    def matches(self) -> dict[str, list[Match]]:
+    def _matches(self) -> dict[str, list[Match]]:
         """The query's matches, listed under each capture that they hold."""
-        query = _query(self.language.grammar, self.language.queries)
+        query = _query(self.grammar.wheel, self.grammar.queries)
         found: dict[str, list[Match]] = defaultdict(list)
         for _, match in tree_sitter.QueryCursor(query).matches(self.root):
             for capture in match:
@@ -87,74 +128,39 @@ class Tree:
         return "\n".join(self.lines) + "\n"
 
 
-def parse(lines: list[str], language: Language) -> Tree:
+def parse_tree(lines: list[str], language: Language, grammar: Grammar) -> Tree:
     data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
-    _refuse_conflict(data)
     if language.indented:
-        _refuse_deep_indentation(lines)
-    parser = tree_sitter.Parser(_grammar(language.grammar))
+        refuse_deep_indentation(lines)
+    parser = tree_sitter.Parser(load_grammar(grammar.wheel))
     root = parser.parse(data).root_node
-    if root.has_error and language.grammar_gaps:
-        root = parser.parse(_bridged(data, language)).root_node
+    is_suspect = root.has_error and grammar.trust_lexer  # its bridge could hide a real fault
+    if root.has_error and grammar.bridge:
+        bridged = grammar.bridge(data)
+        root = parser.parse(bridged).root_node
+        data = data if len(bridged) == len(data) else bridged  # offsets are into what was parsed
     _refuse_deep_nesting(root)
-    return Tree(language, lines, data, root)
-
-
-def _bridged(data: bytes, language: Language) -> bytes:
-    bridged = bytearray(data)
-    for gap in language.grammar_gaps:
-        for found in re.finditer(gap.pattern, data):
-            first, stop = found.span(found.re.groups)
-            bridged[first:stop] = gap.fill + re.sub(rb".", b" ", data[first + 1 : stop])
-    return bytes(bridged)
+    return Tree(language, grammar, lines, data, root, is_suspect or root.has_error)
 
 
 @cache
-def _grammar(name: str) -> tree_sitter.Language:
-    module, function = name.split(":")
+def load_grammar(wheel: str) -> tree_sitter.Language:
+    module, function = wheel.split(":")
     return tree_sitter.Language(getattr(importlib.import_module(module), function)())
 
 
 @cache
-def _query(grammar: str, names: tuple[str, ...]) -> tree_sitter.Query:
-    files = (Path(__file__).with_name(f"{name}.scm") for name in names)
-    return tree_sitter.Query(_grammar(grammar), "".join(file.read_text("utf-8") for file in files))
+def _query(wheel: str, names: tuple[str, ...]) -> tree_sitter.Query:
+    files = (Path(__file__).parent / "languages" / f"{name}.scm" for name in names)
+    return tree_sitter.Query(
+        load_grammar(wheel), "".join(file.read_text("utf-8") for file in files)
+    )
 
 
 def _first_bad_row(fault: Node) -> int:
     # A large error node begins with the statements that did parse.
     loose = (child for child in fault.children if not child.is_named or child.has_error)
     return next(loose, fault).start_point[0]
-
-
-def _refuse_conflict(data: bytes) -> None:
-    padded = b"\n" + data
-    start = padded.find(b"\n<<<<<<<")
-    if start >= 0 and _CONFLICT.match(padded, start):
-        line = data.count(b"\n", 0, start) + 1
-        raise RefusedError("holds merge conflict markers; resolve the conflict first", line)
-
-
-def _too_deep(row: int) -> RefusedError:
-    return RefusedError(f"is nested more than {MAX_NESTING} deep", row + 1)
-
-
-def _refuse_deep_indentation(lines: list[str]) -> None:
-    """Done before parsing, since the grammar's scanner crashes at 511 levels."""
-    if max(map(len, lines), default=0) < MAX_NESTING // 8:
-        return
-    levels = [0]
-    for row, line in enumerate(lines):
-        if line[:1].isspace() or len(levels) > 1:
-            if not line.strip() or line.lstrip().startswith("#"):
-                continue
-            width = len(indent_of(line).expandtabs(8))
-            while levels[-1] > width:
-                levels.pop()
-            if width > levels[-1]:
-                levels.append(width)
-            if len(levels) > MAX_NESTING + 1:
-                raise _too_deep(row)
 
 
 def _refuse_deep_nesting(root: Node) -> None:
@@ -167,7 +173,7 @@ def _refuse_deep_nesting(root: Node) -> None:
             brackets += max(0, openers - sum(child.type in _CLOSERS for child in children))
         brackets += bool(children) and children[-1].type in _CLOSERS
         if brackets > MAX_NESTING:
-            raise _too_deep(node.start_point[0])
+            raise too_deep(node.start_point[0])
         if depth > MAX_CHAIN:
             cause = f"has an expression of more than {MAX_CHAIN} chained parts"
             raise RefusedError(cause, node.start_point[0] + 1)

@@ -37,7 +37,7 @@ def close_adopted(traces: list[Trace], outline: Outline) -> None:
         elif (span := definitions.get(code[0])) and span.code_end <= code[1]:
             marker.end = span.end
         else:
-            marker.end = outline.end_of_run(*code)
+            marker.end = outline.layout.end_of_run(*code)
 
 
 def own_span(trace: Trace, outline: Outline) -> Span | None:

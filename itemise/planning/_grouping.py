@@ -10,12 +10,20 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from itemise._model import Number, Placed, Role, Span, Trace, Unit, label_digest
+from itemise.parsers._language import Language
 from itemise.parsers._outline import Outline
 from itemise.parsers._prose import safe_label, shorten, without_brackets
 from itemise.planning._nesting import stands_alone
 from itemise.sidecars._sums import code_digest, own_lines
 
-_PLAIN_TITLES = ("Imports", "Constants", "Imports and constants", "Statements")
+_PLAIN_TITLES = (
+    "Imports",
+    "Constants",
+    "Imports and constants",
+    "Statements",
+    "Settings",
+    "Markup",
+)
 _PLAIN_DIGESTS = frozenset(map(label_digest, _PLAIN_TITLES))
 _WRAPPER_MEMBERS = 3
 
@@ -62,6 +70,7 @@ def group(roots: list[Placed], outline: Outline, traces: list[Trace], fresh: boo
             tops += run[0].members
         elif len(run) == 1 and (alone := run[0].alone) and (claim is None or claim is alone.trace):
             alone.start, alone.end = min(alone.start, run[0].start), max(alone.end, run[0].end)
+            alone.span.summary = alone.span.summary or run[0].units[0].banner
             tops.append(alone)
         else:
             tops.append(_group(run, outline, claim if claim in groups.values() else None))
@@ -187,14 +196,14 @@ def _splits(run: list[_Item], item: _Item, run_defines: bool) -> bool:
 def _group(run: list[_Item], outline: Outline, trace: Trace | None) -> Placed:
     members = [member for item in run for member in item.members]
     units = [unit for item in run for unit in item.units]
-    title = units[0].banner or _default_title(units, members)
+    title = units[0].banner or _default_title(units, members, outline.layout.language)
     names = dict.fromkeys(name for unit in units for name in unit.names)
     listed = not any(member.span.role is Role.DEFINITION for member in members)
     layout = outline.layout
     start, end = run[0].start, run[-1].end
     while not layout.lines[start].strip() and start < min((m.start for m in members), default=end):
         start += 1
-    while not layout.lines[end].strip():
+    while layout.is_blank(end):
         end -= 1
     span = Span(
         Role.GROUP,
@@ -218,7 +227,7 @@ def _group(run: list[_Item], outline: Outline, trace: Trace | None) -> Placed:
     return section
 
 
-def _default_title(units: list[Unit], members: list[Placed]) -> str:
+def _default_title(units: list[Unit], members: list[Placed], language: Language) -> str:
     definitions = [member.span for member in members if member.span.role is Role.DEFINITION]
     kinds = {unit.kind for unit in units}
     if units[0].kind == "main":
@@ -227,7 +236,9 @@ def _default_title(units: list[Unit], members: list[Placed]) -> str:
         return "Module wrapper"
     if definitions:
         functions = all(span.kind == "function" for span in definitions)
-        return f"{'Functions' if functions else 'Definitions'} from {definitions[0].title} on"
+        return f"{'Functions' if functions else language.members} from {definitions[0].title} on"
+    if language.plain:
+        return language.plain
     if "import" in kinds:
         return "Imports" if len(kinds) == 1 else "Imports and constants"
     return "Constants" if "assignment" in kinds else "Statements"

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itemise._model import Number, Placed, Role, Span, Trace, label_digest
 from itemise.parsers._outline import Outline
 from itemise.planning._extents import close_adopted, own_span
-from itemise.planning._nesting import TOP_KINDS, nest
+from itemise.planning._nesting import nest
 from itemise.sidecars._cells import is_written, unescape, was_edited
 from itemise.sidecars._sums import code_digest, own_lines, shape_digest
 
@@ -67,7 +67,7 @@ class Matcher:
                 continue
             if _role(trace) not in (None, span.role) or not _named(trace, span):
                 continue  # two labels can share a digest
-            if len(trace.number) == 1 and span.kind not in TOP_KINDS:
+            if len(trace.number) == 1 and not span.top:
                 continue  # a group can have the label of its only member
             opens = marker.opens_at is None or span.start == marker.start
             closes = marker.closes_at is None or span.end == marker.end
@@ -353,7 +353,7 @@ class Matcher:
             holder = holders.get(span) if span else None
             if holder is not None and not holder.adopted:
                 holder.span = None
-            elif holder is not None or (span and len(trace.number) == 1 and span.kind != "class"):
+            elif holder is not None or (span and len(trace.number) == 1 and not span.top):
                 span = None
             if span is None and _role(trace) is Role.DEFINITION:
                 continue

@@ -6,7 +6,6 @@ from itemise._model import Placed, Role, Span, Trace
 
 # A step that leaves its parent fewer lines than this says nothing that the parent does not.
 _LEAST_LINES_LEFT = 4
-TOP_KINDS = ("class", "namespace")
 
 
 def nest(spans: list[Span], matched: dict[Span, Trace], max_depth: int) -> list[Placed]:
@@ -46,7 +45,7 @@ def stands_alone(section: Placed) -> bool:
     trace = section.trace
     if trace is not None and (trace.adopted or section.span.role is Role.GROUP):
         return len(trace.number) == 1
-    return section.span.kind in TOP_KINDS and not section.span.indent
+    return section.span.top and not section.span.indent
 
 
 def _place(span: Span, trace: Trace | None) -> Placed:

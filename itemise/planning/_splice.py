@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 from itemise import _markers
 from itemise._document import Document
-from itemise._model import Marker, Number, Placed
+from itemise._model import Comment, Marker, Number, Placed
 from itemise._text import Text, indent_of
 from itemise.parsers._outline import Outline
 
@@ -40,7 +41,7 @@ def splice(
         lines += plain.lines[done:gap]
         endings += plain.endings[done:gap]
         done = gap
-        for line, ending in (*writer.ends(closing[gap][::-1]), *map(writer.start, opening[gap])):
+        for line, ending in (*writer.ends(closing[gap][::-1]), *writer.starts(opening[gap])):
             added_rows.append(len(lines))
             lines.append(line)
             endings.append(ending)
@@ -62,7 +63,7 @@ class _Writer:
     ) -> None:
         self._disk = document.text
         self._plain = document.plain
-        self._comment = document.language.comment
+        self._default_comment = document.language.comments[0]
         self._outline = outline
         self._changed = changed
         self._width = width
@@ -71,7 +72,36 @@ class _Writer:
             if section.trace and self._renumbered.get(section.trace.number) != section.trace.number:
                 self._renumbered[section.trace.number] = section.number
 
-    def start(self, section: Placed) -> _Line:
+    def starts(self, sections: list[Placed]) -> list[_Line]:
+        """The start markers that share one gap, outermost first."""
+        markers = [
+            m
+            for s in sections
+            if (m := _marker(s)) and m.opens_at is not None and m.start == s.start
+        ]
+        settled = len(markers) == len(sections)
+        lines: list[_Line] = []
+        for section in sections:
+            lines.append(self._start(section))
+            marker = _marker(section)
+            if marker in markers and (settled or (section.trace and section.trace.adopted)):
+                assert marker is not None and marker.opens_at is not None
+                lines += self._saved(marker.opens_at + 1, marker.padding_after)
+            elif section is sections[-1]:
+                wanted = self._outline.padding_after(section.start, self._indent(section))
+                lines += [("", lines[-1][1])] * wanted
+        return lines
+
+    def _saved(self, first: int, count: int) -> list[_Line]:
+        rows = range(first, first + count)
+        return [(self._disk.lines[row], self._disk.endings[row]) for row in rows]
+
+    def _comment(self, section: Placed) -> Comment:
+        trace, marker = section.trace, _marker(section)
+        theirs = marker.comment if trace and marker and (trace.adopted or trace.own_label) else None
+        return theirs or section.span.comment or self._default_comment
+
+    def _start(self, section: Placed) -> _Line:
         marker, trace = _marker(section), section.trace
         ending = self._plain.endings[section.start]
         label, indent = section.span.label, self._indent(section)
@@ -83,9 +113,10 @@ class _Writer:
                 # A person's line is left alone, but a list of calls must follow the code.
                 if not (section in self._changed and (calls or not trace.own_label)):
                     return self._kept_start(section, marker, label, calls), ending
-        line = _markers.start_line(self._comment, indent, section.number, label)
-        room = self._width - len(line.expandtabs(4))
-        return line + _markers.calls_suffix([call.number for call in section.calls], room), ending
+        line = partial(_markers.start_line, self._comment(section), indent, section.number)
+        room = self._width - len(line(label).expandtabs(4))
+        calls = _markers.calls_suffix([call.number for call in section.calls], room)
+        return line(label + calls), ending
 
     def _kept_start(self, section: Placed, marker: Marker, label: str, calls: str) -> str:
         saved = self._disk.lines[marker.opens_at or 0]
@@ -97,7 +128,7 @@ class _Writer:
             indent_of(saved),
         ):
             return saved
-        return _markers.start_line(self._comment, indent, section.number, label) + calls
+        return _markers.start_line(self._comment(section), indent, section.number, label + calls)
 
     def ends(self, sections: list[Placed]) -> list[_Line]:
         """The end markers that share one gap, innermost first."""
@@ -107,10 +138,12 @@ class _Writer:
         above = None
         for section in sections:
             marker, indent = _marker(section), self._indent(section)
-            line = _markers.end_line(self._comment, indent, section.number)
+            line = _markers.end_line(self._comment(section), indent, section.number)
             ending = self._plain.endings[section.end]
             padding = (
-                [("", ending)] * (indent != above) * self._outline.padding(section.end, indent)
+                [("", ending)]
+                * (indent != above)
+                * self._outline.padding_before(section.end, indent)
             )
             adopted = section.trace is not None and section.trace.adopted
             if marker and (row := marker.closes_at) is not None and self._ends_in_place(section):
@@ -118,8 +151,7 @@ class _Writer:
                 if adopted and marker.number == section.number:
                     line = self._disk.lines[row]
                 if settled or adopted:
-                    rows = range(row - marker.padding, row)
-                    padding = [(self._disk.lines[r], self._disk.endings[r]) for r in rows]
+                    padding = self._saved(row - marker.padding_before, marker.padding_before)
             lines += [*padding, (line, ending)]
             above = indent
         return lines

@@ -20,7 +20,7 @@ _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(_table.TITLE.format(name=r".+\.\w+"))
 _LEDGER = (_table.ASIDE, _table.RETIRED, _table.LOOKALIKES)
 _RANGE = re.compile(r"(\d+-\d+)?")
-_ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern}) \(([^,()]*), ([^,()]*)\): (.*)")
+_ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern})(?: \(([^,()]*), ([^,()]*)\))?: (.*)")
 
 
 def read_sidecar(data: bytes) -> Sidecar:
@@ -198,7 +198,7 @@ def _read_ledger(line: str, number: int, sidecar: Sidecar) -> bool:
     line = re.sub(r"^[*+] ", "- ", line.strip())
     if found := _ASIDE.fullmatch(line):
         cell, *extra = (part.strip() for part in _PIPE.split(found[4]))
-        edited, value = parse_date(found[2]), parse_sum(found[3])
+        edited, value = parse_date(found[2] or ""), parse_sum(found[3] or "")
         sidecar.aside.append(
             Row(parse_number(found[1]), cell, edited, value, tuple(extra), line=number)
         )

@@ -68,5 +68,6 @@ def _ledger(sidecar: Sidecar, date_format: str) -> list[str]:
     for row in sidecar.aside:
         facts = f"{format_date(row.edited, date_format)}, {format_sum(row.sum) if row.sum else ''}"
         text = " | ".join([row.cell, *row.extra] if any(row.extra) else [row.cell])
-        lines.append(f"{_table.ASIDE}{format_number(row.number)} ({facts}): {text}")
+        facts = f" ({facts})" if row.edited or row.sum else ""
+        lines.append(f"{_table.ASIDE}{format_number(row.number)}{facts}: {text}")
     return lines

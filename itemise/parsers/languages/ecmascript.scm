@@ -65,3 +65,19 @@
 (array_pattern (identifier) @local)
 (pair_pattern value: (identifier) @local)
 (assignment_pattern left: (identifier) @local)
+
+; describe(Cart.name, ...), app.get(PATHS.cart, guarded(handler)), router.route("/").get(handler)
+(expression_statement (call_expression
+  function: (_) @callee
+  arguments: (arguments . [(string) (template_string) (identifier) (member_expression) (array) (regex)] @name
+    [(arrow_function) @value (function_expression) @value
+     (call_expression arguments: (arguments . [(arrow_function) (function_expression)] @value))] .))
+  @definition.callback
+  (#match? @callee "^(describe|it|test|suite)\\b|^\\w+\\.(get|post|put|patch|delete|all)$"))
+(call_expression
+  function: (member_expression
+    object: (call_expression function: (member_expression property: (_) @_route)
+      arguments: (arguments . (string) @name .))
+    property: (_) @callee)
+  arguments: (arguments [(arrow_function) (function_expression)] @value .)
+  (#eq? @_route "route")) @definition.callback

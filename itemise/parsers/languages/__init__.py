@@ -1,0 +1,1 @@
+"""Private: one short definition for each language, with its query or scanner."""

@@ -1,0 +1,25 @@
+"""Rust."""
+
+from itemise.parsers._language import SLASHES, STARS, Grammar, Language
+from itemise.parsers._lexers import pygments_lexer
+
+RUST = Language(
+    name="rust",
+    comments=(SLASHES, STARS),
+    structure=Grammar(
+        "tree_sitter_rust:language",
+        queries=("rust",),
+        bodies={"block"},
+        containers={"source_file", "declaration_list"},
+        literals={"array_expression", "struct_expression", "macro_invocation", "call_expression"}
+        | {"string_literal", "raw_string_literal"},
+        transparent={"reference_expression"},
+        top_kinds=("impl", "trait", "module"),
+        receivers=("self", "Self"),
+        lexer=pygments_lexer("rust"),
+    ),
+    next_line_pragma=r"// (?i:safety):",
+    head_pragma=r"^(//|/\*)!",
+    # Clippy reads SAFETY as a claim about the next block.
+    unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
+)

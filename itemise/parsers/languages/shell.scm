@@ -1,0 +1,12 @@
+(comment) @comment
+[(heredoc_redirect) (command_substitution) (process_substitution) (string)] @closed
+(program (command name: (_) @_name) @import (#match? @_name "^(source|\\.)$"))
+
+(function_definition name: (_) @name) @definition.function @function.rebinding
+(variable_assignment name: (_) @name value: (_) @value) @assignment
+
+[(if_statement) (for_statement) (c_style_for_statement) (while_statement) (case_statement)
+ (redirected_statement)] @step
+(case_item) @case
+
+(command_name (word) @call)
