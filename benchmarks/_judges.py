@@ -116,7 +116,9 @@ php = each("php", "-w", ignoring=r"\s")
 java = together("java", HERE / "judges" / "Trees.java")
 ruby = each("ruby", "-rripper", "-e", RIPPER, ignoring=r"\[\d+, \d+\]")
 shell = each("bash", "--pretty-print", "-O", "extglob", ignoring=r"(?m)^\n")
-rust = each("rustc", "--edition=2021", "-Zunpretty=ast-tree", ignoring=r"\S+(:\d+:\d+: \d+:\d+)? \(#0\)")
+rust = each(
+    "rustc", "--edition=2021", "-Zunpretty=ast-tree", ignoring=r"\S+(:\d+:\d+: \d+:\d+)? \(#0\)"
+)
 c = each("gcc", "-xc++", "-fpreprocessed", "-dD", "-E", "-P", "-w", ignoring=r"(?m)^\s*\n")
 data = together("node", HERE / "judges" / "data.cjs")
 scss = compiled("sass/sass.js", "bootstrap.scss", "--quiet")

@@ -6,6 +6,7 @@ Usage: python benchmarks/languages.py [--files N] [--keep FOLDER] [LANGUAGE...]
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -28,18 +29,30 @@ LANGUAGES = {
     "rust": ("rust-src", "library/**/*.rs compiler/**/*.rs", judges.rust, judges.rustfmt),
     "c": ("libc6-dev zlib1g-dev libcurl4-doc pypi:psutil@6.1.1", "*.c *.h", judges.c, None),
     "cpp": ("libstdc++-12-dev googletest", "*.cc *.tcc *.hpp bits/*.h", judges.c, None),
-    "css": ("npm:bootstrap@5.3.3 python3-django npm:primevue@3.53.0", "*.css", judges.data, judges.prettier),
+    "css": (
+        "npm:bootstrap@5.3.3 python3-django npm:primevue@3.53.0",
+        "*.css",
+        judges.data,
+        judges.prettier,
+    ),
     "scss": ("npm:bootstrap@5.3.3", "*.scss", judges.scss, judges.prettier),
     "less": ("npm:bootstrap@3.4.1", "*.less", judges.less, judges.prettier),
-    "html": ("python3-django git-doc docbook-xsl golang-1.19-src", "*.html", judges.html, judges.prettier),
+    "html": (
+        "python3-django git-doc docbook-xsl golang-1.19-src",
+        "*.html",
+        judges.html,
+        judges.prettier,
+    ),
     "xml": ("docbook-xsl xkb-data", "*.xml *.xsl *.xsd", judges.xml, None),
     "vue": ("npm:primevue@3.53.0", "*.vue", judges.data, judges.prettier),
     "sql": ("postgresql-15", "*.sql", judges.sql, None),
     "yaml": ("ansible-core rust-src", "*.yml *.yaml", judges.data, judges.prettier),
     "toml": ("rust-src", "*.toml", judges.data, None),
-    "ini": ("ansible-core uwsgi-core lirc php-twig freerdp2-dev", "*.ini *.cfg", judges.ini, None),
+    "ini": ("ansible-core lirc prusa-slicer", "*.ini *.cfg", judges.ini, None),
 }
 WHOLE = ("scss", "less")  # these compile only with all of their files in place
+# ctags also finds functions in these languages' strings. This is how the judge prints one.
+DEFINED = {"shell": r"(?m)\b%s \(\) $", "ruby": r'(:def, |"\.", \], )\[:@\w+, "%s"'}
 WITH_FUNCTIONS = ("php", "java", "csharp", "go", "ruby", "shell", "rust", "c", "cpp")
 
 
@@ -81,9 +94,14 @@ def differing(files, old, new):
     return [path for path, a, b in zip(files, old, new, strict=True) if a != b]
 
 
-def missed_functions(files, folder):
-    """Of the multi-line functions that universal-ctags finds: how many, and those with no section."""
-    fields = ["--output-format=json", "--fields=+neK", "--guess-language-eagerly", "--extras=-{anonymous}"]
+def missed_functions(files, folder, verdicts, language):
+    """How many multi-line functions universal-ctags finds, and those with no section."""
+    fields = [
+        "--output-format=json",
+        "--fields=+neK",
+        "--guess-language-eagerly",
+        "--extras=-{anonymous}",
+    ]
     tags = subprocess.check_output(["ctags", *fields, "-f", "-", *files], text=True)
     listed = json.loads(itemise("list", "--json", *files, cwd=folder).stdout)["files"]
     sections = {file["path"]: file["sections"] for file in listed}
@@ -97,11 +115,17 @@ def missed_functions(files, folder):
         bodiless = tag["kind"] == "func" and line.count("(") == line.count(")") and "{" not in line
         if tag["end"] == tag["line"] if "end" in tag else bodiless or line.endswith(("}", ";")):
             continue
+        parsed = verdicts[files.index(Path(tag["path"]))]
+        if language in DEFINED and not re.search(
+            DEFINED[language] % re.escape(tag["name"]), parsed
+        ):
+            continue
         total += 1
         if not any(
             section["kind"] in ("function", "method")
             and section["start"] <= tag["line"] <= section["end"]
-            and tag["name"].rpartition(".")[2].replace("operator ", "")[:12] in section["name"] + section["label"]
+            and tag["name"].rpartition(".")[2].replace("operator ", "")[:12]
+            in section["name"] + section["label"]
             for section in sections.get(tag["path"], ())
         ):
             missed.append(f"{Path(tag['path']).relative_to(folder)}:{tag['line']} {tag['name']}")
@@ -112,7 +136,9 @@ def measure(language, count, folder):
     _, _, judge, formatter = LANGUAGES[language]
     files = sample(language, count, folder)
     original, verdicts = contents(files), judge(files)
-    total, missed = missed_functions(files, folder) if language in WITH_FUNCTIONS else (0, [])
+    total, missed = 0, []
+    if language in WITH_FUNCTIONS:
+        total, missed = missed_functions(files, folder, verdicts, language)
     reports = json.loads(itemise("--json", *files, cwd=folder).stdout)["files"]
     marked = contents(files)
     faults = {"judged different": differing(files, verdicts, judge(files))}
@@ -142,7 +168,7 @@ def measure(language, count, folder):
     )
     left = (f"{m['path']}:{m['line']}: {m['text']}" for r in reports for m in r["messages"])
     for title, found in ({"said": list(left), "missed": missed} | faults).items():
-        for item in found[:int(__import__("os").environ.get("SHOW",12))]:
+        for item in found[:12]:
             print(f"  {title}: {str(item).replace(f'{folder}/', '')}", flush=True)
     enough = done >= 0.95 * len(files) and len(missed) <= 0.02 * total and any(verdicts)
     return enough and not any(faults.values())

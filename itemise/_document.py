@@ -28,13 +28,13 @@ class Document:
 
     @cached_property
     def plain_tree(self) -> Syntax:
-        return parse(self.plain.lines, self.language) if self.markers else self.tree
+        return _parse(self.plain, self.language) if self.markers else self.tree
 
 
 def take_apart(
     text: Text, language: Language, sidecar: Sidecar | None, *, adopt: bool = False
 ) -> Document:
-    tree = parse(text.lines, language)
+    tree = _parse(text, language)
     scan = _markers.scan(
         text.lines,
         language.comments,
@@ -64,6 +64,10 @@ def take_apart(
         marker.start -= marker.opens_at is None
     plain = text.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
     return Document(text, language, tree, scan, plain, kept)
+
+
+def _parse(text: Text, language: Language) -> Syntax:
+    return parse(text.lines, language, final_newline=all(text.endings[-1:]))
 
 
 def _blank_rows(lines: list[str], rows: range) -> list[int]:

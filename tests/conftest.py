@@ -1,9 +1,10 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from project import CHRISTMAS, Project
+from project import CHRISTMAS, GOLDEN, Project
 
 NODE_MODULES = Path(__file__).parent / "node" / "node_modules"
 
@@ -22,10 +23,53 @@ def project(tmp_path, monkeypatch):
     return Project(folder)
 
 
+def require(found, what):
+    """CI must have the tools that judge our output; a contributor need not."""
+    if not found:
+        (pytest.fail if os.environ.get("ITEMISE_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+    return found
+
+
 @pytest.fixture
 def node_modules():
-    """The JavaScript tools that judge our output. CI must have them; a contributor need not."""
-    if not (shutil.which("node") and NODE_MODULES.is_dir()):
-        reason = "needs node and `npm install --prefix tests/node`"
-        (pytest.fail if os.environ.get("ITEMISE_REQUIRE_TOOLS") else pytest.skip)(reason)
+    found = shutil.which("node") and NODE_MODULES.is_dir()
+    require(found, "node and `npm install --prefix tests/node`")
     return NODE_MODULES
+
+
+@pytest.fixture
+def tool(project):
+    """Runs another program in the project, and gives what it printed."""
+
+    def run(program, *arguments, **options):
+        command = [require(shutil.which(program), program), *arguments]
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", check=False, **options
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def node(project, node_modules, tool):
+    (project.folder / "node_modules").symlink_to(node_modules, target_is_directory=True)
+    project.write("package.json", '{"type": "module"}')
+    return lambda script, *arguments: tool("node", f"node_modules/{script}", *arguments)
+
+
+@pytest.fixture
+def holds(project):
+    """Asserts that `judge` says the same of a hazard before and after it is itemised."""
+
+    def check(hazard, judge):
+        original = (GOLDEN / "hazards" / hazard).read_bytes()
+        name = project.write(hazard.partition("/")[2], original).name
+        before = judge(name)
+        project.run(name)
+        assert project.bytes(name) != original
+        assert judge(name) == before
+        return project.bytes(name)
+
+    return check

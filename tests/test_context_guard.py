@@ -127,3 +127,22 @@ def test_describing_is_no_takeover(rota):
     rota.run("describe", "rota.py#2.2", "Adds up")
     assert rota.rows("rota.py")["2.2"][:2] == ("Adds up", "02/05/26")
     assert rota.findings(status=0) == []
+
+
+def test_block_comment_markers_are_read_and_closed_in_kind(project):
+    source = "/* 1. SECTION: Tools */\n/* 1.2 Helper */\nfunction h() {\n}\n/* end of 1 */\n"
+    project.write(
+        "a.js.index.md", "| # | Description | Last edit |\n|-|-|-|\n| 1.2 | Helps | 2/5/26 |\n"
+    )
+    project.itemise("a.js", source)
+    assert project.read("a.js") == source.replace("}\n", "}\n/* end of 1.2 */\n")
+    assert project.rows("a.js")["1.2"].description == "Helps"
+
+
+def test_a_shell_script_with_no_sidecar(project):
+    source = (GOLDEN / "legacy/deploy.sh").read_text("utf-8")
+    project.write("deploy.sh", source)
+    project.run("--adopt", "deploy.sh")
+    assert keeps_every_line(source, project.read("deploy.sh"))
+    assert {"1.1", "2.1", "2.1.1", "2.2"} <= project.rows("deploy.sh").keys()
+    assert "# 2. Tell the team\nSTEPS\n# end of 2.2\n" in project.read("deploy.sh")

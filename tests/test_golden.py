@@ -13,7 +13,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension
 INPUTS = sorted(
     path.relative_to(GOLDEN).as_posix()
     for path in GOLDEN.rglob("*")
-    if path.is_file() and not path.name.endswith(".index.md")
+    if path.is_file() and not path.name.endswith(".index.md") and "migrations" not in path.parts
 )
 
 

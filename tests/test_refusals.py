@@ -23,6 +23,7 @@ CASES = {
     "brackets.py": ("x = " + "[" * 50000 + "]" * 50000 + "\n", ":1: is nested more than 200 deep"),
     "open.js": ("x = " + "[" * 50000 + "\n", ":1: is nested more than 200 deep"),
     "chain.js": ("x = 1" + " + 1" * 100000 + ";\n", ":1: has an expression of more than"),
+    "data.json": ("{}\n", ": is in a format that has no comments"),
     "notes.txt": ("Some notes\n", ": is in no supported language"),
 }
 
@@ -96,3 +97,11 @@ def test_python_newer_than_the_interpreter(project):
     project.itemise("new.py", source + "\n\ndef last(pair):\n    return pair[-1]\n")
     assert {"first", "last"} <= project.numbers("new.py").keys()
     assert "first()\ndef first" in project.read("new.py")
+
+
+def test_force_strips_a_file_that_does_not_parse(project):
+    project.itemise("a.js", "function f() {\n  return 1;\n}\n")
+    project.edit("a.js", "return 1", "return 1 2")
+    project.run("strip", "a.js", status=1)
+    project.run("strip", "--force", "a.js")
+    assert project.files() == {"a.js": b"function f() {\n  return 1 2;\n}\n"}

@@ -19,11 +19,17 @@ def outline(project, name, source):
         "interface Node {\n  abstract: boolean;\n}",
         "interface F {\n  <A>(a: A): A\n  // or\n  <A, B>(a: A): B\n  <C>(c: C): C\n}",
         "type F = ({ a }?: Options) => void;",
+        'const a = <a href="/x?a=1&b=2">Q&A</a>;',
+        "const S = styled.div<{ $a?: boolean }>`a`;",
+        'const a = await original<typeof import("a")>();',
+        "for (let i = 0; i < unique.length; i++) {}",
+        "type A = [symbol: string, n: number];",
+        'export { b } from "./b.json" with { type: "json" };',
     ],
 )
 def test_valid_typescript_that_the_grammar_lacks(project, declaration):
-    project.itemise("gap.ts", f"{declaration}\n\nexport function load() {{\n  return 1;\n}}\n")
-    assert "load" in project.numbers("gap.ts")
+    project.itemise("gap.tsx", f"{declaration}\n\nexport function load() {{\n  return 1;\n}}\n")
+    assert "load" in project.numbers("gap.tsx")
 
 
 def test_a_group_with_the_label_of_its_only_member(project):
@@ -88,3 +94,36 @@ def test_calls_are_cut_to_the_line_length(project):
 def test_a_local_name_hides_a_function(project):
     project.itemise("a.py", "def load():\n    pass\ndef run(load):\n    return load()\n")
     assert project.sections("a.py")[-1]["calls"] == []
+
+
+def test_jsx_attributes_that_are_keywords(project):
+    project.itemise("a.jsx", 'function A() {\n  return <Fade in={open} class="x" for="y" />;\n}\n')
+    assert "A" in project.numbers("a.jsx")
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing", "label"),
+    [
+        ("app.get('/ok', guarded(async () => {", "}));", 'app.get "/ok"'),
+        ("router.route('/x').get(() => {", "});", 'get "/x"'),
+        ("app.get(PATHS.user, auth, () => {", "});", 'app.get "PATHS.user"'),
+        ("describe(Cart.name, () => {", "});", 'describe "Cart.name"'),
+    ],
+)
+def test_routes_and_suites(project, opening, closing, label):
+    assert outline(project, "routes.js", f"{opening}\n  run();\n{closing}\n")[1] == f"1.1 {label}"
+
+
+def test_a_line_dedented_inside_brackets(project):
+    project.write("a.py", "def f(a):\n    x = (a.\nb)\n    return x\n")
+    assert [(s["name"], s["end"]) for s in project.sections("a.py")][1] == ("f", 4)
+
+
+def test_a_docstring_with_no_sentence_gives_way_to_the_signature(project):
+    project.itemise("a.py", 'def f(x):\n    """Args:\n        x: the thing\n    """\n')
+    assert project.rows("a.py")["1.1"].description == "f(): (x)"
+
+
+def test_a_banner_describes_a_class_that_has_no_docstring(project):
+    project.itemise("a.py", "import os\n\n# =====\n# Storage\n# =====\n\n\nclass B:\n    x = 1\n")
+    assert project.rows("a.py")["2"].description == "class B: Storage"

@@ -47,6 +47,7 @@ class Scanned:
     comments: list[Offsets] = field(default_factory=list)
     closed: list[Offsets] = field(default_factory=list)  # no line may be put inside these
     calls: list[tuple[int, Block]] = field(default_factory=list)
+    ends_in_text: bool = False  # to which a final newline would be added
 
 
 def broken(source: str, offset: int, cause: str) -> RefusedError:
@@ -57,12 +58,19 @@ class Blocks:
     is_suspect = True
 
     def __init__(
-        self, lines: list[str], language: Language, scan: Callable[[str], Scanned]
+        self,
+        lines: list[str],
+        language: Language,
+        scan: Callable[[str], Scanned],
+        final_newline: bool,
     ) -> None:
         self._lines = lines
         self._language = language
         self._source = "\n".join(lines) + "\n"
         self._scanned = scan(self._source)
+        self._saved = self._source if final_newline else self._source[:-1]
+        if self._scanned.ends_in_text and not final_newline:
+            self._scanned.closed.append((len(self._saved), len(self._source) + 1))
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self._code = blanked(self._source, sorted(self._scanned.comments))
         self._comment_rows = {
@@ -106,7 +114,7 @@ class Blocks:
             if line.strip() and not any(row in rows for rows, *_ in self._embedded)
         ]
         judge = self._language.judge
-        return code, judge and judge.fingerprint(self._source)
+        return code, judge and judge.fingerprint(self._saved)
 
     def outline(self, line_length: int) -> Outline:
         layout, width = self._layout(), LabelWidth(line_length)
@@ -121,9 +129,13 @@ class Blocks:
                 span.top, span.comment = False, language.comments[0]
             found += inner.spans
             calls += inner.calls
+        tops = list(self._scanned.blocks)
+        # If no marker can follow the last block, the blocks inside it can still have theirs.
+        while tops and tops[-1].children and not layout.is_open(self._row(tops[-1].stop - 1) + 1):
+            tops[-1:] = [Block(tops[-1].start, tops[-1].start + 1), *tops[-1].children]
         statements = (
             Statement(self._extent(block, layout), block.kind, "" if block.title else block.word)
-            for block in self._scanned.blocks
+            for block in tops
         )
         return make_outline(layout, width, found, statements, calls)
 

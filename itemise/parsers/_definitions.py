@@ -70,7 +70,7 @@ def _declared(layout: Layout) -> list[Definition]:
             value = match.get("value", [node])[0]
             found.append(Definition(capture.partition(".")[2], word, node, value, names[-1], title))
     # Where two patterns find one value, the outer node and then the earlier name is meant.
-    return sorted(found, key=lambda d: (d.node.start_byte, d.name.start_byte, not d.title))
+    return sorted(found, key=lambda d: (d.node.start_byte, not d.title, d.name.start_byte))
 
 
 def _assigned(layout: Layout) -> Iterator[Definition]:
@@ -110,6 +110,7 @@ class _SpanBuilder:
         self._label_width = label_width
         self._docs = {m["documented"][0].id: m["doc"][0] for m in layout.matches("documented")}
         self._classes = layout.ids("class")
+        self._owned = {match["name"][0].id for match in layout.matches("owner")}
         self._taken: set[int] = set()
 
     def build(self, definition: Definition) -> Span:
@@ -129,7 +130,9 @@ class _SpanBuilder:
         width = self._label_width(extent.indent) if definition.title else None
         if kind == "callback":
             kind = "function"
-        elif kind == "function" and parent and parent.value.id in self._classes:
+        elif kind == "function" and (
+            definition.name.id in self._owned or (parent and parent.value.id in self._classes)
+        ):
             kind = "method"
         span = Span(
             Role.PART if kind == "data" else Role.DEFINITION,

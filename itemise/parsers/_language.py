@@ -77,6 +77,7 @@ class Language:
     # Where any comment is documentation: of a top-level declaration that it touches, or of the
     # next definition even across blank lines. Markers then keep apart from it.
     adopts: Literal["touching", "nearest", None] = None
+    aligns_comments: bool = False  # the formatter lines a comment up with one beside code above it
     members: str = "Definitions"  # what a top-level group calls its contents
     plain: str = ""  # and what it is called if nothing in it has a name
     declared_encoding: Callable[[bytes], str | None] | None = None
@@ -84,7 +85,7 @@ class Language:
 
     @property
     def pads_ends(self) -> bool:
-        return self.padding is not None or self.adopts == "touching"
+        return self.padding is not None or self.adopts == "touching" or self.aligns_comments
 
 
 def overwriting(*gaps: tuple[bytes, bytes]) -> Callable[[bytes], bytes]:

@@ -3,34 +3,39 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from typing import Any
 
 from itemise._errors import RefusedError
 from itemise.parsers._language import Grammar, Language, Piece
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|el|endif|define|region|pragma|error|warning)")
+_OPEN_QUOTE = re.compile(r"""(?s)(["'])(?:\\.|(?!\1)[^\\\n])*+\n""")
 # No language that has a second lexer allows these, whatever its macros do.
 _IMPOSSIBLE = re.compile(r"\s=\s+=\s|\w =\s*;")
 
 
-def pygments_lexer(name: str) -> Callable[[str], Iterator[Piece]]:
+def pygments_lexer(
+    name: str, *, quotes_span_lines: bool = False
+) -> Callable[[str], Iterator[Piece]]:
     def lex(source: str) -> Iterator[Piece]:
         from pygments.lexers import get_lexer_by_name
         from pygments.token import Comment, Error, String
 
-        def kind(token: tuple[int, object, str]) -> str:
+        def kind(token: tuple[int, Any, str]) -> str:
             _, category, text = token
-            if category in Comment and category not in Comment.Preproc:  # type: ignore[operator]
+            if category in Comment and category not in Comment.Preproc:
                 return "comment"
-            if category is Error and text == '"':
+            if category is Error and text in "'\"":
                 return "unclosed"
-            return "string" if category in String else ""  # type: ignore[operator]
+            return "string" if category in String else ""
 
         offset = 0
         for what, tokens in groupby(get_lexer_by_name(name).get_tokens_unprocessed(source), kind):
             texts = [text for _, _, text in tokens]
             for text in texts if what == "comment" and texts[0][:2] != "/*" else ["".join(texts)]:
+                is_open = what == "unclosed" or (not quotes_span_lines and _OPEN_QUOTE.match(text))
                 if what:
-                    stop = len(source) if what == "unclosed" else offset + len(text.rstrip("\n"))
+                    stop = len(source) if is_open else offset + len(text.rstrip("\n"))
                     yield offset, stop, what == "comment"
                 offset += len(text)
 

@@ -41,7 +41,8 @@ class Outline:
         """The blank lines wanted between row `end` and an end marker at this indent."""
         rule = self.layout.language.padding
         if rule is None:
-            return self.layout.language.adopts == "touching" and not indent
+            touching = self.layout.language.adopts == "touching" and not indent
+            return touching or end in self.layout.aligning
         if self._definition_ends.get(end, -1) >= len(indent):
             return rule.after_nested_definition if indent else rule.after_top_definition
         return rule.after_import if self._import_ends.get(end) == len(indent) else 0

@@ -27,7 +27,7 @@ class Syntax(Protocol):
     def outline(self, line_length: int) -> Outline: ...
 
 
-def parse(lines: list[str], language: Language) -> Syntax:
+def parse(lines: list[str], language: Language, *, final_newline: bool = True) -> Syntax:
     _refuse_conflict(lines)
     if isinstance(language.structure, Grammar):
         from itemise.parsers._tree import parse_tree
@@ -35,7 +35,7 @@ def parse(lines: list[str], language: Language) -> Syntax:
         return parse_tree(lines, language, language.structure)
     from itemise.parsers._blocks import Blocks
 
-    return Blocks(lines, language, language.structure)
+    return Blocks(lines, language, language.structure, final_newline)
 
 
 def _refuse_conflict(lines: list[str]) -> None:

@@ -26,6 +26,7 @@ _NOT_NAMES = re.compile(
     r"|__declspec|_Pragma|_Alignas|__typeof__|typeof|void|int|char)$"
 )
 _INITIALISERS = re.compile(r"\)[\w\s()]*(?<!:)(:)(?!:)")
+_ASSIGNED = re.compile(r"(?<![=!<>+*/%&|^-])=(?!=)")
 _MORE = re.compile(r"\s*(?:[,{]|\.\.\.)")
 _OLD_PARAMETERS = re.compile(r"\w\s*\([\w\s,]+\)\s*\w[^{}()]*;\s*\{")
 _CPP_WORDS = re.compile(
@@ -100,16 +101,10 @@ class _Rewriter:
         """Empties each body that the grammar would run past the end of."""
         parser = Parser(load_grammar("tree_sitter_cpp:language"))
         for start, stop, kind in self.bodies:
-            opening = "T f()" if kind == "function" else "T a="
-            text = f"{opening}{''.join(self.text[start:stop])};".encode("latin-1")
-            root = parser.parse(text).root_node
-            node = root.children[0]
-            if root.has_error and (
-                kind != "function"
-                or node.is_error
-                or node.end_byte != len(text) - 1
-                or "\n" not in self._bare[start:stop]
-            ):
+            member = f"{'T f()' if kind == 'function' else 'T a='}{''.join(self.text[start:stop])}"
+            root = parser.parse(f"class C{{{member};}};".encode("latin-1")).root_node
+            node = root.named_descendant_for_byte_range(8, 8 + len(member))
+            if root.has_error and (node is None or node.type != "function_definition"):
                 self._blank(start + 1, stop - 1)
 
     def _first(self, start: int, stop: int) -> int:
@@ -150,12 +145,13 @@ class _Rewriter:
         if initialisers and _MORE.match(self._bare, self._closers.get(at, at) + 1):
             return "part"
         signature = head[: initialisers.start(1)] if initialisers else head
-        if assigned := re.search(r"(\w+)[\s\[\]\w+*-]*?(?<![=!<>+*/%&|^-])=(?!=)", signature):
-            if "operator" not in signature:
-                names = list(re.finditer(r"\w+", signature[: assigned.end()].partition("[")[0]))
-                self._name(start, names[-1] if names else assigned)
-                self._write(start + assigned.end() - 1, "=")
-                return "value"
+        assigned = None if "operator" in signature else _ASSIGNED.search(signature)
+        if assigned and (
+            words := [*re.finditer(r"\w+", signature[: assigned.end()].split("[")[0])]
+        ):
+            self._name(start, words[-1])
+            self._write(start + assigned.start(), "=")
+            return "value"
         names = [name for name in _NAME.finditer(signature) if not _NOT_NAMES.match(name[0])]
         plain = [name for name in names if not _MACRO.fullmatch(name[0].strip())]
         declared = _TYPE.search(signature)

@@ -9,7 +9,8 @@ from itemise.parsers._lexers import blanked
 
 _PIECE = re.compile(
     r"(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))"
-    r"|(?:(?<=#error)|(?<=#warning)|(?<=# error)|(?<=#pragma mark)|(?<=#include <))(?:\\\n|[^\n/]|/(?![*/]))+"
+    r"|(?:(?<=#error)|(?<=#warning)|(?<=# error)|(?<=#pragma mark)|(?<=#include <))"
+    r"(?:\\\n|[^\n/]|/(?![*/]))+"
     r'|\b(?:u8|[uUL])?R"(?P<end>[^\s()\\]{0,16})\(.*?(?:\)(?P=end)"|\Z)'
     r"""|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-F])'(?:\\.|[^'\\\n])*'|(?P<open>".*)""",
     re.DOTALL | re.MULTILINE,

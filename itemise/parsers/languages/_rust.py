@@ -16,10 +16,11 @@ RUST = Language(
         transparent={"reference_expression"},
         top_kinds=("impl", "trait", "module"),
         receivers=("self", "Self"),
-        lexer=pygments_lexer("rust"),
+        lexer=pygments_lexer("rust", quotes_span_lines=True),
     ),
     next_line_pragma=r"// (?i:safety):",
     head_pragma=r"^(//|/\*)!",
     # Clippy reads SAFETY as a claim about the next block.
     unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
+    aligns_comments=True,
 )

@@ -8,7 +8,8 @@ from itemise.parsers.languages._shell_lexer import lex
 # A word is a keyword only where a command may begin.
 _BLOCKS = (
     r"(?:^|(?<=[;&|()!{])|(?<=\bthen )|(?<=\bdo )|(?<=\belse )|(?<=\bif )|(?<=\bwhile ))\s*"
-    r"(?:(?P<open>(?:function \S+ )?\{|if|case|do)|\}|fi|esac|done)(?![^\s;&|<>(]|(?:\s*\|\s*[^\s()|;]+)*\s*\))"
+    r"(?:(?P<open>(?:function \S+ )?\{|if|case|do)|\}|fi|esac|done)"
+    r"(?![^\s;&|<>(]|(?:\s*\|\s*[^\s()|;]+)*\s*\))"
     r"|(?<=[^;]; )(?:fi|esac|done|\})(?=(?:\s*\|\s*[^\s()|;]+)*\s*\))|(?<=;; )esac(?=\s*\))"
 )
 

@@ -138,7 +138,7 @@ def _statement(code: str, bare: str, start: int, stop: int) -> Block:
         main = code[queries[-1].stop : stop] if queries else code[start:stop]
         source = _FROM.search(" ".join(main.split()))
         verb = "select" if queries and source else verb_only[0]
-        title = f"{verb} {source[1]} {_unquoted(source[2])}" if source else text.rstrip(" ;")[:60]
+        title = f"{verb.lower()} {source[1].lower()} {_unquoted(source[2])}" if source else text.rstrip(" ;")[:60]
         block = Block(start, stop, "statement", title, least_lines=1 if source else 2)
     else:
         block = Block(start, stop, "statement", text.rstrip(" ;")[:60], least_lines=2)

@@ -75,15 +75,17 @@ def _scan(source: str) -> Scanned:
     bare = blanked(source, sorted(scanned.closed, key=lambda span: (span[0], -span[1])), "_")
     scanned.comments = [found.span() for found in re.finditer(r"(?<!\S)#.*", bare)]
     documents = [node for node in stack[0][0].children if node.stop > node.start]
-    scanned.blocks = _top_blocks(documents, blanked(bare, scanned.comments))
+    code = blanked(bare, scanned.comments)
+    scanned.blocks = _top_blocks(documents, code)
+    # A comment above the first `---` is a document of its own to tools that split at those.
+    if opening := re.match(r"\s*(?:%.*\s+)*(---)", code):
+        scanned.blocks.insert(0, Block(*opening.span(1), "head"))
     return scanned
 
 
 def _close_block_scalar(node: _Node, source: str, scanned: Scanned) -> None:
     text = source[node.start : node.stop]
-    # A line after the file's last scalar could give it a final newline that it did not have.
-    if node.stop == len(source):
-        scanned.closed.append((node.start, len(source) + 1))
+    scanned.ends_in_text = node.stop == len(source)
     keeps_blank_lines = re.match(r"[^|>]*[|>]\d?\+", text)
     node.stop = node.start + len(text.rstrip(" ") if keeps_blank_lines else text.rstrip())
     if not keeps_blank_lines and (node.value or "").rstrip("\n") != (node.value or "").rstrip():
@@ -113,7 +115,9 @@ def _entries(parent: _Node, code: str, *, top: bool, least: int = LARGE_BLOCK) -
         title = (key.value or "?") if parent.is_mapping else _item_name(value) or "item"
         block = Block(start, max(key.stop, value.stop, start + 1), "block", title)
         block.summary = value.get("name").value or value.get("description").value or ""
-        block.role, block.least_lines = (Role.DEFINITION, 2) if top else (Role.PART, least)
+        block.role, block.least_lines = (
+            (Role.DEFINITION, 2) if top else (Role.PART, least if value.is_mapping else LARGE_BLOCK)
+        )
         block.top = top and parent.is_mapping
         inner_least = (
             _NAMED_LINES if top and value.is_mapping and parent.is_mapping else LARGE_BLOCK

@@ -27,7 +27,7 @@
 (call receiver: [(self) (constant)] @call.object method: (identifier) @call)
 ; A call with no arguments is a bare name.
 [(body_statement (identifier) @call) (then (identifier) @call) (argument_list (identifier) @call)
- (call receiver: (identifier) @call) (assignment right: (identifier) @call)]
+ (binary (identifier) @call) (call receiver: (identifier) @call) (assignment right: (identifier) @call)]
 (assignment left: (identifier) @local)
 [(method_parameters (identifier) @local) (block_parameters (identifier) @local)
  (optional_parameter name: (_) @local) (keyword_parameter name: (_) @local)]

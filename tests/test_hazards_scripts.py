@@ -1,7 +1,8 @@
-"""Places where a comment line is not harmless, each judged by the tool that it could upset."""
+"""Where a comment line is not harmless in scripting languages, judged by their own tools."""
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -11,37 +12,8 @@ from project import GOLDEN
 HAZARDS = GOLDEN / "hazards"
 
 
-def tool(*command):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def python(*arguments):
-    return tool(sys.executable, "-X", "utf8", *arguments)
-
-
-@pytest.fixture
-def holds(project):
-    """Asserts that `judge` says the same of a hazard before and after it is itemised."""
-
-    def check(hazard, judge):
-        original = (HAZARDS / hazard).read_bytes()
-        name = project.write(hazard.partition("/")[2], original).name
-        before = judge(name)
-        project.run(name)
-        assert project.bytes(name) != original
-        assert judge(name) == before
-        return project.bytes(name)
-
-    return check
-
-
-@pytest.fixture
-def node(project, node_modules):
-    (project.folder / "node_modules").symlink_to(node_modules, target_is_directory=True)
-    project.write("package.json", '{"type": "module"}')
-    return lambda script, *arguments: tool("node", f"node_modules/{script}", *arguments)
+    return subprocess.check_output([sys.executable, "-X", "utf8", *arguments], encoding="utf-8")
 
 
 def test_shebang_and_coding(holds):
@@ -92,11 +64,11 @@ def test_form_feed_and_separators(holds):
     assert b"\f" in holds("python/form_feed_and_separators.py", python)
 
 
-def test_template_literal(holds, node):
+def test_template_literal(holds, tool):
     holds("javascript/template_literal.js", lambda name: tool("node", name))
 
 
-def test_jsx_children(holds, node):
+def test_jsx_children(holds, node, tool):
     def render(name):
         options = ["--allowJs", "--noCheck", "--jsx", "react", "--target", "es2022"]
         node("typescript/bin/tsc", *options, "--outDir", "out", name)
@@ -115,9 +87,10 @@ def test_eslint_and_prettier_pragmas(holds, node, name):
     holds(f"javascript/{name}", judge)
 
 
-def test_falls_through_between_numbered_cases(project, node):
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_falls_through_between_numbered_cases(project, node, gap):
     body = "      n += 1;\n" * 20
-    cases = "".join(f"    case {n}:\n{body}    // falls through\n" for n in range(3))
+    cases = "".join(f"    case {n}:\n{body}    // falls through\n{gap}" for n in range(3))
     source = (
         f"export function f(n) {{\n  switch (n) {{\n{cases}    default:\n      n++;\n  }}\n}}\n"
     )
@@ -150,3 +123,51 @@ def test_expect_error(holds, node):
 
     marked = holds("typescript/expect_error.ts", judge)
     assert re.search(rb"@ts-expect-error.*\nexport function", marked)
+
+
+def test_black_and_stubs_that_touch(project):
+    source = "class P:\n    def a(self): ...\n    @property\n    def b(self): ...\n"
+    project.itemise("stubs.py", source)
+    assert "P.b" in project.numbers("stubs.py")
+    python("-m", "black", "--check", "stubs.py")
+
+
+@pytest.mark.parametrize("name", ["inline_html.php", "close_tag_in_label.php"])
+def test_php_prints_the_same(holds, tool, name):
+    holds(f"php/{name}", lambda name: tool("php", name))
+
+
+def test_a_php_label_holds_no_closing_tag(project, tool):
+    body = "        echo 1;\n" * 50
+    project.itemise(
+        "tag.php", f"<?php\nfunction f($x) {{\n    if ($x == '?>') {{\n{body}    }}\n}}\n"
+    )
+    assert "// 1.1.1 if" in project.read("tag.php")
+    assert tool("php", "tag.php") == ""
+
+
+def test_ruby_magic_comments_and_end(holds, tool):
+    holds("ruby/magic_comments_and_end.rb", lambda name: tool("ruby", name))
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_rdoc_attachment(project, tool, gap):
+    def documentation():
+        shutil.rmtree("doc", ignore_errors=True)
+        tool("rdoc", "--quiet", "basket.rb")
+        page = project.read("doc/Basket.html")
+        return re.findall(r"<p>([^<]*(?:Holds things|Put one item)[^<]*)</p>", page)
+
+    source = (HAZARDS / "ruby/rdoc_attachment.rb").read_text("utf-8")
+    project.write("basket.rb", source.replace("basket.\n", f"basket.\n{gap}"))
+    before = documentation()
+    project.run("basket.rb")
+    assert documentation() == before == ["Holds things to buy.", "Put one item in the basket."]
+
+
+def test_heredoc_and_continuation(holds, tool):
+    holds("shell/heredoc_and_continuation.sh", lambda name: tool("sh", name))
+
+
+def test_help_from_own_comments(holds, tool):
+    holds("shell/help_from_own_comments.sh", lambda n: tool("bash", n) + tool("shellcheck", n))
