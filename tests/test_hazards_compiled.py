@@ -35,7 +35,7 @@ def test_csharp_verbatim_and_xml_doc(holds, project, tool):
         tool("mcs", "-warnaserror", "-doc:doc.xml", "-out:program.exe", name)
         return tool("mono", "program.exe"), project.read("doc.xml")
 
-    holds("csharp/VerbatimAndXmlDoc.cs", judge)
+    assert not re.search(rb"///.*\n *// ", holds("csharp/VerbatimAndXmlDoc.cs", judge))
 
 
 @pytest.fixture

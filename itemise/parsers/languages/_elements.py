@@ -7,17 +7,27 @@ from dataclasses import dataclass, field
 from itemise.parsers._blocks import Scanned, broken
 from itemise.parsers._limits import MAX_NESTING, too_deep
 
-_ATTRIBUTES = r"""(?:=\s*"[^"]*"|=\s*'[^']*'|<[%?].*?[%?]>|\{%.*?%\}|[^>])*+"""
+
+def _between(opener: str, closer: str) -> str:
+    """Giving up at the next opener keeps a run of unclosed ones from taking quadratic time."""
+    opener, closer = re.escape(opener), re.escape(closer)
+    return f"{opener}(?:(?!{opener}|{closer}).)*+{closer}"
+
+
+_INSTRUCTION = _between("<?", "?>")
+_TEMPLATE_TAG = "|".join(_between(*ends) for ends in (("{%", "%}"), ("{#", "#}"), ("<%", "%>")))
+_TAG = (
+    r"<(?P<closing>/)?(?P<tag>[^\W\d][^\s/>]*+)(?P<attributes>"
+    rf"""(?:=\s*"[^"]*"|=\s*'[^']*'|{_INSTRUCTION}|{_TEMPLATE_TAG}|[^>])*+)>"""
+)
 _MARKUP = (
-    r"(?s)(?P<comment><!--(?:-?>|.*?-->))"
-    r"|(?P<opaque><!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?i:doctype)[^>\[]*(?:\[.*?\]\s*)?>|<![^-][^>]*>%s)"
-    rf"|<(?P<closing>/)?(?P<tag>[^\W\d][^\s/>]*)(?P<attributes>{_ATTRIBUTES.replace('%', '%%')})>"
-    r"|(?P<open><!--|<!\[CDATA\[|<[^\W\d])"
+    r"(?P<comment><!--(?:-?>|.*?-->))|<!\[CDATA\[.*?\]\]>|<!(?i:doctype)[^>\[]*(?:\[.*?\]\s*)?>"
+    rf"|<![^-][^<>]*>|{_INSTRUCTION}|{_TAG}|(?P<open><!--|<!\[CDATA\[|<[^\W\d])"
 )
 # Of template languages. What is between the first kind is looked up or printed as it stands.
-_TEMPLATE_TAGS = (
-    r"|\{%-?\s*(?P<word>blocktrans|trans(?=[^%]*(?<![\"'])\s*%\})|verbatim|raw|comment)"
-    r"(?:late)?\b.*?\{%-?\s*end(?P=word).*?%\}|\{%.*?%\}|\{#.*?#\}|<%.*?%>|\{\{[#/^!>].*?\}\}"
+_TEMPLATES = (
+    r"\{%-?\s*(?P<word>blocktrans|trans(?=[^%]*(?<![\"'\s])\s*%\}|\s*%)|verbatim|raw|comment)"
+    rf"(?:late)?\b.*?\{{%-?\s*end(?P=word).*?%\}}|{_TEMPLATE_TAG}|\{{\{{[#/^!>][^{{}}]*\}}\}}"
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
@@ -47,7 +57,7 @@ def read_elements(
     parsed: Collection[str] | None = None,
 ) -> Element:
     """The document. If `parsed` is given, any other element at the top holds raw text."""
-    pattern = re.compile(_MARKUP % (_TEMPLATE_TAGS if html else ""))
+    pattern = re.compile(f"{_MARKUP}|{_TEMPLATES}" if html else _MARKUP, re.DOTALL)
     stack = [Element(0, 0)]
     offset = start
     while token := pattern.search(source, offset):

@@ -16,18 +16,21 @@ _PIECE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 DIRECTIVE = re.compile(r"(?m)^[ \t]*#[ \t]*(\w*)((?:.*\\\n)*.*)")
-_DEAD = re.compile(r"(?ms)^[ \t]*#[ \t]*if[ \t]+0\b.*?^[ \t]*#[ \t]*(?:endif|el)")
 
 
 def lex(source: str) -> Iterator[Piece]:
-    dead = [range(*found.span()) for found in _DEAD.finditer(source)]
     offset = 0
     while found := _PIECE.search(source, offset):
         start, offset = found.span()
-        if found["open"] and any(start in rows for rows in dead):
+        if found["open"] and _is_dead(source, start):
             offset = start + 1  # `#if 0` may hold prose
         else:
             yield start, offset, bool(found["comment"])
+
+
+def _is_dead(source: str, offset: int) -> bool:
+    conditionals = re.findall(r"(?m)^[ \t]*#[ \t]*(if +0\b|if|el|endif)", source[:offset])
+    return bool(conditionals) and conditionals[-1].endswith("0")
 
 
 def unused_branches(bare: str) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from sqlparse.engine import StatementSplitter
 from sqlparse.lexer import tokenize
@@ -14,7 +15,8 @@ from itemise.parsers._lexers import blanked
 
 _TOKEN = (
     r"(?sm)(?P<comment>--[^\n]*|^#(?: [^\n]*)?$)|(?P<block>/\*)"
-    r"|(?P<text>%s|(?<!\w)[eE]'(?:\\.|[^'\\])*'|\"[^\"]*\"|`[^`]*`|\{\{.*?\}\}|\{[%%#].*?[%%#]\}"
+    r"|(?P<text>%s|(?<!\w)[eE]'(?:\\.|[^'\\])*'|\"[^\"]*\"|`[^`]*`|"
+    r"\{\{(?:(?!\{\{).)*?\}\}|\{[%%#](?:(?!\{[%%#]).)*?[%%#]\}"
     r"|(?<![\w$])(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?P=tag))"
     r"|(?P<copy>(?i:\bfrom\s+stdin\b)[^;\n]*(?:;|$)).*?^\\\.$"
     r"|(?P<command>^[ \t]*(?:\\[^\n]*|\.[a-z]+\b[^\n]*"
@@ -23,6 +25,9 @@ _TOKEN = (
 )
 # Whether a backslash escapes a quote depends on the dialect.
 _STRINGS = (r"(?<!\b[eE])'[^']*'", r"'(?:\\.|[^'\\])*'")
+_WORD = re.compile(
+    r"(?i)(?:end\s+(?:if|loop|while|case|for)|create\s+or\s+replace|if\s+(?:not\s+)?exists)\b|[.@]?\w+|\S"
+)
 _NAME = r"""(?:[\w$#@]+|"[^"]*"|`[^`]*`|\[[^\]]*\])"""
 _QUALIFIED = rf"{_NAME}(?:\.{_NAME})*"
 _NOISE = r"(?:or replace|or alter|if not exists|if exists|only|temp|temporary|unique|concurrently)"
@@ -114,15 +119,18 @@ def _with_semicolons(text: str, delimiter: str) -> str:
 
 
 def _split(bare: str) -> Iterator[Offsets]:
-    offset = 0
-    for statement in StatementSplitter().process(tokenize(bare)):  # type: ignore[no-untyped-call]
-        text = str(statement)
-        if text.strip("; \t\n"):
-            start = offset + len(text) - len(text.lstrip("; \t\n"))
-            if text.count("(") != text.count(")"):
+    """sqlparse knows which semicolons end a statement. Its slow lexer sees each word once."""
+    words = list(_WORD.finditer(bare))
+    classify = cache(lambda word: (next(iter(tokenize(word)))[0], word))  # type: ignore[no-untyped-call]
+    done = 0
+    for statement in StatementSplitter().process(classify(word[0]) for word in words):  # type: ignore[no-untyped-call]
+        own = words[done : done + len(statement.tokens)]
+        done += len(own)
+        start, stop = next((word.start() for word in own if word[0] != ";"), -1), own[-1].end()
+        if start >= 0:
+            if bare.count("(", start, stop) != bare.count(")", start, stop):
                 raise broken(bare, start, "this statement's brackets do not match")
-            yield start, offset + len(text.rstrip())
-        offset += len(text)
+            yield start, stop
 
 
 def _statement(code: str, bare: str, start: int, stop: int) -> Block:
@@ -138,7 +146,11 @@ def _statement(code: str, bare: str, start: int, stop: int) -> Block:
         main = code[queries[-1].stop : stop] if queries else code[start:stop]
         source = _FROM.search(" ".join(main.split()))
         verb = "select" if queries and source else verb_only[0]
-        title = f"{verb.lower()} {source[1].lower()} {_unquoted(source[2])}" if source else text.rstrip(" ;")[:60]
+        title = (
+            f"{verb.lower()} {source[1].lower()} {_unquoted(source[2])}"
+            if source
+            else text.rstrip(" ;")[:60]
+        )
         block = Block(start, stop, "statement", title, least_lines=1 if source else 2)
     else:
         block = Block(start, stop, "statement", text.rstrip(" ;")[:60], least_lines=2)

@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 (file_scoped_namespace_declaration) @flat
 (using_directive) @import
 (interpolated_string_expression) @closed
