@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from itemise import _markers
 from itemise._model import Marker
-from itemise._text import Text
+from itemise._text import Text, indent_of
 from itemise.parsers._language import Language
 from itemise.parsers._syntax import Syntax, parse
 from itemise.sidecars._table import Sidecar
@@ -45,10 +45,12 @@ def take_apart(
     )
     if not scan.markers:
         return Document(text, language, tree, scan, text, list(range(len(text.lines))))
-    added: set[int | None] = set()
+    added = {row for marker in scan.markers for row in (marker.opens_at, marker.closes_at)}
+    rows = reversed(range(len(text.lines)))
+    last = takewhile(lambda row: row in added or not text.lines[row].strip(), rows)
+    last_ends = {row for row in last if language.pads_last_end and not indent_of(text.lines[row])}
     for marker in scan.markers:
-        added.update((marker.opens_at, marker.closes_at))
-        if marker.closes_at is not None and language.pads_ends:
+        if marker.closes_at is not None and (language.pads_ends or marker.closes_at in last_ends):
             blanks = _blank_rows(text.lines, range(marker.closes_at - 1, -1, -1))
             marker.padding_before = len(blanks)
             added.update(blanks)

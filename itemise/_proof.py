@@ -1,5 +1,7 @@
 """What must hold of a rewritten source before it may be written."""
 
+import re
+
 from itemise._document import Document, take_apart
 from itemise._errors import RefusedError
 from itemise._text import decode
@@ -14,6 +16,10 @@ def failure(cause: str, line: int | None = None) -> RefusedError:
 def prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
     """Show that `marked` is the document's code and comment lines. Returns it, read afresh."""
     language = document.language
+    plain = "\n".join(document.plain.lines)
+    if found := re.search(language.reads_itself, plain):
+        cause = "reads its own lines, so markers would change what it does; use --no-markers"
+        raise RefusedError(cause, document.disk_rows[plain.count("\n", 0, found.start())] + 1)
     try:
         text = decode(marked.text.encode(), language.declared_encoding)
     except UnicodeError:

@@ -79,3 +79,8 @@ def test_a_half_typed_method_keeps_its_number(project):
 def test_a_cfg_file_that_is_not_ini_is_left(project):
     assert "no code" in project.itemise("cloud.cfg", "users:\n  - default\n").stderr
     assert list(project.files()) == ["cloud.cfg"]
+
+
+def test_an_unclosed_shell_array_is_refused(project):
+    project.write("a.sh", "f() {\n  xs=(a b\n}\n")
+    assert "a.sh:2: syntax error" in project.run("a.sh", status=1).stderr

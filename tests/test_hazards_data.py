@@ -81,10 +81,12 @@ def test_yaml_loads_the_same(holds, project, name):
 
 
 @pytest.mark.parametrize(("ending", "jobs"), [("\n", ["lint", "test"]), ("", ["lint"])])
-def test_a_workflow_that_ends_in_a_script(project, ending, jobs):
+def test_a_workflow_that_ends_in_a_script(project, node, ending, jobs):
     job = "    runs-on: linux\n    steps:\n      - run: |\n          make"
     source = f"jobs:\n  lint:\n{job}\n  test:\n{job}{ending}"
     project.itemise("ci.yml", source)
+    if ending:
+        node("prettier/bin/prettier.cjs", "--check", "ci.yml")
     assert yaml.safe_load(project.read("ci.yml")) == yaml.safe_load(source)
     assert [name for name in project.numbers("ci.yml") if "." in name] == [
         f"jobs.{j}" for j in jobs
@@ -139,3 +141,12 @@ def test_postgresql_dollar_quote_and_copy(holds, tool, psql):
         return printed
 
     holds("sql/dollar_quote_and_copy.sql", judge)
+
+
+@pytest.mark.parametrize("rest", ["", "c:\n  - d\n", "# The end.\n"])
+def test_blank_lines_that_a_scalar_keeps_are_never_padding(project, rest):
+    source = f"z:\n  - y\na:\n  b: |+\n    x\n\n\n{rest}"
+    project.itemise("keep.yml", source)
+    assert yaml.safe_load(project.read("keep.yml")) == yaml.safe_load(source)
+    project.run("strip", "keep.yml")
+    assert project.read("keep.yml") == source

@@ -5,6 +5,7 @@ from datetime import date
 
 from itemise._errors import RefusedError
 from itemise._files import Change, ChangedMeanwhileError
+from itemise._ignore import says_generated
 from itemise._model import Marker, Number, Role, Row, Sum, format_number
 from itemise._proof import failure, prove_marked
 from itemise._results import FileReport, Message
@@ -135,6 +136,8 @@ def _prove(source: Source, plan: Plan, sidecar_data: bytes, request: Request) ->
 def _notices(source: Source, plan: Plan, options: Options) -> list[Message]:
     say = source.target.say
     notices = []
+    if not source.is_itemised and says_generated(source.text.lines):
+        notices.append(say("says that it is generated, so its generator may drop the markers"))
     if (rows := source.document.scan.adoptable) and source.sidecar is None:
         notices.append(
             say(

@@ -152,6 +152,8 @@ class Blocks:
         for first, last in closed:
             layout.bar(first, last)
         layout.bar_beside_template_tags()
+        if self._scanned.ends_in_text:
+            layout.needs_blank_below.add(self._row(len(self._source.rstrip()) - 1))
         return layout
 
     def _extent(self, block: Block, layout: Lines) -> Extent:

@@ -200,7 +200,7 @@ class _SpanBuilder:
             return ""
         if definition.kind == "function":
             return f": {text}"
-        return f" {text}" if text[0].isalpha() else text
+        return f" {text}" if text[0].isalpha() or text.startswith("< ") else text
 
 
 def _title(definition: Definition) -> str:

@@ -72,12 +72,14 @@ class Language:
     next_line_pragma: str = NEVER  # must stay the last comment before its code
     head_pragma: str = NEVER  # works only at the top of the file
     unsafe_in_label: str = NEVER
+    reads_itself: str = NEVER  # code that any marker would break
     indented: bool = False  # blocks are made by indentation
     padding: Padding | None = None
     # Where any comment is documentation: of a top-level declaration that it touches, or of the
     # next definition even across blank lines. Markers then keep apart from it.
     adopts: Literal["touching", "nearest", None] = None
     aligns_comments: bool = False  # the formatter lines a comment up with one beside code above it
+    pads_last_end: bool = False  # it wants a blank line between text and a file's last comment
     members: str = "Definitions"  # what a top-level group calls its contents
     plain: str = ""  # and what it is called if nothing in it has a name
     declared_encoding: Callable[[bytes], str | None] | None = None

@@ -60,7 +60,7 @@ class Lexed:
         # If a comment after the last line is not one, something was left open.
         probe = f"{language.comments[0].opener} probe {language.comments[0].closer}".rstrip()
         source = "\n".join([*lines, probe, ""])
-        pieces = list(grammar.lexer(source))
+        pieces = sorted(grammar.lexer(source))
         self.closed: list[tuple[int, int]] = []
         self.comment_rows: set[int] = set()
         row = done = 0
@@ -81,7 +81,7 @@ class Lexed:
 
     def validate(self) -> None:
         if self._open_at_end is not None:
-            raise _broken("a string or comment is never closed", self._open_at_end)
+            raise _broken("a string, comment or bracket is never closed", self._open_at_end)
         depths = self._depths
         if min(depths) < 0:
             raise _broken(

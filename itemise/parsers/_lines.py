@@ -38,12 +38,12 @@ class Lines:
         self._inside_comment: set[int] = set()  # rows that continue a comment
         self._barred: set[int] = set()
         self._reaching: set[int] = set()  # last rows of comments that belong to the next code
-        self.aligning: set[int] = set()  # rows whose comment would pull along one under it
+        self.needs_blank_below: set[int] = set()  # if a comment follows, for a formatter's sake
         is_pragma = re.compile(language.next_line_pragma).search
         for first, last in comments:
             self._inside_comment.update(range(first + 1, last + 1))
             if language.aligns_comments and coded[first]:
-                self.aligning.add(last)
+                self.needs_blank_below.add(last)
             if is_pragma(lines[first]):
                 self._bind_to_next_code(last)
             elif language.adopts == "nearest":
@@ -105,7 +105,7 @@ class Lines:
         indent = indent_of(self.lines[code_start])
         start, end = self._leading(code_start, indent), self._trailing(code_end, indent)
         markable = alone and self.is_open(start) and self.is_open(end + 1)
-        markable &= start - 1 not in self.aligning
+        markable &= start - 1 not in self.needs_blank_below
         return Extent(start, end, code_start, code_end, indent, markable)
 
     def end_of_run(self, first: int, last: int) -> int:

@@ -42,7 +42,8 @@ class Outline:
         rule = self.layout.language.padding
         if rule is None:
             touching = self.layout.language.adopts == "touching" and not indent
-            return touching or end in self.layout.aligning
+            exempt = self.layout.language.pads_last_end and indent
+            return touching or (end in self.layout.needs_blank_below and not exempt)
         if self._definition_ends.get(end, -1) >= len(indent):
             return rule.after_nested_definition if indent else rule.after_top_definition
         return rule.after_import if self._import_ends.get(end) == len(indent) else 0

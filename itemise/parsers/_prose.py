@@ -143,6 +143,7 @@ def _first_sentence(lines: list[str]) -> str:
         else:
             paragraph.append(line)
     text = _INLINE_LINK.sub(r"\1", one_line(" ".join(paragraph)))
+    text = re.sub(r"&lt;([\w ,.?]+)&gt;", r"<\1>", text)  # as Javadoc must write List<User>
     numbering = re.match(r"\d+(\.\d+)*\. ", text)
     end = _SENTENCE_END.search(text, numbering.end() if numbering else 0)
     sentence = (text[: end.end()] if end else text).rstrip(".:。 ")

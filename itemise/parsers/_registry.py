@@ -37,6 +37,7 @@ _LANGUAGES = {
 EXTENSIONS = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 _INTERPRETERS = {"python": ".py", "pypy": ".py", "node": ".js", "php": ".php", "ruby": ".rb"}
 _INTERPRETERS |= dict.fromkeys(("sh", "bash", "dash", "ash", "ksh"), ".sh")
+_RUBY_FILES = ("Rakefile", "Gemfile", "Vagrantfile", "Fastfile", "Podfile")
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! ?\S*/(?:env(?: +(?:-\S+|\w+=\S*))* +)?([a-z]+)")
 
 
@@ -44,6 +45,8 @@ def extension_of(path: Path) -> str | None:
     """The file's extension if it is supported, or the one that its shebang stands for."""
     if path.suffix:
         return suffix if (suffix := path.suffix.lower()) in EXTENSIONS else None
+    if path.name in _RUBY_FILES:
+        return ".rb"
     try:
         if not path.is_file():
             return None

@@ -10,7 +10,9 @@ from itemise.parsers._lines import Extent, Lines
 from itemise.parsers._prose import banner_title
 
 _LICENCE = re.compile(
-    r"copyright|licen[cs]e|SPDX-|\(c\) |©|\bauthors?:|@author\b|written by", re.IGNORECASE
+    r"copyright|licen[cs]e|SPDX-|\(c\) |©|\bauthors?:|@author\b|written by"
+    r"|<auto-?generated|@generated|do not edit",
+    re.IGNORECASE,
 )
 
 

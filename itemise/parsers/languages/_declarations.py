@@ -104,7 +104,8 @@ class _Rewriter:
             member = f"{'T f()' if kind == 'function' else 'T a='}{''.join(self.text[start:stop])}"
             root = parser.parse(f"class C{{{member};}};".encode("latin-1")).root_node
             node = root.named_descendant_for_byte_range(8, 8 + len(member))
-            if root.has_error and (node is None or node.type != "function_definition"):
+            is_function = node is not None and node.type == "function_definition"
+            if not is_function if kind == "function" else root.has_error:
                 self._blank(start + 1, stop - 1)
 
     def _first(self, start: int, stop: int) -> int:

@@ -48,5 +48,7 @@ SHELL = Language(
     pragma=r"shellcheck ",
     next_line_pragma=r"^\s+# shellcheck ",
     head_pragma=r"shellcheck |^#(SBATCH|PBS|\$)|-\*-|INIT INFO",
+    reads_itself=r"""(?m)^[^#\n]*(\btail .*\+|\bgrep .*\^# ?["']|/\^\[\^#\]/|(?<!s)/\^# ?/)"""
+    r".*\$\{?(0|BASH_SOURCE)",
     unsafe_in_label=r"`|shellcheck",
 )

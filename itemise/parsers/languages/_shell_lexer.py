@@ -24,6 +24,7 @@ def lex(source: str) -> Iterator[Piece]:
     """Everything inside an expansion counts as text, since no marker goes there."""
     stack: list[str] = []
     heredocs: list[re.Match[str]] = []
+    brackets: list[int] = []
     offset = start = 0
     while token := _TOKENS.get(stack[-1] if stack else "", _CODE).search(source, offset):
         text, offset = token[0], token.end()
@@ -45,8 +46,12 @@ def lex(source: str) -> Iterator[Piece]:
             heredocs = []
         if not stack and source[start:offset] not in ("\n", "(", ")", "((", "case", "esac"):
             yield start, offset, text[0] == "#"
-    if stack:
-        yield start, len(source), False
+        elif not stack and text[0] == "(":
+            brackets += [start] * len(text)
+        elif not stack and text == ")":
+            del brackets[-1:]  # a case's pattern closes one that was never opened
+    if stack or brackets:
+        yield start if stack else brackets[-1], len(source), False
 
 
 def _is_arithmetic(source: str, offset: int) -> bool:

@@ -1,6 +1,7 @@
 """SQL: each statement, and each named query of a WITH clause."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,11 +11,11 @@ from sqlparse.lexer import tokenize
 from itemise._errors import RefusedError
 from itemise._model import Comment
 from itemise.parsers._blocks import Block, Offsets, Scanned, broken
-from itemise.parsers._language import STARS, Language
+from itemise.parsers._language import NEVER, STARS, Language
 from itemise.parsers._lexers import blanked
 
 _TOKEN = (
-    r"(?sm)(?P<comment>--[^\n]*|^#(?: [^\n]*)?$)|(?P<block>/\*)"
+    r"(?sm)(?P<comment>--[^\n]*|%s)|(?P<block>/\*)"
     r"|(?P<text>%s|(?<!\w)[eE]'(?:\\.|[^'\\])*'|\"[^\"]*\"|`[^`]*`|"
     r"\{\{(?:(?!\{\{).)*?\}\}|\{[%%#](?:(?!\{[%%#]).)*?[%%#]\}"
     r"|(?<![\w$])(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?P=tag))"
@@ -23,17 +24,30 @@ _TOKEN = (
     r"|(?i:delimiter) +(?P<delimiter>\S+)|(?i:go)|/)[ \t]*$)"
     r"|(?P<open>['\"`]|(?<![\w$])\$(?:[^\W\d]\w*)?\$(?!\s*$\n*\Z))"
 )
-# Whether a backslash escapes a quote depends on the dialect.
-_STRINGS = (r"(?<!\b[eE])'[^']*'", r"'(?:\\.|[^'\\])*'")
+# Dialects disagree about a backslash before a quote, about `#` and about square brackets.
+_STANDARD = r"(?<!\b[eE])'[^']*'"
+_ESCAPING = r"'(?:\\.|[^'\\])*'"
+_DIALECTS = (
+    (r"^#(?: [^\n]*)?$", _STANDARD),
+    (r"^#(?: [^\n]*)?$", _ESCAPING),
+    (r"#[^\n]*", _ESCAPING),
+    (NEVER, rf"{_STANDARD}|\[[^\]\n]*\]"),
+)
+_ROUTINE = re.compile(
+    r"(?i)(create|alter)\s+(or\s+\w+\s+)?(proc|function|trigger|package|type\s+body)"
+)
+_END_OF_BATCH = re.compile(r"(?im)^[ \t]*(go|/)[ \t]*$")
+_TEMPLATE_LINE = re.compile(r"(?m)^[ \t]*(?:\{%[^%]*%\}|\{\{\s*config\b[^}]*(?:\}[^}]+)*\}\})")
 _WORD = re.compile(
-    r"(?i)(?:end\s+(?:if|loop|while|case|for)|create\s+or\s+replace|if\s+(?:not\s+)?exists)\b|[.@]?\w+|\S"
+    r"(?i)(?:end\s+(?:if|loop|while|case|for)|create\s+or\s+replace|if\s+(?:not\s+)?exists)\b"
+    r"|[.@]?\w+|\S"
 )
 _NAME = r"""(?:[\w$#@]+|"[^"]*"|`[^`]*`|\[[^\]]*\])"""
 _QUALIFIED = rf"{_NAME}(?:\.{_NAME})*"
 _NOISE = r"(?:or replace|or alter|if not exists|if exists|only|temp|temporary|unique|concurrently)"
 _SUBJECTS = re.compile(
     rf"(?i)((?:create|alter|drop|comment on)(?: {_NOISE}| definer ?= ?\S+)*"
-    r"(?: materialized| foreign| constraint| virtual| event| text search)? \w+(?: class| family)?"
+    r"(?: materialized| foreign| constraint| virtual| event| text search)? \w+(?: class| family| body)?"
     rf"|insert(?: \w+){{0,2}}? into|delete from|merge into|update|copy|call|truncate(?: table)?)"
     rf"(?: {_NOISE})* ({_QUALIFIED})"
 )
@@ -47,30 +61,48 @@ _USE = re.compile(
 
 
 def _scan(source: str) -> Scanned:
-    readings, refusal = [], None
-    for strings in _STRINGS if "\\'" in source else _STRINGS[:1]:
-        try:
-            readings.append(_read(source, strings))
-        except RefusedError as error:
-            refusal = refusal or error
-    if refusal and not readings:
-        raise refusal
-    scanned, bare = readings[0]
-    for other, _ in readings[1:]:
+    readings: list[tuple[Scanned, str, list[Offsets]]] = []
+    refusals = []
+    for dialect in _DIALECTS:
+        # Both readings of a backslash are heeded, and the others only if those fail.
+        if not readings or (dialect == _DIALECTS[1] and "\\'" in source):
+            try:
+                scanned, bare = _read(source, dialect)
+                readings.append((scanned, bare, list(_split(bare))))
+            except RefusedError as error:
+                refusals.append(error)
+    if not readings:
+        raise refusals[0]
+    scanned, bare, statements = readings[0]
+    for other, _, _ in readings[1:]:
         scanned.closed += other.closed
     code = blanked(source, scanned.comments)
-    for start, stop in _split(bare):
-        scanned.blocks.append(_statement(code, bare, start, stop))
-    if not any(block.title for block in scanned.blocks):
-        scanned.blocks = [Block(block.start, block.stop) for block in scanned.blocks]
+    untemplated = blanked(code, (found.span() for found in _TEMPLATE_LINE.finditer(code)))
+    scanned.blocks = [
+        _statement(untemplated, bare, *each) for each in _whole_routines(statements, code)
+    ]
+    last = scanned.blocks[-1] if scanned.blocks else None
+    if last and bare[last.stop - 1] != ";" and last.title.lower().startswith("create"):
+        scanned.closed.append((last.start, len(source) + 1))  # SQLite would store what follows
     _cover_the_rest(scanned, code)
-    _link(scanned, code, bare)
+    _link(scanned, code)
     return scanned
 
 
-def _read(source: str, strings: str) -> tuple[Scanned, str]:
+def _whole_routines(statements: list[Offsets], code: str) -> Iterator[Offsets]:
+    """Where `GO` or `/` ends a batch, a routine runs up to it, whatever semicolons it holds."""
+    ends, done = [found.end() for found in _END_OF_BATCH.finditer(code)], 0
+    for start, stop in statements:
+        if start >= done:
+            if _ROUTINE.match(code, start) and ends and ends[-1] >= stop:
+                stop = ends[bisect_left(ends, stop)]
+            done = stop
+            yield start, stop
+
+
+def _read(source: str, dialect: tuple[str, str]) -> tuple[Scanned, str]:
     """Also gives the source with only its bare words and punctuation, for sqlparse to split."""
-    scanned, pattern = Scanned(), re.compile(_TOKEN % strings)
+    scanned, pattern = Scanned(), re.compile(_TOKEN % dialect)
     parts: list[str] = []
     offset, delimiter = 0, ";"
     while token := pattern.search(source, offset):
@@ -154,6 +186,7 @@ def _statement(code: str, bare: str, start: int, stop: int) -> Block:
         block = Block(start, stop, "statement", title, least_lines=1 if source else 2)
     else:
         block = Block(start, stop, "statement", text.rstrip(" ;")[:60], least_lines=2)
+    block.title = block.title or "template"
     for query in queries:
         # SQLite and SQL Server store a definition's text, comments and all.
         query.markable = not text.lower().startswith(("create", "alter"))
@@ -200,7 +233,7 @@ def _cover_the_rest(scanned: Scanned, code: str) -> None:
     scanned.blocks = blocks[:-1]
 
 
-def _link(scanned: Scanned, code: str, bare: str) -> None:
+def _link(scanned: Scanned, code: str) -> None:
     created = (
         b for b in reversed(scanned.blocks) if b.word and b.title.lower().startswith("create")
     )

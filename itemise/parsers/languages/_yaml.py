@@ -87,6 +87,8 @@ def _close_block_scalar(node: _Node, source: str, scanned: Scanned) -> None:
     text = source[node.start : node.stop]
     scanned.ends_in_text = node.stop == len(source)
     keeps_blank_lines = re.match(r"[^|>]*[|>]\d?\+", text)
+    if keeps_blank_lines and scanned.ends_in_text:
+        scanned.closed.append((node.start, len(source) + 1))
     node.stop = node.start + len(text.rstrip(" ") if keeps_blank_lines else text.rstrip())
     if not keeps_blank_lines and (node.value or "").rstrip("\n") != (node.value or "").rstrip():
         node.stop = node.start + len(text.rstrip("\n"))
@@ -152,6 +154,7 @@ YAML = Language(
     head_pragma=r"^#\S|yaml-language-server:|yamllint |^## ?template:",
     unsafe_in_label=r"\$|yamllint|noqa",
     indented=True,
+    pads_last_end=True,
     members="Settings",
     plain="Settings",
     judge=_Loader(),

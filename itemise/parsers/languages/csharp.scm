@@ -18,6 +18,10 @@
 (enum_declaration name: (_) @name) @definition.enum
 (namespace_declaration name: (_) @name) @definition.namespace
 (variable_declarator name: (_) @name (_) @value .) @assignment
+(expression_statement (invocation_expression
+  function: (_) @callee
+  arguments: (argument_list . (argument (string_literal) @name) (argument (lambda_expression) @value) .))
+  @definition.callback)
 
 [(lambda_expression) (anonymous_method_expression)] @function
 (class_declaration (base_list (identifier) @base)) @derived

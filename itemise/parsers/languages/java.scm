@@ -24,3 +24,4 @@
 (method_invocation object: [(identifier) (this)] @call.object name: (_) @call)
 (method_invocation object: (super) name: (_) @call.super)
 (object_creation_expression type: (type_identifier) @call)
+(method_reference) @call

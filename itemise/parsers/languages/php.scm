@@ -32,6 +32,7 @@
 
 (function_call_expression function: (name) @call)
 (object_creation_expression (name) @call)
-(member_call_expression object: (variable_name) @call.object name: (name) @call)
+[(member_call_expression object: (variable_name) @call.object name: (name) @call)
+ (nullsafe_member_call_expression object: (variable_name) @call.object name: (name) @call)]
 (scoped_call_expression scope: (_) @call.object name: (name) @call)
 (scoped_call_expression scope: (_) @_scope name: (name) @call.super (#eq? @_scope "parent"))

@@ -14,8 +14,13 @@
   method: (_) @callee
   arguments: (argument_list . [(string) (simple_symbol) (constant) (scope_resolution)] @name)
   block: (_) @value
-  (#match? @callee "^(describe|context|it|specify|test|feature|scenario|shared_\\w+|task|namespace|get|post|put|patch|delete|define_method)$"))
+  (#match? @callee "^(describe|context|it|specify|test|feature|scenario|shared_\\w+|task|namespace|get|post|put|patch|delete|define_method|let!?|subject)$"))
   @definition.callback
+(call
+  method: (_) @callee
+  arguments: (argument_list . (simple_symbol) @name (lambda) @value)) @definition.callback
+(call !receiver method: (_) @name block: (_) @value
+  (#match? @name "^(before|after|around|setup|teardown|included)$")) @definition.callback
 
 [(lambda) (do_block) (block)] @function
 (class superclass: (_ (constant) @base)) @derived

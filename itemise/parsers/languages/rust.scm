@@ -29,3 +29,4 @@
 (macro_invocation macro: (identifier) @call)
 (parameter pattern: (identifier) @local)
 (let_declaration pattern: (identifier) @local)
+(token_tree (identifier) @call . (token_tree "("))

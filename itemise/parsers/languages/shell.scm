@@ -1,6 +1,8 @@
 (comment) @comment
 [(heredoc_redirect) (command_substitution) (process_substitution) (string)] @closed
 (program (command name: (_) @_name) @import (#match? @_name "^(source|\\.)$"))
+; What follows a plain `exit` may be a payload.
+(program (command name: (_) @_name) . (_) @suspend (#eq? @_name "exit"))
 
 (function_definition name: (_) @name) @definition.function @function.rebinding
 (variable_assignment name: (_) @name value: (_) @value) @assignment
@@ -10,3 +12,4 @@
 (case_item) @case
 
 (command_name (word) @call)
+(command name: (_) @_name . (word) @call (#eq? @_name "trap"))
