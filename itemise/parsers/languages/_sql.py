@@ -47,7 +47,8 @@ _QUALIFIED = rf"{_NAME}(?:\.{_NAME})*"
 _NOISE = r"(?:or replace|or alter|if not exists|if exists|only|temp|temporary|unique|concurrently)"
 _SUBJECTS = re.compile(
     rf"(?i)((?:create|alter|drop|comment on)(?: {_NOISE}| definer ?= ?\S+)*"
-    r"(?: materialized| foreign| constraint| virtual| event| text search)? \w+(?: class| family| body)?"
+    r"(?: materialized| foreign| constraint| virtual| event| text search)?"
+    r" \w+(?: class| family| body)?"
     rf"|insert(?: \w+){{0,2}}? into|delete from|merge into|update|copy|call|truncate(?: table)?)"
     rf"(?: {_NOISE})* ({_QUALIFIED})"
 )
