@@ -1,6 +1,5 @@
 """Deciding which code each old marker and row means now. The surest evidence goes first."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -9,14 +8,22 @@ from functools import cached_property, partial
 
 from itemise._model import Number, Placed, Role, Span, Trace, label_digest
 from itemise.parsers._outline import Outline
+from itemise.planning._evidence import (
+    is_named,
+    old_identity,
+    old_label,
+    old_role,
+    old_shape,
+    other_label,
+    span_label,
+)
 from itemise.planning._extents import close_adopted, own_span
 from itemise.planning._nesting import nest
-from itemise.sidecars._cells import is_written, unescape, was_edited
+from itemise.sidecars._cells import unescape
 from itemise.sidecars._sums import code_digest, own_lines, shape_digest
 
 _GONE = object()  # the scope of a section whose parent has no match
 _FEW_PAIRS = 16  # a 12-bit shape alone is trusted among no more pairs than this
-_LEGACY_NAME = re.compile(r"\S+\(\)|class \w+")
 
 TraceKey = Callable[[Trace], Hashable]
 SpanKey = Callable[[Span], Hashable]
@@ -57,7 +64,7 @@ class Matcher:
     ) -> Span | None:
         marker = trace.marker
         assert marker is not None
-        digest = _label(trace) if trace.row else label_digest(marker.label)
+        digest = old_label(trace) if trace.row else label_digest(marker.label)
         spans = labelled.get(digest or "", [])
         index = bisect_left(spans, marker.start, key=lambda span: span.code_start)
         for span in (*spans[index : index + 3], *spans[max(0, index - 1) : index]):
@@ -65,7 +72,7 @@ class Matcher:
                 continue
             if trace.adopted and span.kind == "step":
                 continue
-            if _role(trace) not in (None, span.role) or not _named(trace, span):
+            if old_role(trace) not in (None, span.role) or not is_named(trace, span):
                 continue  # two labels can share a digest
             if len(trace.number) == 1 and not span.top:
                 continue  # a group can have the label of its only member
@@ -82,25 +89,25 @@ class Matcher:
         self._adopted(traces)
         for trace in sorted(traces, key=lambda trace: trace.span is not None):
             self._by_number[trace.number] = trace
-        pending = [t for t in traces if t.span is None and _role(t) is not Role.GROUP]
+        pending = [t for t in traces if t.span is None and old_role(t) is not Role.GROUP]
         if not pending or not self._free:
             self._own_ranges(traces)
             return
-        repeated = Counter(_identity(trace) for trace in pending)
+        repeated = Counter(old_identity(trace) for trace in pending)
         for depth in sorted({len(trace.number) for trace in pending}):
             level = [trace for trace in pending if len(trace.number) == depth]
             live = [trace for trace in level if not trace.aside]
-            self._in_scope(level, _identity, self._span_identity)
-            unique = [trace for trace in live if repeated[_identity(trace)] == 1]
-            self._assign(unique, _identity, self._span_identity, sure=False)
+            self._in_scope(level, old_identity, self._span_identity)
+            unique = [trace for trace in live if repeated[old_identity(trace)] == 1]
+            self._assign(unique, old_identity, self._span_identity, sure=False)
             self._by_position(live, same_shape=True)
-            self._in_scope(live, _label, _span_label, sure=False)
+            self._in_scope(live, old_label, span_label, sure=False)
             self._by_position(live, same_shape=False)
             self._by_shape(live)
-            self._in_scope(self._unsettled(live), _label, _other_label, sure=False, renamed=True)
+            self._in_scope(self._unsettled(live), old_label, other_label, sure=False, renamed=True)
             self._by_children(live, traces)
-            self._in_scope(level, _label, _span_label, sure=False)
-        self._assign(pending, _identity, self._span_identity)
+            self._in_scope(level, old_label, span_label, sure=False)
+        self._assign(pending, old_identity, self._span_identity)
         self._moved_and_edited(pending, traces)
         self._own_ranges(traces)
 
@@ -108,7 +115,7 @@ class Matcher:
         if span is not None:
             trace.span = span
             self._free.pop(span, None)
-            self._settled.add((trace.number, _label(trace)))
+            self._settled.add((trace.number, old_label(trace)))
             if (known := self._by_number.get(trace.number)) and known.span is None:
                 self._by_number[trace.number] = trace
 
@@ -118,7 +125,7 @@ class Matcher:
             trace
             for trace in traces
             if trace.span is None
-            and (trace.marker or (trace.number, _label(trace)) not in self._settled)
+            and (trace.marker or (trace.number, old_label(trace)) not in self._settled)
         ]
 
     @cached_property
@@ -153,7 +160,7 @@ class Matcher:
             above = self._by_number.get(trace.number[:depth])
             if above and above.span and above.span.role is Role.DEFINITION:
                 return above.span
-            if above and above.span is None and _role(above) is Role.DEFINITION:
+            if above and above.span is None and old_role(above) is Role.DEFINITION:
                 return _GONE
         return None
 
@@ -200,8 +207,8 @@ class Matcher:
             if len(claimants) < len(wanted[key]) <= len(spans):
                 claimants = wanted[key]
             if not renamed:
-                spans = [span for span in spans if any(_named(t, span) for t in claimants[:5])]
-                claimants = [t for t in claimants if any(_named(t, span) for span in spans[:5])]
+                spans = [span for span in spans if any(is_named(t, span) for t in claimants[:5])]
+                claimants = [t for t in claimants if any(is_named(t, span) for span in spans[:5])]
             if len(claimants) < len(spans) and not sure:
                 spans = [span for span in spans if span.wanted]
             if sure or len(claimants) == len(spans):
@@ -239,7 +246,7 @@ class Matcher:
                 inside = [span for span in spans[:first] if span.end == marker.end]
             else:
                 inside = []
-            role, shape = _role(trace), _shape(trace)
+            role, shape = old_role(trace), old_shape(trace)
             fits = (
                 span
                 for span in inside
@@ -264,7 +271,7 @@ class Matcher:
 
     def _by_shape(self, traces: list[Trace]) -> None:
         """A section renamed with no markers round it."""
-        waiting = list(filter(_shape, self._unsettled(traces)))
+        waiting = list(filter(old_shape, self._unsettled(traces)))
         if not waiting:
             return
         free = [span for span in self._free if span.wanted]
@@ -278,7 +285,7 @@ class Matcher:
 
         self._assign(
             waiting,
-            lambda t: (place(self._old_scope(t), after.get(t)), _role(t), _shape(t)),
+            lambda t: (place(self._old_scope(t), after.get(t)), old_role(t), old_shape(t)),
             lambda s: (place(self._facts[s].scope, after.get(s)), s.role, self._facts[s].shape),
             sure=False,
             renamed=True,
@@ -302,7 +309,7 @@ class Matcher:
 
     def _by_children(self, level: list[Trace], traces: list[Trace]) -> None:
         """A class that was renamed and edited at once is known by most of its methods."""
-        waiting = {t.number: t for t in self._unsettled(level) if _role(t) is Role.DEFINITION}
+        waiting = {t.number: t for t in self._unsettled(level) if old_role(t) is Role.DEFINITION}
         if not waiting:
             return
         holders: dict[Hashable, list[Span]] = defaultdict(list)
@@ -313,23 +320,23 @@ class Matcher:
         for trace in traces:
             children[trace.number[:-1]].append(trace)
         for number, trace in waiting.items():
-            votes = Counter(s for c in children[number] for s in holders.get(_identity(c), ()))
+            votes = Counter(s for c in children[number] for s in holders.get(old_identity(c), ()))
             for span, count in votes.most_common(1):
                 if 2 * count > len(children[number]) and span in self._free:
                     self._take(trace, span)
 
     def _moved_and_edited(self, pending: list[Trace], traces: list[Trace]) -> None:
         """A name that only one definition had, and only one has, still means it."""
-        old = Counter(label for _, label in {(trace.number, _label(trace)) for trace in traces})
-        new: Counter[str | None] = Counter(_span_label(span) for span in self._outline.spans)
+        old = Counter(label for _, label in {(trace.number, old_label(trace)) for trace in traces})
+        new: Counter[str | None] = Counter(span_label(span) for span in self._outline.spans)
         unique = [
             trace
             for trace in self._unsettled(pending)
-            if _role(trace) is Role.DEFINITION
-            and old[_label(trace)] == new[_label(trace)] == 1
+            if old_role(trace) is Role.DEFINITION
+            and old[old_label(trace)] == new[old_label(trace)] == 1
             and not trace.aside
         ]
-        self._assign(unique, _label, _span_label)
+        self._assign(unique, old_label, span_label)
 
     def _adopted(self, traces: list[Trace]) -> None:
         adopted = [trace for trace in traces if trace.adopted and trace.marker]
@@ -355,7 +362,7 @@ class Matcher:
                 holder.span = None
             elif holder is not None or (span and len(trace.number) == 1 and not span.top):
                 span = None
-            if span is None and _role(trace) is Role.DEFINITION:
+            if span is None and old_role(trace) is Role.DEFINITION:
                 continue
             self._take(trace, span or own_span(trace, self._outline))
             if span is not None:
@@ -364,51 +371,6 @@ class Matcher:
     def _own_ranges(self, traces: list[Trace]) -> None:
         """A label that a person wrote stays for as long as there is code under it."""
         for trace in traces:
-            if trace.span is None and trace.own_label and _role(trace) is not Role.GROUP:
+            if trace.span is None and trace.own_label and old_role(trace) is not Role.GROUP:
                 trace.span = own_span(trace, self._outline)
                 trace.adopted |= trace.span is not None
-
-
-def _role(trace: Trace) -> Role | None:
-    if trace.row and trace.row.sum:
-        return trace.row.sum.role
-    if trace.marker and trace.marker.label.endswith("()"):
-        return Role.DEFINITION
-    return Role.DEFINITION if trace.marker and trace.marker.label.startswith("class ") else None
-
-
-def _label(trace: Trace) -> str | None:
-    if trace.row and trace.row.sum:
-        return trace.row.sum.label
-    if trace.row and (name := _LEGACY_NAME.match(unescape(trace.row.cell))):
-        return label_digest(name[0])
-    return label_digest(trace.marker.label) if trace.marker and trace.marker.label else None
-
-
-def _span_label(span: Span) -> str:
-    return label_digest(span.label)
-
-
-def _other_label(span: Span) -> str | None:
-    """The label that a class had as a function, or a function as a class."""
-    if span.role is not Role.DEFINITION:
-        return None
-    return label_digest(f"{span.word}()" if span.kind == "class" else f"class {span.word}")
-
-
-def _identity(trace: Trace) -> Hashable:
-    return (trace.row.sum.label, trace.row.sum.code) if trace.row and trace.row.sum else None
-
-
-def _shape(trace: Trace) -> str | None:
-    return trace.row.sum.shape if trace.row and trace.row.sum else None
-
-
-def _named(trace: Trace, span: Span) -> bool:
-    """Check a match of 12-bit label digests against the label's text, where that survives."""
-    marker, row = trace.marker, trace.row
-    if marker and marker.label and not trace.own_label:
-        return marker.label == span.label or _label(trace) != label_digest(marker.label)
-    if row and row.sum and not (is_written(row) or was_edited(row) or row.sum.adopted):
-        return unescape(row.cell).startswith(span.label.removesuffix("...")[:60])
-    return True
