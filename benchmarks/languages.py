@@ -48,7 +48,7 @@ LANGUAGES = {
     "sql": ("postgresql-15", "*.sql", judges.sql, None),
     "yaml": ("ansible-core rust-src", "*.yml *.yaml", judges.data, judges.prettier),
     "toml": ("rust-src", "*.toml", judges.data, None),
-    "ini": ("ansible-core lirc prusa-slicer", "*.ini *.cfg", judges.ini, None),
+    "ini": ("ansible-core lirc prusa-slicer cura", "*.ini *.cfg", judges.ini, None),
 }
 WHOLE = ("scss", "less")  # these compile only with all of their files in place
 # ctags also finds functions in these languages' strings. This is how the judge prints one.
