@@ -150,3 +150,13 @@ def test_blank_lines_that_a_scalar_keeps_are_never_padding(project, rest):
     assert yaml.safe_load(project.read("keep.yml")) == yaml.safe_load(source)
     project.run("strip", "keep.yml")
     assert project.read("keep.yml") == source
+
+
+@pytest.mark.parametrize("last", ["  d: e\n", "  d: |\n    e\n"])
+def test_the_last_marker_stays_inside_the_yaml_document(project, last):
+    source = f"---\na:\n  - b\nc:\n{last}...\n"
+    project.itemise("ended.yml", source)
+    assert project.read("ended.yml").endswith("# end of 2\n...\n")
+    assert yaml.safe_load(project.read("ended.yml")) == yaml.safe_load(source)
+    project.run("strip", "ended.yml")
+    assert project.read("ended.yml") == source

@@ -75,6 +75,9 @@ def _scan(source: str) -> Scanned:
     bare = blanked(source, sorted(scanned.closed, key=lambda span: (span[0], -span[1])), "_")
     scanned.comments = [found.span() for found in re.finditer(r"(?<!\S)#.*", bare)]
     documents = [node for node in stack[0][0].children if node.stop > node.start]
+    # A marker under a last `...` would stand outside the document, so that line is not code.
+    if ending := re.search(r"(?m)^\.\.\.(?=\s*\Z)", blanked(bare, scanned.comments)):
+        scanned.comments = sorted([*scanned.comments, ending.span()])
     code = blanked(bare, scanned.comments)
     scanned.blocks = _top_blocks(documents, code)
     # A comment above the first `---` is a document of its own to tools that split at those.
