@@ -12,6 +12,8 @@ if _TYPE_CHECKING:
     from itemise._errors import AddressError, ItemiseError, UsageError
     from itemise._results import (
         Audit,
+        Change,
+        Diff,
         Excerpt,
         FileIndex,
         FileReport,
@@ -23,6 +25,7 @@ if _TYPE_CHECKING:
     )
     from itemise.operations._check import check
     from itemise.operations._describe import confirm, describe, pending
+    from itemise.operations._diff import diff
     from itemise.operations._list import list_sections
     from itemise.operations._show import show
     from itemise.operations._strip import strip
@@ -31,6 +34,8 @@ if _TYPE_CHECKING:
 __all__ = [
     "AddressError",
     "Audit",
+    "Change",
+    "Diff",
     "Excerpt",
     "FileIndex",
     "FileReport",
@@ -45,6 +50,7 @@ __all__ = [
     "check",
     "confirm",
     "describe",
+    "diff",
     "list_sections",
     "pending",
     "show",
@@ -56,6 +62,7 @@ _OPERATIONS = {
     "check": "check",
     "confirm": "describe",
     "describe": "describe",
+    "diff": "diff",
     "list_sections": "list",
     "pending": "describe",
     "show": "show",

@@ -46,6 +46,16 @@ def read(path: Path) -> bytes | None:
         raise RefusedError(f"cannot be read: {error.strerror}") from None
 
 
+def read_to_edit(path: Path) -> bytes | None:
+    """For a project's own files. A link that came with a clone could send the write anywhere."""
+    try:
+        if os.path.realpath(path) != str(path):
+            raise RefusedError("is reached through a symlink")
+        return read(path)
+    except RefusedError as error:
+        raise RefusedError(f"{path.name} {error.cause}") from None
+
+
 def require_writable(changes: list[Change]) -> None:
     for change in changes:
         path = change.path

@@ -1,11 +1,11 @@
 """Reasons, outside the files themselves, not to write."""
 
-import os
 import re
 from functools import cache
 from pathlib import Path
 
 from itemise._errors import UsageError
+from itemise._git import fields, git, repository_of
 from itemise._walk import Target, display
 
 _DISABLED = re.compile(
@@ -29,13 +29,15 @@ class Guards:
         self._dirty = cache(_dirty_files)
 
     def disabled(self, target: Target) -> str | None:
-        file = self._switch(target.path.parent, _repository(target.path) or target.settings.root)
+        file = self._switch(
+            target.path.parent, repository_of(target.path.parent) or target.settings.root
+        )
         return f"{display(file)} {_DISABLED_REASON}" if file else None
 
     def dirty(self, target: Target) -> str | None:
         if not self._skip_dirty:
             return None
-        repository = _repository(target.path)
+        repository = repository_of(target.path.parent)
         if repository is None:
             raise UsageError(f"--skip-dirty needs git, and {target.shown} is in no repository")
         return _DIRTY_REASON if target.path in self._dirty(repository) else None
@@ -50,19 +52,6 @@ class Guards:
         return self._switch(folder.parent, top) if top in folder.parents else None
 
 
-def _repository(path: Path) -> Path | None:
-    return next((folder for folder in path.parents if os.path.lexists(folder / ".git")), None)
-
-
 def _dirty_files(repository: Path) -> set[Path]:
-    import subprocess
-
-    command = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames"]
-    try:
-        done = subprocess.run(command, cwd=repository, capture_output=True, check=True)
-    except OSError as error:
-        raise UsageError(f"--skip-dirty needs git: {error.strerror}") from None
-    except subprocess.CalledProcessError as error:
-        said = error.stderr.decode(errors="replace").strip()
-        raise UsageError(f"--skip-dirty could not ask git: {said}") from None
-    return {repository / os.fsdecode(entry[3:]) for entry in done.stdout.split(b"\0") if entry}
+    status = git(repository, "status", "--porcelain", "-z", "-uall", "--no-renames")
+    return {repository / entry[3:] for entry in fields(status)}

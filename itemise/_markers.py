@@ -24,7 +24,7 @@ _MORE_CALLS = "..."
 
 
 @dataclass(frozen=True, slots=True)
-class _Hit:
+class Hit:
     """A line that has the shape of a marker."""
 
     row: int
@@ -85,11 +85,11 @@ def looks_generated(number: Number, label: str) -> bool:
 
 
 def has_candidates(lines: list[str], comments: tuple[Comment, ...]) -> bool:
-    return any(_hits(lines, comments))
+    return any(marker_like(lines, comments))
 
 
 def has_section_marker(lines: list[str], comments: tuple[Comment, ...]) -> bool:
-    hits = list(_hits(lines, comments))
+    hits = list(marker_like(lines, comments))
     ends = {hit.number for hit in hits if hit.is_end}
     return any(hit.is_section and not hit.is_end and hit.number in ends for hit in hits)
 
@@ -104,8 +104,8 @@ def scan(
     adopt: bool = False,
 ) -> Scan:
     """Sort the marker-like lines into markers and the user's. `rows` is None with no sidecar."""
-    hits = list(_hits(lines, comments))
-    by_number: dict[Number, list[_Hit]] = defaultdict(list)
+    hits = list(marker_like(lines, comments))
+    by_number: dict[Number, list[Hit]] = defaultdict(list)
     for hit in hits:
         if (hit.is_end or hit.is_section or len(hit.number) > 1) and is_comment(hit.row):
             by_number[hit.number].append(hit)
@@ -175,7 +175,7 @@ def position(marker: Marker) -> int:
     return (marker.closes_at or 0) if marker.opens_at is None else marker.opens_at
 
 
-def _hits(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[_Hit]:
+def marker_like(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[Hit]:
     styles = {comment.opener: comment for comment in comments}
     opens = re.compile(rf"[ \t\f]*({'|'.join(map(re.escape, styles))}) ?(?=(end of )?[0-9])").match
     for row, line in enumerate(lines):
@@ -187,14 +187,14 @@ def _hits(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[_Hit]:
             if found := _BODY.fullmatch(body):
                 number, is_section = parse_number(found[2]), "SECTION" in found[3]
                 text = found[4].strip()
-                yield _Hit(row, number, indent_of(line), bool(found[1]), is_section, text, comment)
+                yield Hit(row, number, indent_of(line), bool(found[1]), is_section, text, comment)
 
 
-def _pair(hits: list[_Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
+def _pair(hits: list[Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
     """Join the starts and ends of one number. Some may be the user's, or a copy."""
     labels = {row.sum.label for row in rows if row.sum}
     loosely = adopt or any(row.sum is None or row.sum.adopted for row in rows)
-    waiting: list[_Hit] = []
+    waiting: list[Hit] = []
     for index, hit in enumerate(hits):
         if not hit.is_end:
             if hit.text:
@@ -220,16 +220,16 @@ def _split_label(text: str) -> tuple[str, str]:
     return (text[: calls.start()], calls[0]) if calls else (text, "")
 
 
-def _marker(start: _Hit, closes_at: int | None) -> Marker:
+def _marker(start: Hit, closes_at: int | None) -> Marker:
     return Marker(start.number, *_split_label(start.text), start.row, closes_at, start.comment)
 
 
-def _likelihood(start: _Hit, end: _Hit, labels: set[str]) -> tuple[bool, bool, bool]:
+def _likelihood(start: Hit, end: Hit, labels: set[str]) -> tuple[bool, bool, bool]:
     label = _split_label(start.text)[0]
     return label_digest(label) in labels, start.indent == end.indent, is_bare_name(label)
 
 
-def _repeats(end: _Hit, start: _Hit) -> bool:
+def _repeats(end: Hit, start: Hit) -> bool:
     return start.text.startswith(end.text)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Status = Literal["changed", "unchanged", "skipped", "refused"]
 State = Literal["generated", "blank", "written", "review"]
@@ -86,7 +86,24 @@ class Finding:
     path: str
     line: int
     number: str | None
-    message: str
+    message: str  # the cause, and how to mend it
+    mend: str = ""  # the command that the message names
+
+
+class _Tile(NamedTuple):
+    """A section on the audit's map."""
+
+    number: str
+    description: str
+    start: int
+    end: int
+
+
+class _Surveyed(NamedTuple):
+    path: str
+    lines: int
+    tiles: list[_Tile]
+    findings: list[Finding]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,7 +112,31 @@ class Audit:
     checked: int
     refused: tuple[Message, ...]
     skipped: tuple[Message, ...]
+    notes: tuple[str, ...] = ()  # what could not be judged
+    _surveyed: tuple[_Surveyed, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
         return not self.refused and not any(f.severity == "error" for f in self.findings)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    """`number`, `start` and `end` are today's, or for a removed section those that it had."""
+
+    path: str
+    number: str
+    name: str
+    kind: str
+    change: Literal["added", "changed", "removed"]
+    start: int
+    end: int
+    called_by: tuple[str, ...]
+    old_name: str | None = None  # if it was renamed or moved
+    _callers: tuple[str, ...] = field(default=(), repr=False, compare=False)  # their names
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Diff:
+    changes: tuple[Change, ...]
+    refused: tuple[Message, ...]

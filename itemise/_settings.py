@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from itemise._codes import parse_codes
 from itemise._errors import UsageError
 from itemise.sidecars._dates import FORMATS
 from itemise.sidecars._table import SUFFIX
@@ -13,6 +14,8 @@ _LEAST = {"min-lines": 0, "max-depth": 1, "line-length": 40}
 _TYPES = {
     "include": list,
     "exclude": list,
+    "select": list,
+    "ignore": list,
     "markers": bool,
     "line-numbers": bool,
     "sidecar-dir": str,
@@ -32,6 +35,8 @@ class Settings:
     root: Path  # the project: where the settings are, else the top of the repository
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    select: frozenset[str] = frozenset()  # none stands for all
+    ignore: frozenset[str] = frozenset()
     min_lines: int = 200
     max_depth: int = 4
     line_length: int = 79
@@ -62,7 +67,7 @@ class SettingsFinder:
 
     def _nearest(self, folder: Path) -> Settings | None:
         if folder not in self._found:
-            settings = _read(folder)
+            settings = read_settings(folder)
             if settings is None and os.path.lexists(folder / ".git"):
                 settings = Settings(folder)
             elif settings is None and folder.parent != folder:
@@ -76,7 +81,7 @@ def _loose_root(folder: Path) -> Path:
     return here if folder.is_relative_to(here) and here.parent != here else folder
 
 
-def _read(folder: Path) -> Settings | None:
+def read_settings(folder: Path) -> Settings | None:
     for path in (folder / "itemise.toml", folder / "pyproject.toml"):
         if not os.path.isfile(path):  # noqa: PTH113  (it does not raise in an unreadable folder)
             continue
@@ -122,6 +127,8 @@ def _value(key: str, value: Any, root: Path) -> Any:
         value = _DATE_ALIASES.get(value.lower(), value.lower())
         if value not in FORMATS:
             raise ValueError(f"date-format must be 'dd/mm/yy' or 'iso', not {value!r}")
+    if key in ("select", "ignore"):
+        return parse_codes(value)
     if key == "sidecar-dir":
         return _inner_folder(value, root)
     return tuple(value) if wanted is list else value

@@ -35,6 +35,10 @@ class Text:
             endings[-1] = ""
         return Text(lines, endings, self.encoding, self.bom)
 
+    def appended(self, lines: list[str]) -> "Text":
+        endings = [ending or self.newline for ending in (*self.endings, *[""] * len(lines))]
+        return Text([*self.lines, *lines], endings, self.encoding, self.bom)
+
     def encode(self) -> bytes:
         return self.bom + "".join(map(str.__add__, self.lines, self.endings)).encode(self.encoding)
 

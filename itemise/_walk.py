@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from itemise import _ignore
 from itemise._errors import UsageError
+from itemise._git import repository_of
 from itemise._results import Message
 from itemise._settings import Settings, SettingsFinder
 from itemise.parsers._registry import could_be_source, extension_of
@@ -32,6 +33,7 @@ class Target:
 class Walk:
     targets: list[Target] = field(default_factory=list)
     orphans: list[Target] = field(default_factory=list)  # a sidecar whose source is gone
+    documents: list[Target] = field(default_factory=list)  # Markdown, if it was asked for
     skipped: list[Message] = field(default_factory=list)
     refused: list[Message] = field(default_factory=list)
 
@@ -53,29 +55,78 @@ def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
     return Target(path, shown, settings, settings.sidecar_of(path), named=True)
 
 
-def walk(paths: Paths) -> Walk:
+def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> Walk:
+    """With `as_walked`, a named file is taken only if a walk of its project would take it."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     for path in given:
         if not os.path.lexists(path):
             raise UsageError(f"{os.fspath(path)}: no such file or folder")
-    walker = _Walker()
+    walker, scope = _Walker(documents), Scope()
     for path in given:
-        if Path(path).is_dir():
+        if Path(path).is_dir() and not (as_walked and Path(path).is_symlink()):
             walker.add_folder(Path(path))
-        else:
-            walker.add(target_for(path, walker.finder))
+            continue
+        target = target_for(path, walker.finder)
+        is_document = documents and _is_document(target.path)
+        if as_walked:
+            target = replace(target, named=False)
+            linked = "is a symlink" if Path(path).is_symlink() else None
+            if reason := linked or scope.reason_to_skip(target.path, is_document=is_document):
+                walker.found.skipped.append(target.say(reason))
+                continue
+        (walker.found.documents.append if is_document else walker.add)(target)
     found = walker.found
     found.targets = list(walker.targets.values())
     found.orphans = list(walker.orphans.values())
+    found.documents = list({document.path: document for document in found.documents}.values())
     return found
 
 
-class _Walker:
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in (".md", ".markdown", ".mdx") and not path.name.endswith(SUFFIX)
+
+
+class Scope:
+    """What a walk from the top of a project would say of one path, which need not exist."""
+
     def __init__(self) -> None:
+        self.finder = SettingsFinder()
+        self._folders: dict[Path, tuple[str | None, _ignore.Rules]] = {}
+
+    def reason_to_skip(self, path: Path, *, is_document: bool = False) -> str | None:
+        settings = self.finder.for_folder(path.parent)
+        reason, rules = self._folder(path.parent)
+        if reason == _ignore.OUTPUT and settings.sidecar_of(path).exists():
+            reason = None
+        if reason:
+            return f"is in a folder that {reason}"
+        if is_document:
+            return _document_reason(path, settings, rules)
+        if not os.path.lexists(path) and could_be_source(path):
+            return _kept_out(path, settings, rules, is_folder=False)
+        return _file_reason(path, settings, rules)
+
+    def reason_to_skip_folder(self, folder: Path) -> str | None:
+        return self._folder(folder)[0]
+
+    def _folder(self, folder: Path) -> tuple[str | None, _ignore.Rules]:
+        if folder not in self._folders:
+            top = repository_of(folder) or self.finder.for_folder(folder).root
+            reason, rules = (None, ()) if folder == top else self._folder(folder.parent)
+            if folder != top and reason in (None, _ignore.OUTPUT):
+                settings = self.finder.for_folder(folder.parent)
+                reason = _kept_out(folder, settings, rules, is_folder=True) or reason
+            self._folders[folder] = reason, _ignore.rules_in(folder, rules)
+        return self._folders[folder]
+
+
+class _Walker:
+    def __init__(self, wants_documents: bool) -> None:
         self.finder = SettingsFinder()
         self.found = Walk()
         self.targets: dict[Path, Target] = {}
         self.orphans: dict[Path, Target] = {}
+        self._wants_documents = wants_documents
 
     def add(self, target: Target) -> None:
         if not os.path.lexists(target.path) and os.path.lexists(target.sidecar):
@@ -103,8 +154,16 @@ class _Walker:
                 path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
                 if entry.name.endswith(SUFFIX) and not is_folder:
                     continue
-                reason = _reason_to_skip(entry, path, settings, rules)
                 where = (shown / entry.name).as_posix()
+                is_document = self._wants_documents and not is_folder and _is_document(path)
+                if entry.is_symlink():
+                    reason: str | None = "is a symlink"
+                elif is_folder:
+                    reason = _kept_out(path, settings, rules, is_folder=True)
+                else:
+                    reason = (_document_reason if is_document else _file_reason)(
+                        path, settings, rules
+                    )
                 if reason == _ignore.OUTPUT:
                     self._add_itemised(path, shown / entry.name)
                 if reason:
@@ -112,7 +171,8 @@ class _Walker:
                 elif is_folder:
                     subfolders.append((path, rules))
                 else:
-                    self.add(Target(path, where, settings, settings.sidecar_of(path)))
+                    target = Target(path, where, settings, settings.sidecar_of(path))
+                    (self.found.documents.append if is_document else self.add)(target)
             pending += reversed(subfolders)
             self._add_orphans(folder, shown, settings, names)
 
@@ -139,18 +199,25 @@ class _Walker:
                 self.add(Target(source, where, settings, sidecar))
 
 
-def _reason_to_skip(
-    entry: os.DirEntry[str], path: Path, settings: Settings, rules: _ignore.Rules
-) -> str | None:
-    if entry.is_symlink():
-        return "is a symlink"
-    is_folder = entry.is_dir()
-    if not is_folder and extension_of(path) is None:
+def _file_reason(path: Path, settings: Settings, rules: _ignore.Rules) -> str | None:
+    if extension_of(path) is None:
         return "is in no supported language"
+    return _kept_out(path, settings, rules, is_folder=False)
+
+
+def _document_reason(path: Path, settings: Settings, rules: _ignore.Rules) -> str | None:
+    # `include` says which files to number, not which may mention the numbers.
+    return _kept_out(path, replace(settings, include=()), rules, is_folder=False)
+
+
+def _kept_out(
+    path: Path, settings: Settings, rules: _ignore.Rules, *, is_folder: bool
+) -> str | None:
     if _ignore.is_ignored(path, rules, is_folder=is_folder):
         return "is ignored by git"
     if reason := _ignore.settings_reason(path, settings, is_folder=is_folder):
         return reason
     if is_folder:
         return _ignore.folder_reason(path)
-    return None if settings.sidecar_of(path).exists() else _ignore.name_reason(path, settings)
+    reason = _ignore.name_reason(path, settings)
+    return None if reason is None or settings.sidecar_of(path).exists() else reason

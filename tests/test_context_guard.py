@@ -1,5 +1,6 @@
 """Taking over files that Context Guard numbered."""
 
+import os
 import re
 
 import pytest
@@ -16,7 +17,7 @@ def keeps_every_line(before, after):
 
 @pytest.fixture
 def rota(project):
-    project.write("rota.py", SOURCE.encode())
+    os.utime(project.write("rota.py", SOURCE.encode()), (0, 0))
     project.write("rota.py.index.md", SIDECAR.encode())
     return project
 

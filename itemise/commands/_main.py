@@ -8,8 +8,10 @@ import click
 
 from itemise._errors import ItemiseError, UsageError
 from itemise._version import __version__
+from itemise.commands._audit import check, diff
 from itemise.commands._describe import describe
-from itemise.commands._read import check, list_command, show
+from itemise.commands._init import init
+from itemise.commands._read import list_command, show
 from itemise.commands._terminal import say
 from itemise.commands._write import strip, update
 
@@ -36,7 +38,7 @@ def _is_mistyped_command(word: str) -> bool:
 
 @click.group(
     cls=_UpdateByDefault,
-    commands=[update, strip, list_command, show, describe, check],
+    commands=[update, strip, list_command, show, describe, check, diff, init],
     context_settings={"help_option_names": _HELP},
     subcommand_metavar="PATH... | COMMAND [ARGS]...",
 )

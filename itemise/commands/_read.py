@@ -1,4 +1,4 @@
-"""The commands that write nothing: `list`, `show` and `check`."""
+"""The commands that read sections: `list` and `show`."""
 
 import sys
 
@@ -72,26 +72,3 @@ def show(addresses: tuple[str, ...], context: int, as_json: bool) -> None:
         else:
             sys.stdout.write(shown.text)
     sys.exit(status)
-
-
-@click.command()
-@_paths
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
-@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@terminal.jobs_option
-@terminal.verbose_option
-def check(
-    paths: tuple[str, ...], style: str, as_json: bool, strict: bool, jobs: int, verbose: bool
-) -> None:
-    """Report rows and markers that no longer match the code."""
-    from itemise.operations._check import check
-    from itemise.reports._json import audit_json
-    from itemise.reports._text import audit_summary, finding_lines
-
-    with terminal.progress_bar("Checking") as progress:
-        audit = check(paths or ".", jobs=jobs, progress=progress)
-    terminal.out([audit_json(audit)] if as_json or style == "json" else finding_lines(audit))
-    terminal.say_left_out(audit.refused, audit.skipped, verbose=verbose)
-    terminal.say(audit_summary(audit))
-    sys.exit(0 if audit.ok and not (strict and audit.findings) else 1)

@@ -27,6 +27,10 @@ jobs_option = click.option(
 )
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Say why files were skipped.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+as_walked_option = click.option(
+    "--as-walked", is_flag=True, help="Take a named file only if a folder walk would."
+)
+no_cache_option = click.option("--no-cache", is_flag=True, expose_value=False, hidden=True)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print a diff and write nothing.")
 
 

@@ -22,6 +22,7 @@ _paths = click.argument("paths", nargs=-1, required=True, type=click.Path(), met
 @click.option("--prune", is_flag=True, help="Drop the descriptions that were set aside.")
 @click.option("--adopt", is_flag=True, help="Take unclosed numbered comments as markers.")
 @click.option("--skip-dirty", is_flag=True, help="Leave files that have uncommitted changes.")
+@terminal.as_walked_option
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
@@ -33,6 +34,7 @@ def update(
     prune: bool,
     adopt: bool,
     skip_dirty: bool,
+    as_walked: bool,
     jobs: int,
     as_json: bool,
     verbose: bool,
@@ -52,6 +54,7 @@ def update(
             prune=prune,
             adopt=adopt,
             skip_dirty=skip_dirty,
+            as_walked=as_walked,
             jobs=jobs,
             progress=progress,
         )

@@ -1,23 +1,44 @@
 """`check`: the audit. It writes nothing."""
 
-from datetime import date
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from itemise._results import Audit, Finding, Message
-from itemise._walk import Paths, Target, walk
-from itemise._workers import Progress, run_each
-from itemise.operations._findings import Findings, not_itemised, orphan_sidecar
-from itemise.operations._renames import read_orphan
-from itemise.operations._source import read_source
+from itemise._codes import MEANINGS, parse_codes
+from itemise._errors import UsageError
+from itemise._results import Audit, Finding, Message, _Surveyed
+from itemise._walk import Paths, Target, Walk, walk
+from itemise._workers import Progress, attempt, run_each
+from itemise.operations.audit._file import audit_file
+from itemise.operations.audit._wording import orphan_sidecar
 from itemise.sidecars._dates import today
 
 
-def check(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = None) -> Audit:
-    """Compare the code, markers and rows of the named files and folders."""
-    found = walk(paths)
+def check(
+    paths: Paths = ".",
+    *,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    parse: bool = False,
+    as_walked: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    _survey: bool = False,
+) -> Audit:
+    """Compare the code, markers and rows of the named files and folders.
+
+    `select` and `ignore` take finding codes. `parse` parses even files whose sums show no change.
+    With `as_walked`, a named file counts only if a folder walk would take it.
+    """
+    try:
+        wanted = partial(_wanted, parse_codes(select), parse_codes(ignore))
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    found = walk(paths, as_walked=as_walked, documents=True)
     findings: list[Finding] = []
-    checked = 0
-    for target, result in run_each(partial(_check_one, day=today()), found.targets, jobs, progress):
+    surveyed: list[_Surveyed] = []
+    notes: dict[str, None] = {}
+    job = partial(audit_file, day=today(), parse=parse, survey=_survey)
+    for target, result in run_each(job, found.targets, jobs, progress):
         if isinstance(result, Message):
             # A file that was never itemised has no index that could be wrong.
             matters = target.named or target.sidecar.exists()
@@ -25,23 +46,45 @@ def check(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = None
         elif isinstance(result, str):
             found.skipped.append(target.say(result))
         else:
-            findings += result
-            checked += 1
-    findings += [orphan_sidecar(orphan) for orphan in found.orphans if read_orphan(orphan)]
+            kept = [finding for finding in result.findings if finding.code in wanted(target)]
+            findings += kept
+            surveyed.append(_Surveyed(target.shown, result.lines, result.tiles, kept))
+            if result.note and "stale-date" in wanted(target):
+                notes[result.note] = None
+    findings += _orphans([o for o in found.orphans if "orphan-sidecar" in wanted(o)])
+    findings += _references([d for d in found.documents if "broken-reference" in wanted(d)], found)
     return Audit(
         findings=tuple(findings),
-        checked=checked,
+        checked=len(surveyed),
         refused=tuple(found.refused),
         skipped=tuple(found.skipped),
+        notes=tuple(notes),
+        _surveyed=tuple(surveyed),
     )
 
 
-def _check_one(target: Target, *, day: date) -> list[Finding] | str:
-    """The findings, or the reason that the file is out of scope."""
-    source = read_source(target)
-    if reason := source.reason_to_leave():
-        return reason
-    if source.sidecar_data is None and not (source.is_itemised and source.document.markers):
-        has_code = any(line.strip() for line in source.text.lines)
-        return [not_itemised(target)] if has_code else "is empty"
-    return Findings(source, source.plan_as_it_stands(day)).collect()
+def _wanted(select: frozenset[str], ignore: frozenset[str], target: Target) -> frozenset[str]:
+    settings = target.settings
+    return (select or (settings.select or frozenset(MEANINGS)) - settings.ignore) - ignore
+
+
+def _orphans(orphans: list[Target]) -> Iterator[Finding]:
+    if orphans:
+        from itemise.operations._renames import read_orphan
+
+        for orphan in orphans:
+            if sidecar := read_orphan(orphan):
+                yield orphan_sidecar(orphan, sidecar.holds_written_text)
+
+
+def _references(documents: list[Target], found: Walk) -> Iterator[Finding]:
+    if documents:
+        from itemise.operations.audit._references import References
+
+        references = References()
+        for document in documents:
+            result = attempt(lambda target: list(references.broken_in(target)), document)
+            if isinstance(result, Message):
+                found.skipped.append(result)
+            else:
+                yield from result

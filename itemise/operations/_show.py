@@ -59,7 +59,7 @@ def excerpt(source: Source, plan: Plan, each: Entry | Span, context: int = 0) ->
     section = to_section(each, source) if isinstance(each, Entry) else _unnumbered(each, source)
     first = max(1, section.start - context)
     lines = source.text.lines[first - 1 : section.end + context]
-    callers = _callers(each.section, plan) if isinstance(each, Entry) else []
+    callers = callers_of(each.section, plan) if isinstance(each, Entry) else []
     return Excerpt(
         path=source.target.shown,
         section=section,
@@ -69,7 +69,7 @@ def excerpt(source: Source, plan: Plan, each: Entry | Span, context: int = 0) ->
     )
 
 
-def _callers(target: Placed, plan: Plan) -> list[Placed]:
+def callers_of(target: Placed, plan: Plan) -> list[Placed]:
     """A step is left out where its function is listed for the same call."""
     callers = [entry.section for entry in plan.entries if target in entry.section.calls]
     return [c for c in callers if not (c.span.role is Role.PART and c.parent in callers)]

@@ -23,16 +23,18 @@ def update(
     prune: bool = False,
     adopt: bool = False,
     skip_dirty: bool = False,
+    as_walked: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
     """Insert or refresh the markers and sidecars of the named files and folders.
 
-    `markers=False` writes sidecars alone; None follows the settings. `progress` is called with
-    the number of files done and the total. A file that is refused is reported, not raised.
+    `markers=False` writes sidecars alone; None follows the settings. With `as_walked`, a named
+    file counts only if a folder walk would take it. `progress` is called with the number of files
+    done and the total. A file that is refused is reported, not raised.
     """
     options = Options(today(), dry_run, markers, renumber, prune, adopt)
-    found = walk(paths)
+    found = walk(paths, as_walked=as_walked)
     reports = walk_reports(found)
     targets = permitted(found.targets, Guards(skip_dirty=skip_dirty), reports)
 

@@ -20,7 +20,7 @@ def apply(target: Target, changes: list[Change], *, dry_run: bool) -> FileReport
         path=target.shown,
         status="changed" if needed else "unchanged",
         written=tuple(display(change.path) for change in needed),
-        diff="".join(line for change in needed for line in _diff(change)) if dry_run else "",
+        diff="".join(line for change in needed for line in diff_lines(change)) if dry_run else "",
     )
 
 
@@ -47,7 +47,7 @@ def permitted(targets: Iterable[Target], guards: Guards, reports: list[FileRepor
     return allowed
 
 
-def _diff(change: Change) -> Iterator[str]:
+def diff_lines(change: Change) -> Iterator[str]:
     import difflib
 
     sides = []

@@ -73,6 +73,7 @@ class Language:
     head_pragma: str = NEVER  # works only at the top of the file
     unsafe_in_label: str = NEVER
     reads_itself: str = NEVER  # code that any marker would break
+    head: str = NEVER  # all but comments that may stand above the first section
     indented: bool = False  # blocks are made by indentation
     padding: Padding | None = None
     # Where any comment is documentation: of a top-level declaration that it touches, or of the

@@ -51,9 +51,13 @@ def extension_of(path: Path) -> str | None:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            shebang = _SHEBANG.match(file.read(200))
+            return extension_in(file.read(200))
     except OSError:
         return None
+
+
+def extension_in(script: bytes) -> str | None:
+    shebang = _SHEBANG.match(script)
     return _INTERPRETERS.get(shebang[1].decode()) if shebang else None
 
 

@@ -15,6 +15,7 @@ from itemise.planning._nesting import nest
 from itemise.planning._numbering import assign_numbers, retired_numbers
 from itemise.planning._splice import Spliced, splice
 from itemise.planning._traces import attach_rows
+from itemise.planning._vouching import Vouching
 from itemise.sidecars._cells import escape, is_written
 from itemise.sidecars._reconcile import Entry, make_entry, rehome, worth_keeping
 from itemise.sidecars._table import Sidecar
@@ -38,6 +39,7 @@ class Plan:
     lost: list[Trace] = field(default_factory=list)  # markers and rows whose code is gone
     ambiguous: list[Trace] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)  # those of `incoming` that found their code
+    dissolved: list[Trace] = field(default_factory=list)  # lost, though their lines are unedited
 
 
 def make_plan(document: Document, outline: Outline, old: Sidecar | None, request: Request) -> Plan:
@@ -63,7 +65,11 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     spent += [trace.row.number for trace in traces if trace.row]
     assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
     _link_calls(sections, outline.calls)
-    entries = [make_entry(s, lines, request.today, regenerate=request.renumber) for s in sections]
+    vouching = Vouching(traces, outline.layout)
+    entries = [
+        make_entry(s, lines, request.today, vouching.is_untouched, regenerate=request.renumber)
+        for s in sections
+    ]
     _flag_rivals(entries, lost)
 
     if request.write_markers:
@@ -90,7 +96,8 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     )
     ambiguous = [trace for trace in dict.fromkeys(matcher.ambiguous) if trace in lost]
     arrived = [trace.row for trace in foreign if trace.row and trace not in left]
-    return Plan(entries, source, sidecar, lost, ambiguous, arrived)
+    dissolved = [trace for trace in lost if vouching.is_dissolved(trace)]
+    return Plan(entries, source, sidecar, lost, ambiguous, arrived, dissolved)
 
 
 def disk_range(section: Placed | Span, lines: list[str], disk_rows: list[int]) -> tuple[int, int]:

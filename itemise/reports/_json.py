@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from itemise._results import Audit, Excerpt, Listing, Message, Report, Section
+from itemise._results import Audit, Diff, Excerpt, Listing, Message, Report, Section
 
 
 def _dump(**value: object) -> str:
@@ -72,8 +72,15 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
 
 
 def audit_json(audit: Audit) -> str:
-    refused = {"refused": _messages(audit.refused)} if audit.refused else {}
-    return _dump(findings=[asdict(finding) for finding in audit.findings], **refused)
+    others = {"refused": _messages(audit.refused), "notes": audit.notes}
+    return _dump(
+        findings=list(map(asdict, audit.findings)), **{k: v for k, v in others.items() if v}
+    )
+
+
+def diff_json(diff: Diff) -> str:
+    changes = [{k: v for k, v in asdict(c).items() if k[0] != "_"} for c in diff.changes]
+    return _dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
 
 
 def report_json(report: Report) -> str:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from itemise._results import Audit, Excerpt, Listing, Report, Section
+from itemise._results import Audit, Change, Diff, Excerpt, Finding, Listing, Report, Section
 from itemise.parsers._prose import shorten
 from itemise.sidecars._cells import without_blank
 
+REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
 
@@ -69,7 +70,41 @@ def finding_lines(audit: Audit) -> Iterator[str]:
     for finding in audit.findings:
         number = f" {finding.number}" if finding.number else ""
         what = f"{finding.severity} {finding.code}{number}"
-        yield f"{finding.path}:{finding.line}: {what}: {finding.message}"
+        yield f"{finding.path}:{finding.line}: {what}: {finding.message}".replace("\n", "\\n")
+
+
+def errors_first(audit: Audit) -> list[Finding]:
+    """The findings and the refusals, for formats whose readers may show only the first few."""
+    refusals = [
+        Finding(
+            code=REFUSED,
+            severity="error",
+            path=message.path,
+            line=message.line or 1,
+            number=None,
+            message=message.text,
+        )
+        for message in audit.refused
+    ]
+    return sorted([*refusals, *audit.findings], key=lambda finding: finding.severity)
+
+
+def callers(change: Change) -> str:
+    return ", ".join(map(" ".join, zip(change.called_by, change._callers, strict=True)))
+
+
+def change_lines(diff: Diff) -> Iterator[str]:
+    for change in diff.changes:
+        line = f"{change.change:7} {change.path}#{change.number} {change.name}"
+        line += f" (was {change.old_name})" if change.old_name else ""
+        yield line + (f"; called by {callers(change)}" if change.called_by else "")
+
+
+def diff_summary(diff: Diff) -> str:
+    kinds = Counter(change.change for change in diff.changes)
+    parts = [f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed") if kinds[kind]]
+    total = count(len(diff.changes), "section")
+    return f"{total}: {', '.join(parts)}" if parts else "no section has changed"
 
 
 def audit_summary(audit: Audit) -> str:

@@ -76,7 +76,7 @@ def _without_conflict_markers(
         if _CONFLICT.fullmatch(line.rstrip()) and (state or line[0] == "<"):
             state = "" if line[0] == ">" else line[0]
             if state == "<":
-                sidecar.faults.append((number, "a merge conflict"))
+                sidecar.faults.append((number, _table.CONFLICT))
         elif state == "|":
             ancestors.append((number, line))
         else:
@@ -143,7 +143,7 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
             pass
         elif in_table and line.lstrip().startswith("|") and previous.strip():
             if line.strip("| \t"):
-                sidecar.faults.append((number, "a row with no readable number"))
+                sidecar.faults.append((number, _table.NO_NUMBER))
                 sidecar.below += [line.strip().strip("|").strip(), ""]
         elif not _is_fixed_wording(line, sidecar):
             in_table = in_table and not line.strip()

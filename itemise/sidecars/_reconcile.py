@@ -1,6 +1,7 @@
 """The next version of each row: its description, date and sum."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -25,9 +26,17 @@ class Entry:
     row: Row
     changed: bool  # its own code is not what `old` was written for
     grown: bool  # it holds lines that neither `old` nor a known child accounts for
+    untouched: bool  # its lines differ from its row's, or it has none, with no edit to blame
 
 
-def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bool) -> Entry:
+def make_entry(
+    section: Placed,
+    lines: list[str],
+    today: date,
+    is_untouched: Callable[[Placed], bool],
+    *,
+    regenerate: bool,
+) -> Entry:
     span, trace = section.span, section.trace
     old = trace.row if trace else None
     own = own_lines(lines, section.start, section.end, _ranges(section.children))
@@ -39,13 +48,16 @@ def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bo
         before = own_lines(lines, section.start, section.end, _ranges(known))
         grown = old.sum.code != (code if known == section.children else code_digest(before))
         changed = grown and old.sum.code != code
+    regenerate |= changed
+    untouched = (grown or old is None) and is_untouched(section)
+    changed, grown = changed and not untouched, grown and not untouched
     cell = generate(span, span.code_end - span.code_start + 1)
     written = bool(old and is_written(old) and (old.sum or unescape(old.cell) != unescape(cell)))
     review = False
     if old and written:
         cell = old.cell
         review = needs_review(old) or (changed and not was_edited(old)) or _has_new_home(section)
-    elif old and old.cell and not (changed or regenerate) and _same_label(old, label):
+    elif old and old.cell and not regenerate and _same_label(old, label):
         # So that a section growing long, or a new release, rewrites no row but its own.
         cell = old.cell
     value = Sum(
@@ -60,7 +72,7 @@ def make_entry(section: Placed, lines: list[str], today: date, *, regenerate: bo
     )
     edited = old.edited if old and old.edited and not changed else today
     row = Row(section.number, cell, edited, value, old.extra if old else ())
-    return Entry(section, old, row, changed, grown)
+    return Entry(section, old, row, changed, grown, untouched)
 
 
 def _has_new_home(section: Placed) -> bool:

@@ -14,6 +14,9 @@ USAGE_WITHOUT_MARKERS = "The source has no markers. To read a section, go to its
 RETIRED = "- Retired numbers: "
 LOOKALIKES = "- Ordinary comments, not markers: "
 ASIDE = "- Set aside "
+# Faults that explain other findings.
+CONFLICT = "a merge conflict"
+NO_NUMBER = "a row with no readable number"
 
 
 @dataclass(slots=True)

@@ -115,6 +115,7 @@ CSS = Language(
     next_line_pragma=r"disable-next-line|prettier-ignore|rtl:(ignore|remove)|ignore next|@noflip",
     head_pragma=r"^/\*!|Theme Name:|==UserStyle==",
     unsafe_in_label=r"\*/|/\*|</style|[#@]\{|sourceMappingURL",
+    head=r"@charset [^;\n]*;",
     members="Rules",
 )
 # A block comment would reach the compiled CSS.

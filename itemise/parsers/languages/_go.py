@@ -18,5 +18,6 @@ GO = Language(
     pragma=r"go:|nolint|lint:|export \w+$|line \S+:\d|\+\w+",
     next_line_pragma=r"^\s*//(go:(embed|no|linkname|uintptr|system)|nolint|lint:ignore|line )",
     unsafe_in_label=r"\*/|#nosec|DO NOT EDIT",
+    head=r"package \w+",
     adopts="touching",
 )

@@ -140,6 +140,7 @@ HTML = Language(
     pragma=r"prettier-ignore|eslint-|htmlmin|\[if |#(include|if)|/?ko\b|(end)?build|suppress ",
     next_line_pragma=r"prettier-ignore|disable-next|<!-- ?(suppress|display:|@vue-)",
     unsafe_in_label=r"(?<=-)-|[<>]|\$\{",
+    head=r"(?:<\?[^>]*>\s*)*(?:<!(?i:doctype)[^>\[]*>)?",
     plain="Markup",
     judge=_Browser(),
 )

@@ -17,5 +17,6 @@ PHP = Language(
     pragma=r"phpcs:|@(codingStandards|codeCoverage|phpstan-ignore|psalm-|noinspection)|no break",
     next_line_pragma=r"phpcs:ignore|@phpstan-ignore|@codingStandardsIgnoreLine|no break",
     head_pragma=r"@(file|package)\b|phpcs:ignoreFile|(Plugin|Template) Name:",
+    head=r"<\?php\b",
     unsafe_in_label=r"\?>|\*/|phpcs:|@(coding|codeCoverage|phpstan|psalm)|(Plugin|Template) Name",
 )

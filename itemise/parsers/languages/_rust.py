@@ -22,5 +22,6 @@ RUST = Language(
     head_pragma=r"^(//|/\*)!",
     # Clippy reads SAFETY as a claim about the next block.
     unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
+    head=r"(?:#!\[[^\[\]]*\]\s*(?://.*\s*)*)+",
     aligns_comments=True,
 )

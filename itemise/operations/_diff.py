@@ -1,0 +1,172 @@
+"""`diff`: the sections that were added, changed and removed since a commit."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from itemise import _ignore
+from itemise._errors import RefusedError, UsageError
+from itemise._git import blobs, commit_of, fields, git, repository_of
+from itemise._model import Placed, format_number
+from itemise._results import Change, Diff, Message
+from itemise._walk import Paths, Scope, Target
+from itemise._workers import Progress, run_each
+from itemise.operations._show import callers_of
+from itemise.operations._source import Source, read_source
+from itemise.parsers._registry import extension_in, extension_of, language_for
+from itemise.planning._comparison import ancestors, compare
+from itemise.planning._plan import Plan, Request, disk_range, make_plan
+from itemise.sidecars._dates import today
+from itemise.sidecars._table import Sidecar
+
+
+def diff(
+    revision: str = "HEAD", paths: Paths = (), *, jobs: int = 1, progress: Progress | None = None
+) -> Diff:
+    """Compare the working tree, untracked files included, with a commit. Nothing is written.
+
+    With no paths, it takes the whole repository that holds the current folder.
+    """
+    here = Path.cwd().resolve()
+    repository = repository_of(here)
+    if repository is None:
+        raise UsageError("diff needs git, and this folder is in no repository")
+    commit = commit_of(repository, revision)
+    if commit is None and revision != "HEAD":
+        raise UsageError(f"{revision}: no such commit")
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    named, scope = [Path(path).resolve() for path in given], Scope()
+    origins: dict[Target, Path] = {}
+    for path, origin in sorted(changed_files(repository, commit).items()):
+        if named and not any(map(path.is_relative_to, named)):
+            continue
+        if path in named or not (path.is_symlink() or scope.reason_to_skip(path)):
+            settings = scope.finder.for_folder(path.parent)
+            shown = Path(os.path.relpath(path, here)).as_posix()
+            origins[Target(path, shown, settings, settings.sidecar_of(path), path in named)] = (
+                origin
+            )
+    changes: list[Change] = []
+    refused = []
+    job = partial(_changes_in, repository=repository, commit=commit, origins=origins, day=today())
+    for _, result in run_each(job, list(origins), jobs, progress):
+        if isinstance(result, Message):
+            refused.append(result)
+        else:
+            changes += result
+    return Diff(changes=tuple(changes), refused=tuple(refused))
+
+
+def changed_files(repository: Path, commit: str | None) -> dict[Path, Path]:
+    """Each file that differs from the commit, with the path that it had there."""
+    listed = ["--others", "--exclude-standard", *["--cached"] * (commit is None)]
+    new = (repository / name for name in fields(git(repository, "ls-files", "-z", *listed)))
+    found = {path: path for path in new}
+    options = ["-z", "--name-status", "--find-renames", "--ignore-submodules"]
+    # Plumbing, as `git diff` writes to the index and obeys many of the user's settings.
+    words = iter(fields(git(repository, "diff-index", *options, commit, "--")) if commit else ())
+    for status in words:
+        origin = repository / next(words)
+        found[repository / next(words) if status[0] == "R" else origin] = origin
+    return found
+
+
+def _changes_in(
+    target: Target, *, repository: Path, commit: str | None, origins: dict[Target, Path], day: date
+) -> list[Change]:
+    origin = origins[target]
+    old_data = old_rows = None
+    if commit:
+        settings = target.settings
+        sidecar = settings.sidecar_of(origin) if settings.root in origin.parents else target.sidecar
+        old_data, old_rows = blobs(repository, [(commit, origin), (commit, sidecar)])
+    if target.path.exists():
+        new = read_source(target)
+    elif extension := extension_of(target.path) or extension_in(old_data or b""):
+        new = Source(target, language_for(extension), b"", None)
+    else:
+        return []
+    old = Source(target, new.language, old_data or b"", old_rows if old_data else None)
+    lines = (new if new.data else old).text.lines
+    machine_made = _ignore.is_minified(lines) or _ignore.says_generated(lines)
+    if old.data == new.data or (machine_made and not (target.named or new.is_itemised)):
+        return []
+    try:
+        old.outline  # noqa: B018
+    except RefusedError as error:
+        raise RefusedError(f"its committed version {error.cause}") from None
+    return list(changes_between(old, new, day))
+
+
+def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
+    if old.document.plain.lines == new.document.plain.lines:
+        return
+    then, now = _Addresses(old, day), _Addresses(new, day)
+    if not (old.document.markers and new.document.markers):
+        old, new = _unmarked(old), _unmarked(new)
+    before = then.plan if old is then.source else old.plan_as_it_stands(day)
+    request = Request(new.target.settings, day, write_markers=False)
+    rows = Sidecar(before.sidecar.rows, lookalikes=new.sidecar.lookalikes if new.sidecar else [])
+    after = make_plan(new.document, new.outline, rows, request)
+    differences, became = compare(before, old.document.plain.lines, after, new.document.plain.lines)
+    seen = set()
+    for change, section, earlier in differences:
+        if section:
+            where, section = now, now.of(section)
+            whole = next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
+            callers = callers_of(whole, now.plan)
+        else:
+            assert earlier is not None
+            where, section = then, then.of(earlier)
+            callers = [now.of(became[c]) for c in callers_of(earlier, before) if c in became]
+        if section not in seen:
+            seen.add(section)
+            document, name = where.source.document, section.span.name
+            start, end = disk_range(section, document.plain.lines, document.disk_rows)
+            is_renamed = (
+                change == "changed" and earlier and earlier.span.word and earlier.span.name != name
+            )
+            yield Change(
+                path=new.target.shown,
+                number=format_number(section.number),
+                name=name,
+                kind=section.span.kind,
+                change=change,
+                start=start,
+                end=end,
+                called_by=tuple(format_number(caller.number) for caller in callers),
+                old_name=earlier.span.name if earlier and is_renamed else None,
+                _callers=tuple(caller.span.name for caller in callers),
+            )
+
+
+def _unmarked(source: Source) -> Source:
+    if not source.is_itemised:
+        return source
+    return replace(source, data=source.document.plain.encode(), sidecar_data=None)
+
+
+class _Addresses:
+    """The sections of one version, numbered as `list` and `show` number them."""
+
+    def __init__(self, source: Source, day: date) -> None:
+        self.source = source
+        self.plan: Plan = source.plan_as_it_stands(day)
+        self._sections = [entry.section for entry in self.plan.entries]
+        self._by_code = {
+            (s.span.code_start, s.span.code_end, s.span.role): s for s in self._sections
+        }
+
+    def of(self, other: Placed) -> Placed:
+        """The section that is, or most closely holds, one from another plan of the same lines."""
+        span = other.span
+        if same := self._by_code.get((span.code_start, span.code_end, span.role)):
+            return same
+        index = bisect_right(self._sections, span.code_start, key=lambda section: section.start)
+        nearest = self._sections[max(0, index - 1)]
+        around = [nearest, *ancestors(nearest)]
+        return next((section for section in around if section.end >= span.code_end), around[-1])

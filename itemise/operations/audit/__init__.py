@@ -1,0 +1,1 @@
+"""Private: the judges that `check` calls on."""

@@ -1,0 +1,113 @@
+"""The audit of one source file: choosing its judge."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from itemise._errors import RefusedError
+from itemise._git import GitError
+from itemise._markers import position
+from itemise._model import format_number
+from itemise._results import Finding, _Tile
+from itemise._walk import Target
+from itemise.operations._source import Source, read_source
+from itemise.operations.audit._sums_alone import Stretch, verify
+from itemise.operations.audit._wording import Wording
+from itemise.sidecars._cells import MAX_DESCRIPTION, needs_review, unescape
+from itemise.sidecars._table import Sidecar
+
+
+@dataclass(slots=True)
+class Verdict:
+    findings: list[Finding]
+    lines: int = 0
+    tiles: list[_Tile] = field(default_factory=list)  # filled only for a map
+    note: str | None = None  # on what could not be judged
+
+
+def audit_file(target: Target, *, day: date, parse: bool, survey: bool) -> Verdict | str:
+    """The verdict, or the reason that the file is out of scope."""
+    source = read_source(target)
+    verdict = _judge(source, day, parse, survey)
+    if isinstance(verdict, Verdict):
+        verdict.lines = len(source.text.lines)
+    return verdict
+
+
+def _judge(source: Source, day: date, parse: bool, survey: bool) -> Verdict | str:
+    say = Wording(source.target)
+    try:
+        sidecar = source.sidecar
+    except RefusedError:
+        source.sidecar_data = None
+        if source.is_itemised:
+            return Verdict([say.corrupt_sidecar("is not text that holds an index table")])
+        return "has another tool's file in its sidecar's place"
+    if reason := source.reason_to_leave():
+        return reason
+    if sidecar is None:
+        return _without_sidecar(source)
+    stretches = None if parse else verify(source.text.lines, source.language, sidecar)
+    if stretches is not None:
+        return _unchanged(source, stretches, survey)
+    return _parsed(source, sidecar, day, survey)
+
+
+def _without_sidecar(source: Source) -> Verdict | str:
+    if source.is_itemised and (markers := source.document.markers):
+        say = Wording(source.target, ("--adopt",) if source.document.scan.adoptable else ())
+        line = position(markers[0]) + 1
+        return Verdict([say.in_source("missing-sidecar", line, None, "has markers but no sidecar")])
+    if not any(line.strip() for line in source.text.lines):
+        return "is empty"
+    return Verdict([Wording(source.target).in_source("not-itemised", 1, None, "has no sidecar")])
+
+
+def _unchanged(source: Source, stretches: list[Stretch], survey: bool) -> Verdict:
+    say, verdict = Wording(source.target), Verdict([])
+    for stretch in stretches:
+        row = stretch.row
+        review = needs_review(row)
+        if survey or review or len(row.cell) > MAX_DESCRIPTION:
+            start, end = stretch.first + 1, stretch.last + 1
+            verdict.findings += say.of_description(row, start, review=review)
+            if survey:
+                verdict.tiles.append(
+                    _Tile(format_number(row.number), unescape(row.cell), start, end)
+                )
+    return verdict
+
+
+def _parsed(source: Source, sidecar: Sidecar, day: date, survey: bool) -> Verdict:
+    from itemise.operations.audit._findings import Findings
+    from itemise.operations.audit._legacy import parity_findings
+    from itemise.planning._plan import disk_range
+
+    plan = source.plan_as_it_stands(day) if survey or not sidecar.is_legacy else None
+    if plan is None or sidecar.is_legacy:
+        verdict = Verdict(parity_findings(source, sidecar))
+    else:
+        verdict = Verdict(Findings(source, sidecar, plan).collect())
+    _add_stale_dates(source, sidecar, verdict)
+    document = source.document
+    for entry in plan.entries if plan and survey else ():
+        trace = entry.section.trace
+        if trace or not sidecar.is_legacy:
+            start, end = disk_range(entry.section, document.plain.lines, document.disk_rows)
+            number = format_number(trace.number) if trace else ""
+            verdict.tiles.append(_Tile(number, unescape(entry.row.cell), start, end))
+    return verdict
+
+
+def _add_stale_dates(source: Source, sidecar: Sidecar, verdict: Verdict) -> None:
+    blamed = {finding.number for finding in verdict.findings if finding.severity == "error"}
+    if all(row.sum or format_number(row.number) in blamed for row in sidecar.rows):
+        return
+    from itemise.operations.audit._history import SHALLOW, stale_dates
+
+    try:
+        findings = stale_dates(source, sidecar.rows)
+    except GitError as error:
+        verdict.note = f"the dates of rows with no sum were not judged, as {error}"
+        return
+    verdict.findings += [f for f in findings or () if f.number is None or f.number not in blamed]
+    verdict.note = SHALLOW if findings is None else None

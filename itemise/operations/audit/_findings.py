@@ -1,0 +1,120 @@
+"""What is wrong between one file's code, markers and rows, by the plan that `update` would make."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from itemise._markers import position
+from itemise._model import Marker, Role, Trace
+from itemise._results import Finding
+from itemise.operations._source import Source
+from itemise.operations.audit._causes import row_faults, without_cascades
+from itemise.operations.audit._wording import Wording
+from itemise.planning._plan import Plan, disk_range
+from itemise.planning._traces import enclosing_markers
+from itemise.sidecars._cells import unescape
+from itemise.sidecars._reconcile import Entry
+from itemise.sidecars._table import Sidecar
+
+
+class Findings:
+    def __init__(self, source: Source, sidecar: Sidecar, plan: Plan) -> None:
+        self._document = source.document
+        self._sidecar = sidecar
+        self._plan = plan
+        self._entries = {entry.section: entry for entry in plan.entries}
+        markers, settings = source.document.markers, source.target.settings
+        self._rows = Counter(row.number for row in sidecar.rows)
+        self._markers = Counter(marker.number for marker in markers)
+        self._crossed = {
+            marker: parent
+            for marker, parent in enclosing_markers(markers).items()
+            if parent and (parent.closes_at or 0) < (marker.closes_at or 0)
+        }
+        self._markerless = not settings.markers or (sidecar.markerless and not markers)
+        flags = ("--no-markers",) if self._markerless and settings.markers else ()
+        self._say = Wording(source.target, flags)
+
+    def collect(self) -> list[Finding]:
+        say, rows = self._say, self._sidecar.rows
+        findings = row_faults(self._sidecar, say)
+        if findings and not rows:
+            return findings
+        if rows and not (self._markerless or self._markers):
+            cause = "the source has lost all of its markers"
+            return [*findings, say.in_sidecar("orphan-row", rows[0].line, rows[0], cause)]
+        if not rows and self._markers:
+            line = position(self._document.markers[0]) + 1
+            return [
+                say.in_source("missing-row", line, None, "the sidecar has lost all of its rows")
+            ]
+        for entry in self._plan.entries:
+            findings += self._of_entry(entry)
+        for trace in self._plan.lost:
+            findings += self._of_lost(trace)
+        # Any edit shifts the rows below it, so this is said once, and only if nothing else is.
+        shifted = (e.old for e in self._plan.entries if e.old and e.old.lines != e.row.lines)
+        row = next((row for row in shifted if row.lines), None)
+        if row and not any(finding.severity == "error" for finding in findings):
+            cause = "the Lines column is out of date"
+            findings.append(say.in_sidecar("stale-lines", row.line, row, cause))
+        return without_cascades(findings, self._sidecar)
+
+    def _of_entry(self, entry: Entry) -> Iterator[Finding]:
+        section, document, say = entry.section, self._document, self._say
+        trace, label = section.trace, section.span.label
+        marker = trace.marker if trace else None
+        line = disk_range(section, document.plain.lines, document.disk_rows)[0]
+        row = entry.old if trace and not trace.aside else None
+        if marker and (fault := self._marker_fault(marker, entry)):
+            yield say.in_source("bad-marker", position(marker) + 1, marker.number, fault)
+        elif marker and row is None:
+            cause = f"{label} has a marker but no row"
+            yield say.in_source("missing-row", position(marker) + 1, marker.number, cause)
+        elif row is None:
+            if self._is_news(entry):
+                yield say.in_source("unmarked", line, None, f"{label} has no number yet")
+        elif marker is None and not self._markerless:
+            yield say.in_sidecar("orphan-row", row.line, row, f"{label} has a row but no marker")
+        elif entry.changed or (marker is None and row.number != entry.row.number):
+            cause = f"the code has changed since {say.written_on(row)}"
+            yield say.in_source("stale", line, row.number, cause)
+        elif marker and row.number != marker.number:
+            cause = f"the row of {label} has another number than its marker"
+            yield say.in_sidecar("bad-row", row.line, row, cause)
+        else:
+            review = bool(entry.row.sum and entry.row.sum.review)
+            yield from say.of_description(row, line, review=review)
+
+    def _marker_fault(self, marker: Marker, entry: Entry) -> str | None:
+        if marker.opens_at is None:
+            return "an end marker has no start"
+        if self._markers[marker.number] > 1 and marker.number != entry.row.number:
+            return "a second marker has this number"
+        if marker.closes_at is None:
+            return "the marker is never closed"
+        if marker in self._crossed:
+            return "the marker is closed after the one round it"
+        parent = self._entries.get(entry.section.parent) if entry.section.parent else None
+        parent_moved = parent and parent.old and parent.old.number != parent.row.number
+        if marker.number != entry.row.number and entry.old and not parent_moved:
+            return f"{entry.section.span.label} has moved under another section"
+        return None
+
+    def _is_news(self, entry: Entry) -> bool:
+        """Only the outermost new section counts, and only where there are new lines."""
+        parent = self._entries.get(entry.section.parent) if entry.section.parent else None
+        if entry.untouched or (parent and parent.section.trace is None):
+            return False
+        return not parent or entry.section.span.role is not Role.PART or parent.grown
+
+    def _of_lost(self, trace: Trace) -> Iterator[Finding]:
+        row, marker, say = (None if trace.aside else trace.row), trace.marker, self._say
+        if marker is not None:
+            cause = "the marker's code is gone" if marker.closed else "half a marker is left over"
+            if trace not in self._plan.dissolved:
+                yield say.in_source("bad-marker", position(marker) + 1, marker.number, cause)
+        elif row is not None and self._rows[row.number] > 1:
+            yield say.in_sidecar("bad-row", row.line, row, "a second row has this number")
+        elif row is not None:
+            cause = f'the row "{unescape(row.cell)}" has no section'
+            yield say.in_sidecar("orphan-row", row.line, row, cause)

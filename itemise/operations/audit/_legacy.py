@@ -1,0 +1,52 @@
+"""Context Guard's files, judged by its own rules: each number is in both files, once."""
+
+from collections import Counter
+
+from itemise._document import take_apart
+from itemise._markers import position
+from itemise._model import Marker, Number
+from itemise._results import Finding
+from itemise.operations._source import Source
+from itemise.operations.audit._causes import row_faults, without_cascades
+from itemise.operations.audit._wording import Wording
+from itemise.sidecars._cells import unescape
+from itemise.sidecars._table import Sidecar
+
+
+def parity_findings(source: Source, sidecar: Sidecar) -> list[Finding]:
+    say = Wording(source.target)
+    findings = row_faults(sidecar, say)
+    markers = take_apart(source.text, source.language, sidecar, adopt=True).markers
+    starts = {m.number: m for m in reversed(markers) if m.opens_at is not None}
+    rows = Counter(row.number for row in sidecar.rows)
+    for marker in markers:
+        line, number = position(marker) + 1, marker.number
+        if marker.opens_at is None:
+            findings.append(say.in_source("bad-marker", line, number, "an end marker has no start"))
+        elif marker is not starts[number]:
+            cause = "a second marker has this number"
+            findings.append(say.in_source("bad-marker", line, number, cause))
+        elif number not in rows and _is_in_sequence(marker, starts):
+            cause = f"{marker.label} has a marker but no row"
+            adopting = Wording(source.target, ("--adopt",))
+            findings.append(adopting.in_source("missing-row", line, number, cause))
+    seen: set[Number] = set()
+    for row in sidecar.rows:
+        if row.number in seen:
+            findings.append(
+                say.in_sidecar("bad-row", row.line, row, "a second row has this number")
+            )
+        elif row.number not in starts:
+            cause = f'the row "{unescape(row.cell)}" has no marker'
+            findings.append(say.in_sidecar("orphan-row", row.line, row, cause))
+        else:
+            findings += say.of_description(row, position(starts[row.number]) + 1, review=False)
+        seen.add(row.number)
+    return without_cascades(findings, sidecar)
+
+
+def _is_in_sequence(marker: Marker, starts: dict[Number, Marker]) -> bool:
+    """`# 2.5 seconds is enough` is prose, unless it is closed or there is a 2.4 or a 2.6."""
+    *prefix, last = marker.number
+    neighbours = {(*prefix, last - 1), (*prefix, last + 1), (*marker.number, 1)}
+    return marker.closed or not prefix or last == 1 or not neighbours.isdisjoint(starts)

@@ -1,0 +1,106 @@
+"""Addresses in Markdown files that name no section."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from itemise import _files
+from itemise._errors import RefusedError
+from itemise._git import repository_of
+from itemise._model import Number, parse_number
+from itemise._results import Finding
+from itemise._text import decode
+from itemise._walk import Target, display, target_for, walk
+from itemise.operations._addresses import is_file
+from itemise.operations._source import read_source
+from itemise.operations.audit._wording import as_argument, command, finding
+from itemise.parsers._registry import EXTENSIONS, extension_of
+from itemise.sidecars._dates import today
+
+REPORT_TITLE = "# itemise "  # our own reports are records of their day
+_NUMBER = r"#([0-9]{1,9}(?:\.[0-9]{1,9})*)(?![\w-]|\.\w)"
+_MENTION = re.compile(_NUMBER)
+_PATH_BEFORE = re.compile(r"""[^\s`'"()\[\]<>*|,;=]+$""")
+_QUOTED_PATH_BEFORE = re.compile(r"""(?<=[`'"<(])[^`'"<>]+$""")
+_LONGEST_PATH = 300
+
+
+class References:
+    """Reads each source once, however many addresses lead into it."""
+
+    def __init__(self) -> None:
+        self._numbers = cache(_numbers)
+        self._sources = cache(_sources_by_name)
+
+    def broken_in(self, document: Target) -> Iterator[Finding]:
+        lines = decode(_files.read(document.path) or b"").lines
+        if lines and lines[0].startswith(REPORT_TITLE) and lines[0].endswith(" report"):
+            return
+        in_fence = False
+        for line_number, line in enumerate(lines, 1):
+            in_fence ^= line.lstrip().startswith(("```", "~~~"))
+            for mention in _MENTION.finditer(line):
+                before = line[max(0, mention.start() - _LONGEST_PATH) : mention.start()]
+                problem = self._problem(document, before, mention[1], in_fence=in_fence)
+                if problem:
+                    number = parse_number(mention[1])
+                    yield finding("broken-reference", document.shown, line_number, number, *problem)
+
+    def _problem(
+        self, document: Target, before: str, number: str, *, in_fence: bool
+    ) -> tuple[str, str] | None:
+        found = (pattern.search(before) for pattern in (_QUOTED_PATH_BEFORE, _PATH_BEFORE))
+        names = [unquote(name[0].replace("\\_", "_")).replace("\\", "/") for name in found if name]
+        if not _PATH_BEFORE.search(before) or ":" in names[-1] or names[-1].startswith("www."):
+            return None
+        name, files = next(((n, f) for n in names if (f := self._files(document, n))), ("", []))
+        if not files:
+            suffix = Path(names[-1]).suffix.lower()
+            # Without a file it may be an example, an anchor in a page, or `next.js#123`.
+            if in_fence or "." not in number or suffix not in EXTENSIONS or "htm" in suffix:
+                return None
+            message = (
+                f"{names[-1]}#{number} names a file that does not exist; {{}} shows the others"
+            )
+            return message, command("list", "--depth", "1")
+        numbers = [self._numbers(file) for file in files]
+        if any(known is None or parse_number(number) in known for known in numbers):
+            return None
+        message = f"{name}#{number} names no section; {{}} shows them"
+        return message, command("list", as_argument(display(files[0])))
+
+    def _files(self, document: Target, name: str) -> list[Path]:
+        """What the name could mean: a path from a folder above the document, or a path's end."""
+        top = repository_of(document.path.parent)
+        for folder in document.path.parents:
+            path = folder / name.lstrip("/")
+            if "\0" not in name and is_file(str(path)):
+                return [path.resolve()] if extension_of(path) else []
+            if folder == top:
+                break
+        if Path(name).suffix.lower() not in EXTENSIONS:
+            return []
+        namesakes = self._sources(top or document.settings.root).get(Path(name).name, [])
+        return [path for path in namesakes if path.as_posix().endswith(f"/{name}")]
+
+
+def _sources_by_name(root: Path) -> dict[str, list[Path]]:
+    named: dict[str, list[Path]] = {}
+    for target in walk(root).targets:
+        named.setdefault(target.path.name, []).append(target.path)
+    return named
+
+
+def _numbers(path: Path) -> set[Number] | None:
+    """None where that cannot be known, which is no fault of the reference."""
+    try:
+        source = read_source(target_for(path))
+        if source.language.name in ("html", "xml") and not source.is_itemised:
+            return None  # the number is an anchor
+        entries = source.plan_as_it_stands(today()).entries
+    except RefusedError:
+        return None
+    traces = (entry.section.trace for entry in entries)
+    return {entry.row.number for entry in entries} | {trace.number for trace in traces if trace}

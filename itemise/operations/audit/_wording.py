@@ -1,0 +1,95 @@
+"""Findings, each with its cause and the command that mends it."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from itemise._codes import ERRORS
+from itemise._model import Number, Row, format_number
+from itemise._results import Finding
+from itemise._walk import Target, display
+from itemise.sidecars._cells import MAX_DESCRIPTION, unescape
+from itemise.sidecars._dates import format_date
+
+
+def command(*words: str) -> str:
+    return shlex.join(["itemise", *words])
+
+
+def as_argument(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path
+
+
+def finding(
+    code: str, path: str, line: int, number: Number | None, message: str, mend: str
+) -> Finding:
+    """`{}` at its last place in the message stands for the mending command."""
+    before, _, after = message.rpartition("{}")
+    return Finding(
+        code=code,
+        severity="error" if code in ERRORS else "warning",
+        path=path,
+        line=line,
+        number=format_number(number) if number else None,
+        message=f"{before}`{mend}`{after}",
+        mend=mend,
+    )
+
+
+def orphan_sidecar(orphan: Target, holds_written_text: bool) -> Finding:
+    sidecar = display(orphan.sidecar)
+    message = f"{orphan.path.name} is gone; run `itemise` on its new name, or {{}}"
+    flags = ["--force"] * holds_written_text
+    message += ", which deletes its written text" * holds_written_text
+    mend = command("strip", *flags, as_argument(sidecar))
+    return finding("orphan-sidecar", sidecar, 1, None, message, mend)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """Findings about one source and its sidecar."""
+
+    target: Target
+    flags: tuple[str, ...] = ()  # what `itemise` needs to mend this file
+
+    @property
+    def mend(self) -> str:
+        return command(*self.flags, as_argument(self.target.shown))
+
+    def in_source(
+        self, code: str, line: int, number: Number | None, cause: str, joint: str = "; "
+    ) -> Finding:
+        return finding(code, self.target.shown, line, number, f"{cause}{joint}run {{}}", self.mend)
+
+    def in_sidecar(self, code: str, line: int, row: Row | None, cause: str) -> Finding:
+        path, number = display(self.target.sidecar), row.number if row else None
+        return finding(code, path, line, number, f"{cause}; run {{}}", self.mend)
+
+    def corrupt_sidecar(self, cause: str) -> Finding:
+        message = f"{cause}; restore it from version control, or delete it and run {{}}"
+        return finding("bad-row", display(self.target.sidecar), 1, None, message, self.mend)
+
+    def written_on(self, row: Row) -> str:
+        when = format_date(row.edited, self.target.settings.date_format)
+        return f'its row was written on {when}: "{unescape(row.cell)}"'
+
+    def describe(self, row: Row, last: str) -> str:
+        address = f"{as_argument(self.target.shown)}#{format_number(row.number)}"
+        return command("describe", address, last)
+
+    def of_description(self, row: Row, line: int, *, review: bool) -> Iterator[Finding]:
+        description, path = unescape(row.cell), self.target.shown
+        if review:
+            message = (
+                f'the code has changed since "{description}" was written; rewrite it, or run {{}}'
+            )
+            yield finding(
+                "review", path, line, row.number, message, self.describe(row, "--confirm")
+            )
+        if len(description) > MAX_DESCRIPTION:
+            message = (
+                f"the description has {len(description)} characters, over {MAX_DESCRIPTION}; "
+                "shorten it with {}"
+            )
+            mend = self.describe(row, "TEXT")
+            yield finding("long-description", path, line, row.number, message, mend)
