@@ -216,3 +216,26 @@ def test_words_in_a_calls_list_are_a_persons(marked):
     marked.edit("bank.py", "+= decimal", "-= decimal")
     marked.run("bank.py")
     assert "[calls: the database, slow!]" in marked.read("bank.py")
+
+
+def test_an_indented_table_keeps_its_number(project):
+    project.itemise("a.toml", "[a]\nx = 1\n\n[b]\ny = 2\n\n[c]\nz = 3\n")
+    numbers = project.numbers("a.toml")
+    project.edit("a.toml", "[b]\ny", "  [b]\n  y")
+    project.run("a.toml")
+    assert project.numbers("a.toml") == numbers
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-markers"]])
+def test_a_blank_line_in_a_paragraph_renumbers_no_step(project, flags):
+    work = "".join(f"        x{n} = {n}\n" for n in range(12))
+    rest = "".join(f"    y{n} = {n}\n" for n in range(40))
+    setup = "    a = 1\n    b = 2\n    c = 3\n    d = 4\n"
+    project.write("a.py", f"def f():\n    # Read it all\n{setup}    while a:\n{work}\n{rest}")
+    project.run(*flags, "a.py")
+    rows = project.rows("a.py")
+    assert list(rows) == ["1", "1.1", "1.1.1", "1.1.1.1"]
+    project.edit("a.py", "d = 4\n", "d = 4\n\n")
+    assert {code for code, _ in project.findings(status=0)} <= {"stale-lines"}
+    project.run(*flags, "a.py", days_later=1)
+    assert project.rows("a.py") == rows

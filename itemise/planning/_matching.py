@@ -132,7 +132,7 @@ class Matcher:
     def _facts(self) -> dict[Span, _Facts]:
         """The sums that each span would have in a file itemised afresh."""
         lines = self._outline.layout.lines
-        placed = nest(self._outline.spans, {}, self._max_depth)
+        placed = nest(self._outline, {}, self._max_depth)
         sections = {section.span: section for section in placed}
         facts: dict[Span, _Facts] = {}
         stack: list[Placed] = []

@@ -3,22 +3,25 @@
 from bisect import bisect_left
 
 from itemise._model import Placed, Role, Span, Trace
+from itemise.parsers._lines import Lines
+from itemise.parsers._outline import Outline
 
 # A step that leaves its parent fewer lines than this says nothing that the parent does not.
 _LEAST_LINES_LEFT = 4
 
 
-def nest(spans: list[Span], matched: dict[Span, Trace], max_depth: int) -> list[Placed]:
+def nest(outline: Outline, matched: dict[Span, Trace], max_depth: int) -> list[Placed]:
     """The sections in source order, linked to their parents. Groups are added afterwards."""
-    known = set(spans)
+    known = set(outline.spans)
     candidates = [_place(span, trace) for span, trace in matched.items() if span not in known]
     candidates += [
         _place(span, matched.get(span))
-        for span in spans
+        for span in outline.spans
         if span in matched or (span.markable and span.wanted)
     ]
     _clip_comments(candidates)
     candidates.sort(key=_order)
+    _stretch_paragraphs(candidates, outline.layout)
     old = _OldSections(candidates)
     placed: list[Placed] = []
     stack: list[Placed] = []
@@ -45,7 +48,8 @@ def stands_alone(section: Placed) -> bool:
     trace = section.trace
     if trace is not None and (trace.adopted or section.span.role is Role.GROUP):
         return len(trace.number) == 1
-    return section.span.top and not section.span.indent
+    was_top = trace is not None and len(trace.number) == 1
+    return section.span.top and (was_top or not section.span.indent)
 
 
 def _place(span: Span, trace: Trace | None) -> Placed:
@@ -78,6 +82,28 @@ def _clip_comments(candidates: list[Placed]) -> None:
             section.start = max(section.start, starts[index]) if index >= 0 else section.start
             index = bisect_left(ends, span.code_end)
             section.end = min(section.end, ends[index]) if index < len(ends) else section.end
+
+
+def _stretch_paragraphs(candidates: list[Placed], layout: Lines) -> None:
+    """A new blank line would end a paragraph early, and so renumber the steps left outside it."""
+    paragraph: Placed | None = None
+    for section in candidates:
+        span = section.span
+        if paragraph and section.end <= paragraph.end:
+            continue
+        if paragraph and _continues(paragraph, section, layout):
+            paragraph.end = section.end
+        elif section.trace or span.role is Role.DEFINITION:
+            paragraph = section if span.kind == "step" and span.summary else None
+
+
+def _continues(paragraph: Placed, step: Placed, layout: Lines) -> bool:
+    if not (paragraph.trace and step.trace and step.trace.number[:-1] == paragraph.trace.number):
+        return False
+    indent, between = step.span.indent, filter(layout.has_code, range(paragraph.end, step.start))
+    return indent == paragraph.span.indent and all(
+        layout.lines[row].startswith(indent) for row in between
+    )
 
 
 class _OldSections:

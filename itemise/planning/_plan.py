@@ -53,7 +53,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     matcher.by_all_else(traces)
 
     matched = {trace.span: trace for trace in traces if trace.span}
-    roots = [s for s in nest(outline.spans, matched, settings.max_depth) if s.parent is None]
+    roots = [s for s in nest(outline, matched, settings.max_depth) if s.parent is None]
     tops = group(roots, outline, traces, fresh=request.renumber)
     sections = list(_in_order(tops))
     live = {section.trace for section in sections}
