@@ -55,3 +55,13 @@ def test_warnings_fail_only_when_strict(project):
     project.write(SOURCE, BANK)
     assert project.findings(SOURCE, status=0) == [("not-itemised", None)]
     project.run("check", "--strict", SOURCE, status=1)
+
+
+def test_a_renamed_source_is_named_as_the_cure_for_its_sidecar(project):
+    project.itemise(SOURCE)
+    project.run("describe", f"{SOURCE}#2.1", "Refuses an overdraft")
+    (project.folder / SOURCE).rename(project.folder / "vault.py")
+    findings = project.json("check", status=1)["findings"]
+    assert {finding["mend"] for finding in findings} == {"itemise vault.py"}
+    project.run("vault.py")
+    assert project.findings(status=0) == []

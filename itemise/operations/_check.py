@@ -9,8 +9,10 @@ from itemise._results import Audit, Finding, Message, _Surveyed
 from itemise._walk import Paths, Target, Walk, walk
 from itemise._workers import Progress, attempt, run_each
 from itemise.operations.audit._file import audit_file
-from itemise.operations.audit._wording import orphan_sidecar
+from itemise.operations.audit._wording import orphan_sidecar, renamed_source
 from itemise.sidecars._dates import today
+
+_NO_SIDECAR = ("missing-sidecar", "not-itemised")
 
 
 def check(
@@ -36,6 +38,7 @@ def check(
     found = walk(paths, as_walked=as_walked, documents=True)
     findings: list[Finding] = []
     surveyed: list[_Surveyed] = []
+    bare: list[Target] = []
     notes: dict[str, None] = {}
     job = partial(audit_file, day=today(), parse=parse, survey=_survey)
     for target, result in run_each(job, found.targets, jobs, progress):
@@ -48,10 +51,11 @@ def check(
         else:
             kept = [finding for finding in result.findings if finding.code in wanted(target)]
             findings += kept
+            bare += [target] * any(f.code in _NO_SIDECAR for f in result.findings)
             surveyed.append(_Surveyed(target.shown, result.lines, result.tiles, kept))
             if result.note and "stale-date" in wanted(target):
                 notes[result.note] = None
-    findings += _orphans([o for o in found.orphans if "orphan-sidecar" in wanted(o)])
+    findings += _orphans([o for o in found.orphans if "orphan-sidecar" in wanted(o)], bare)
     findings += _references([d for d in found.documents if "broken-reference" in wanted(d)], found)
     return Audit(
         findings=tuple(findings),
@@ -68,12 +72,18 @@ def _wanted(select: frozenset[str], ignore: frozenset[str], target: Target) -> f
     return (select or (settings.select or frozenset(MEANINGS)) - settings.ignore) - ignore
 
 
-def _orphans(orphans: list[Target]) -> Iterator[Finding]:
+def _orphans(orphans: list[Target], bare: list[Target]) -> Iterator[Finding]:
+    """`bare` have no sidecar, so one of them may be an orphan's source under a new name."""
     if orphans:
-        from itemise.operations._renames import read_orphan
+        from itemise.operations._refresh import Options
+        from itemise.operations._renames import find_renames, read_orphan
 
+        renames, _ = find_renames(bare, orphans, Options(today()))
+        heirs = {orphan.sidecar: target for target, orphan in renames.items()}
         for orphan in orphans:
-            if sidecar := read_orphan(orphan):
+            if heir := heirs.get(orphan.sidecar):
+                yield renamed_source(orphan, heir)
+            elif sidecar := read_orphan(orphan):
                 yield orphan_sidecar(orphan, sidecar.holds_written_text)
 
 

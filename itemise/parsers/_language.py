@@ -74,6 +74,7 @@ class Language:
     unsafe_in_label: str = NEVER
     reads_itself: str = NEVER  # code that any marker would break
     head: str = NEVER  # all but comments that may stand above the first section
+    opens_with_children: bool = False  # as a query does with its CTEs
     indented: bool = False  # blocks are made by indentation
     padding: Padding | None = None
     # Where any comment is documentation: of a top-level declaration that it touches, or of the

@@ -25,11 +25,8 @@ class Findings:
         markers, settings = source.document.markers, source.target.settings
         self._rows = Counter(row.number for row in sidecar.rows)
         self._markers = Counter(marker.number for marker in markers)
-        self._crossed = {
-            marker: parent
-            for marker, parent in enclosing_markers(markers).items()
-            if parent and (parent.closes_at or 0) < (marker.closes_at or 0)
-        }
+        self._enclosing = enclosing_markers(markers)
+        self._steps = {r.number for r in sidecar.rows if r.sum and r.sum.role is Role.PART}
         self._markerless = not settings.markers or (sidecar.markerless and not markers)
         flags = ("--no-markers",) if self._markerless and settings.markers else ()
         self._say = Wording(source.target, flags)
@@ -92,8 +89,11 @@ class Findings:
             return "a second marker has this number"
         if marker.closes_at is None:
             return "the marker is never closed"
-        if marker in self._crossed:
+        outer = self._enclosing.get(marker)
+        if outer and (outer.closes_at or 0) < marker.closes_at:
             return "the marker is closed after the one round it"
+        if outer and outer.number == marker.number[:-1] and outer.number in self._steps:
+            return None  # a blank line can end a step early, and its markers still hold this one
         parent = self._entries.get(entry.section.parent) if entry.section.parent else None
         parent_moved = parent and parent.old and parent.old.number != parent.row.number
         if marker.number != entry.row.number and entry.old and not parent_moved:

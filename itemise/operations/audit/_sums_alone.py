@@ -9,7 +9,7 @@ from functools import cache
 
 from itemise._markers import marker_like
 from itemise._model import Number, Role, Row
-from itemise.parsers._language import Language
+from itemise.parsers._language import ANGLES, Language
 from itemise.sidecars._sums import code_digest, own_lines
 from itemise.sidecars._table import Sidecar
 
@@ -86,7 +86,7 @@ def _marked(
         else:
             return None
         bare[hit.row] = ""
-    return list(found.values()) if len(found) == len(rows) else None
+    return list(found.values()) if list(found) == list(rows) else None
 
 
 def _listed(rows: dict[Number, Row], bare: list[str]) -> list[Stretch] | None:
@@ -132,11 +132,13 @@ def _rest_is_no_code(tops: list[Stretch], bare: list[str], language: Language) -
 
 @cache
 def _no_code(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    # In markup, any further styles are those of the scripts inside it.
+    styles = (ANGLES,) if ANGLES in language.comments else language.comments
     comments = "|".join(
         rf"{re.escape(opener)}(?s:.*?){re.escape(closer)}"
         if closer
         else rf"{re.escape(opener)}(?!\[)(?!.*\?>).*+(?<!\\)"
-        for opener, closer in language.comments
+        for opener, closer in styles
     )
     trivia = rf"(?:\s+|{comments})*+"
     head = rf"(?:#!.*)?{trivia}(?:(?:{language.head}){trivia})?"
@@ -149,6 +151,7 @@ class _Borders:
     def __init__(self, bare: list[str], language: Language, stretches: list[Stretch]) -> None:
         self._lines = bare
         self._indented = language.indented
+        self._has_headers = not language.opens_with_children
         self._openers = tuple(comment.opener for comment in language.comments)
         self._first = {s: self._code_in(range(s.start, s.end + 1)) for s in stretches}
         self._last = {s: self._code_in(range(s.end, s.start - 1, -1)) for s in stretches}
@@ -167,7 +170,8 @@ class _Borders:
     def hold(self, siblings: list[Stretch], parent: Stretch | None = None) -> bool:
         if parent and parent.role is Role.DEFINITION and siblings:
             ends_with_child = self._last[siblings[-1]] == self._last[parent]
-            if self._first[siblings[0]] == self._first[parent] or (
+            starts_with_child = self._first[siblings[0]] == self._first[parent]
+            if (starts_with_child and self._has_headers) or (
                 ends_with_child and not self._indented
             ):
                 return False
@@ -181,7 +185,8 @@ class _Borders:
     def _is_level(self, stretch: Stretch, parent: Stretch | None) -> bool:
         """Whether its indent fits the code round it, where indents make the blocks."""
         indent = self._indent(self._first[stretch])
-        if self._indent(self._code_in(range(stretch.end + 1, len(self._lines)))) > indent:
+        below = self._indent(self._code_in(range(stretch.end + 1, len(self._lines))))
+        if below > indent:
             return False
         if parent is None:
             return indent == 0
@@ -192,7 +197,8 @@ class _Borders:
             if parent.role is Role.DEFINITION or was_inside:
                 return False
         if above >= 0 and above not in self._first_by_last and _OPENS_BLOCK(self._lines[above]):
-            return self._indent(above) < indent or self._indent(above) > indent > 0
+            opener = self._indent(above)
+            return not opener < below < indent and (opener < indent or opener > indent > 0)
         while indent and above >= 0:
             above = self._first_by_last.get(above, above)
             if self._indent(above) <= indent:

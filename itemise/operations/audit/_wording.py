@@ -45,6 +45,11 @@ def orphan_sidecar(orphan: Target, holds_written_text: bool) -> Finding:
     return finding("orphan-sidecar", sidecar, 1, None, message, mend)
 
 
+def renamed_source(orphan: Target, heir: Target) -> Finding:
+    message = f"{orphan.path.name} has become {heir.shown}; run {{}}"
+    return finding("orphan-sidecar", display(orphan.sidecar), 1, None, message, Wording(heir).mend)
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     """Findings about one source and its sidecar."""

@@ -257,5 +257,6 @@ SQL = Language(
     structure=_scan,
     pragma=r"noqa|sqlfluff:|name: |\+(goose|migrate)|migrate:|changeset |Name: .*; Type: ",
     unsafe_in_label=r"\*/|/\*|['\"`;$]|noqa",
+    opens_with_children=True,
     members="Statements",
 )
