@@ -3,28 +3,47 @@
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from itemise._errors import ItemiseError, UsageError
 from itemise._version import __version__
-from itemise.commands._audit import check, diff
-from itemise.commands._describe import describe
-from itemise.commands._init import init
-from itemise.commands._read import list_command, show
 from itemise.commands._terminal import say
-from itemise.commands._write import strip, update
 
 _HELP = ("-h", "--help")
+# Each command's module and function. Only the one that runs is imported.
+_COMMANDS = {
+    "check": ("_audit", "check"),
+    "describe": ("_describe", "describe"),
+    "diff": ("_audit", "diff"),
+    "init": ("_init", "init"),
+    "list": ("_read", "list_command"),
+    "show": ("_read", "show"),
+    "strip": ("_write", "strip"),
+    "update": ("_write", "update"),
+}
 
 
 class _UpdateByDefault(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            # click suggests the nearest name from among these.
+            self.commands = {name: click.Command(name) for name in _COMMANDS}
+            return None
+        module, function = _COMMANDS[cmd_name]
+        command: click.Command = getattr(import_module(f"itemise.commands.{module}"), function)
+        return command
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args:
             args = ["--help"]
         # Options may come before the command's name, where they must not turn it into a path.
         first = next((arg for arg in args if not arg.startswith("-") and not arg.isdigit()), None)
-        if first in self.commands and "--" not in args[: args.index(first or "")]:
+        if first in _COMMANDS and "--" not in args[: args.index(first or "")]:
             args.remove(first or "")
             args = [first or "", *args]
         elif args[0] not in (*_HELP, "--version") and not _is_mistyped_command(args[0]):
@@ -38,7 +57,6 @@ def _is_mistyped_command(word: str) -> bool:
 
 @click.group(
     cls=_UpdateByDefault,
-    commands=[update, strip, list_command, show, describe, check, diff, init],
     context_settings={"help_option_names": _HELP},
     subcommand_metavar="PATH... | COMMAND [ARGS]...",
 )
