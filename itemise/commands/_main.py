@@ -22,6 +22,7 @@ _COMMANDS = {
     "show": ("_read", "show"),
     "strip": ("_write", "strip"),
     "update": ("_write", "update"),
+    "watch": ("_watch", "watch"),
 }
 
 

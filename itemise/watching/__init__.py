@@ -1,0 +1,1 @@
+"""`watch`: keeping sidecars and markers true while the files are edited."""
