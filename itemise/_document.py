@@ -59,12 +59,16 @@ def take_apart(
             marker.padding_after = len(blanks)
             added.update(blanks)
     kept = [row for row in range(len(text.lines)) if row not in added]
+    form = text
+    if kept and not text.endings[-1] and not text.lines[kept[-1]]:
+        # An empty last line with no ending is no line, but the final newline of the one above.
+        form, kept = text.appended([]), kept[:-1]
     for marker in scan.markers:
         marker.start = bisect_left(kept, _markers.position(marker))
         closes_at = marker.closes_at
         marker.end = marker.start if closes_at is None else bisect_left(kept, closes_at) - 1
         marker.start -= marker.opens_at is None
-    plain = text.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
+    plain = form.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
     return Document(text, language, tree, scan, plain, kept)
 
 

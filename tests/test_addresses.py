@@ -239,3 +239,26 @@ def test_a_blank_line_in_a_paragraph_renumbers_no_step(project, flags):
     assert {code for code, _ in project.findings(status=0)} <= {"stale-lines"}
     project.run(*flags, "a.py", days_later=1)
     assert project.rows("a.py") == rows
+
+
+def test_a_paragraph_does_not_take_in_the_next_step_when_a_blank_line_goes(project):
+    calls = "".join(f"    prepare({index});\n" for index in range(20))
+    source = (
+        f"function run() {{\n  // Get ready\n{calls}\n  if (ready) {{\n{calls}  }}\n\n{calls}}}\n"
+    )
+    project.itemise("run.js", source.replace("\n    p", "\n  p"))
+    before = project.rows("run.js")
+    assert {"1.1.1", "1.1.2"} <= set(before)
+    project.edit("run.js", "// end of 1.1.1\n\n", "// end of 1.1.1\n")
+    assert project.findings("--parse", status=0) == []
+    project.run("run.js", days_later=1)
+    assert project.rows("run.js") == before
+
+
+def test_a_lost_sidecar_comes_back_the_same_for_groups_under_banners(project):
+    rules = "".join(f"// ---- {n} ----\n\n.{n} {{\n  color: red;\n}}\n\n" for n in ("one", "two"))
+    project.itemise("site.scss", rules)
+    before = project.files()
+    (project.folder / "site.scss.index.md").unlink()
+    project.run("site.scss")
+    assert project.files() == before

@@ -92,3 +92,12 @@ def test_changing_line_endings_or_blank_lines_is_no_edit(project):
     project.edit("bank.py", "\n", "\r\n")
     assert project.findings(status=0) == []
     assert "1 unchanged" in project.run("bank.py", days_later=1).stderr
+
+
+def test_a_blank_line_between_the_last_markers_of_a_file_with_no_final_newline(project):
+    project.itemise("one.ts", "function one() {\n  return 1;\n}")
+    project.edit("one.ts", "// end of 1.1\n", "// end of 1.1\n\n")
+    project.run("one.ts")
+    assert project.findings(status=0) == []
+    project.run("strip", "one.ts")
+    assert project.read("one.ts") == "function one() {\n  return 1;\n}\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itemise._model import Role, Span, Unit
 from itemise._text import indent_of
 from itemise.parsers._lines import Lines
-from itemise.parsers._prose import comment_summary
+from itemise.parsers._prose import comment_summary, safe_label
 from itemise.parsers._units import Statement, find_units
 
 
@@ -29,6 +29,9 @@ class Outline:
     calls: list[tuple[int, Span]]
     _definition_ends: dict[int, int]  # last row -> the deepest indent of a definition ending there
     _import_ends: dict[int, int]
+
+    def group_label(self, title: str) -> str:
+        return safe_label(title, self.layout.language, self.label_width(""))
 
     def padding_after(self, start: int, indent: str) -> int:
         """The blank lines wanted between a start marker at this indent and row `start`."""

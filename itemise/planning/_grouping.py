@@ -12,7 +12,7 @@ from itertools import groupby
 from itemise._model import Number, Placed, Role, Span, Trace, Unit, label_digest
 from itemise.parsers._language import Language
 from itemise.parsers._outline import Outline
-from itemise.parsers._prose import safe_label, shorten, without_brackets
+from itemise.parsers._prose import shorten, without_brackets
 from itemise.planning._nesting import stands_alone
 from itemise.sidecars._sums import code_digest, own_lines
 
@@ -209,7 +209,7 @@ def _group(run: list[_Item], outline: Outline, trace: Trace | None) -> Placed:
         Role.GROUP,
         "group",
         without_brackets(shorten(title, 60)),
-        safe_label(title, layout.language, outline.label_width("")),
+        outline.group_label(title),
         start,
         end,
         units[0].code_start,

@@ -358,7 +358,7 @@ class Matcher:
                 continue
             span = spans.get(self._outline.code_range(marker.start, marker.end) or (-1, -1))
             holder = holders.get(span) if span else None
-            if holder is not None and not holder.adopted:
+            if holder and not holder.adopted and holder.number[:-1] != trace.number:
                 holder.span = None
             elif holder is not None or (span and len(trace.number) == 1 and not span.top):
                 span = None

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from itemise._model import Placed, Role, Span, Trace
+from itemise._model import Number, Placed, Role, Span, Trace
 from itemise.parsers._lines import Lines
 from itemise.parsers._outline import Outline
 
@@ -21,6 +21,7 @@ def nest(outline: Outline, matched: dict[Span, Trace], max_depth: int) -> list[P
     ]
     _clip_comments(candidates)
     candidates.sort(key=_order)
+    _stop_paragraphs(candidates, outline.layout)
     _stretch_paragraphs(candidates, outline.layout)
     old = _OldSections(candidates)
     placed: list[Placed] = []
@@ -82,6 +83,22 @@ def _clip_comments(candidates: list[Placed]) -> None:
             section.start = max(section.start, starts[index]) if index >= 0 else section.start
             index = bisect_left(ends, span.code_end)
             section.end = min(section.end, ends[index]) if index < len(ends) else section.end
+
+
+def _stop_paragraphs(candidates: list[Placed], layout: Lines) -> None:
+    """Without its blank line a paragraph would take in the next step, and so renumber it."""
+    paragraphs: dict[tuple[Number, str], Placed] = {}
+    for section in candidates:
+        if section.trace is None:
+            continue
+        span, level = section.span, (section.trace.number[:-1], section.span.indent)
+        above = paragraphs.pop(level, None)
+        if above and above.span.code_start < section.start <= above.end:
+            marker = above.trace.marker if above.trace else None
+            if marker is None or marker.end < section.start:
+                above.end = next(filter(layout.has_code, range(section.start - 1, -1, -1)))
+        if span.kind == "step" and span.summary:
+            paragraphs[level] = section
 
 
 def _stretch_paragraphs(candidates: list[Placed], layout: Lines) -> None:

@@ -49,7 +49,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     traces = [Trace(marker.number, marker) for marker in document.markers]
     matcher = Matcher(outline, settings.max_depth)
     matcher.by_label(traces)
-    traces += attach_rows(traces, old, lines)
+    traces += attach_rows(traces, old, outline)
     matcher.by_all_else(traces)
 
     matched = {trace.span: trace for trace in traces if trace.span}

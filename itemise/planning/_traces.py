@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from itemise._markers import is_bare_name, looks_generated
 from itemise._model import Marker, Number, Role, Row, Trace, label_digest
+from itemise.parsers._outline import Outline
 from itemise.sidecars._cells import is_written, needs_review
 from itemise.sidecars._sums import code_digest, own_lines
 from itemise.sidecars._table import Sidecar
@@ -32,14 +33,14 @@ def marker_digests(markers: list[Marker], plain: list[str]) -> dict[Marker, str]
     return {m: code_digest(own_lines(plain, m.start, m.end, holes[m])) for m in parents}
 
 
-def attach_rows(traces: list[Trace], sidecar: Sidecar, plain: list[str]) -> list[Trace]:
+def attach_rows(traces: list[Trace], sidecar: Sidecar, outline: Outline) -> list[Trace]:
     """Give the markers' traces their rows, and return traces for the rows that are left.
 
     The number alone does not settle it: a copy or a merge repeats a number, and a run that was
     killed between its two writes leaves new numbers beside old rows.
     """
     markers = [trace.marker for trace in traces if trace.marker]
-    digests = marker_digests(markers, plain)
+    digests = marker_digests(markers, outline.layout.lines)
     parents = enclosing_markers(markers)
     counts = Counter(marker.number for marker in markers)
 
@@ -81,8 +82,12 @@ def attach_rows(traces: list[Trace], sidecar: Sidecar, plain: list[str]) -> list
     for trace in aside.give(ranked, lambda t: (t.number, code(t)), _number_and_code):
         trace.aside = True
     generated = set(map(_number_and_label, sidecar.rows))
+    banners = {outline.group_label(unit.banner) for unit in outline.units if unit.banner}
+    is_legacy = sidecar.is_legacy
     for trace in traces:
-        _settle_ownership(trace, is_copy=(trace.number, label(trace)) in generated)
+        is_banner = len(trace.number) == 1 and trace.marker and trace.marker.label in banners
+        is_ours = bool(is_banner) or (trace.number, label(trace)) in generated
+        _settle_ownership(trace, is_ours=is_ours, is_legacy=is_legacy)
     left = [Trace(row.number, row=row) for row in sorted(rows.left, key=lambda row: row.line)]
     left += [Trace(row.number, row=row, aside=True) for row in aside.left]
     for trace in left:
@@ -125,7 +130,8 @@ class _Rows:
         return given
 
 
-def _settle_ownership(trace: Trace, *, is_copy: bool) -> None:
+def _settle_ownership(trace: Trace, *, is_ours: bool, is_legacy: bool) -> None:
+    """`is_ours` says that the label is one which we would write, or have written elsewhere."""
     marker, row = trace.marker, trace.row
     assert marker is not None
     generated = marker.opens_at is None or (
@@ -139,8 +145,8 @@ def _settle_ownership(trace: Trace, *, is_copy: bool) -> None:
         # A rename that was carried into the marker by hand, or by search and replace.
         if trace.own_label and not trace.adopted and looks_generated(trace.number, marker.label):
             trace.own_label = False
-    elif row is not None or marker.claimed:
+    elif marker.claimed or (row is not None and (is_legacy or not marker.closed)):
         trace.own_label, trace.adopted = not generated, True
     else:
-        ours = generated or is_copy or looks_generated(trace.number, marker.label)
+        ours = generated or is_ours or looks_generated(trace.number, marker.label)
         trace.own_label = trace.adopted = not ours

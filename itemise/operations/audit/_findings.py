@@ -40,10 +40,8 @@ class Findings:
             cause = "the source has lost all of its markers"
             return [*findings, say.in_sidecar("orphan-row", rows[0].line, rows[0], cause)]
         if not rows and self._markers:
-            line = position(self._document.markers[0]) + 1
-            return [
-                say.in_source("missing-row", line, None, "the sidecar has lost all of its rows")
-            ]
+            first, cause = self._document.markers[0], "the sidecar has lost all of its rows"
+            return [say.in_source("missing-row", position(first) + 1, first.number, cause)]
         for entry in self._plan.entries:
             findings += self._of_entry(entry)
         for trace in self._plan.lost:
