@@ -1,6 +1,9 @@
 """One fault gives one finding, and `itemise` mends it."""
 
+import json
+import os
 import re
+import shutil
 
 import pytest
 from project import BANK
@@ -65,3 +68,84 @@ def test_a_renamed_source_is_named_as_the_cure_for_its_sidecar(project):
     assert {finding["mend"] for finding in findings} == {"itemise vault.py"}
     project.run("vault.py")
     assert project.findings(status=0) == []
+
+
+@pytest.fixture
+def faulty(project):
+    project.itemise(SOURCE)
+    project.run("describe", f"{SOURCE}#2.3", "Adds to the balance")
+    project.edit(SOURCE, "+= decimal", "+= 2 * decimal")
+    project.run(SOURCE)
+    project.edit(SOURCE, "-= amount", "-= 2 * amount")
+    return project
+
+
+def test_select_and_ignore(faulty):
+    stale, review = ("stale", "2.1"), ("review", "2.3")
+    assert faulty.findings("--select", "stale, review", status=1) == [stale, review]
+    assert faulty.findings("--select", "review", status=0) == [review]
+    assert faulty.findings("--ignore", "review", status=1) == [stale]
+    faulty.write("itemise.toml", 'ignore = ["stale"]')
+    assert faulty.findings(status=0) == [review]
+    assert faulty.findings("--select", "stale", status=1) == [stale]
+    assert "did you mean 'stale'" in faulty.run("check", "--ignore", "stael", status=2).stderr
+
+
+@pytest.mark.parametrize("content", [b"\0\x01\x02", b"Nothing but prose\n", b""])
+def test_a_corrupt_sidecar_is_one_finding_and_the_audit_goes_on(faulty, content):
+    faulty.itemise("abacus.py")
+    faulty.write("abacus.py.index.md", content)
+    assert faulty.findings(status=1) == [("bad-row", None), ("stale", "2.1"), ("review", "2.3")]
+
+
+def test_the_verdict_is_the_same_in_every_kind_of_checkout(faulty, tmp_path, monkeypatch):
+    faulty.git("init")
+    faulty.commit()
+    faulty.write("more.txt", "A later commit")
+    faulty.commit()
+    verdict = faulty.json("check", status=1)
+    origin = faulty.folder.as_uri()
+    faulty.git("clone", "--depth=1", origin, tmp_path / "shallow")
+    faulty.git("clone", "--config", "core.autocrlf=true", origin, tmp_path / "crlf")
+    assert b"\r\n" in (tmp_path / "crlf" / SIDECAR).read_bytes()
+    faulty.git("worktree", "add", tmp_path / "worktree")
+    faulty.git("archive", "-o", tmp_path / "archive.zip", "HEAD")
+    shutil.unpack_archive(tmp_path / "archive.zip", tmp_path / "archive")
+    zones = ("Pacific/Kiritimati", "Etc/GMT+12", "UTC", "Asia/Kathmandu")
+    for name, zone in zip(("shallow", "crlf", "worktree", "archive"), zones, strict=True):
+        monkeypatch.setenv("TZ", zone)
+        assert faulty.json("check", status=1, cwd=tmp_path / name, days_later=400) == verdict
+    outside = faulty.json("check", "project", status=1, cwd=tmp_path)
+    assert json.dumps(outside).replace("project/", "") == json.dumps(verdict)
+
+
+def test_a_touch_and_a_rebase_are_no_faults(project):
+    project.git("init")
+    project.itemise(SOURCE)
+    project.commit()
+    for branch, old in (("topic", "-= amount"), ("other", "<= LIMIT")):
+        project.git("checkout", "-b", branch, "main")
+        project.edit(SOURCE, old, f"{old} + 1")
+        project.run(SOURCE, days_later=3)
+        project.commit()
+    project.git("rebase", "--ignore-date", "topic")
+    os.utime(project.folder / SOURCE, (2**32, 2**32))
+    assert project.findings("--strict", status=0) == []
+
+
+def test_references_in_markdown(project):
+    project.itemise("src/bank.py")
+    project.write(
+        "docs/guide.md",
+        """\
+        Fine: `src/bank.py#2.1`, bank.py#3.2, [a link](../src/bank.py#2), and next.js#123.
+        Not ours: https://example.com/bank.py#9.9, page.html#1.2, and bank.py#L9.
+        Broken: `src/bank.py#2.9`.
+        Gone: src/vault.py#1.1.
+        """,
+    )
+    found = project.json("check")["findings"]
+    assert [(f["code"], f["path"], f["line"], f["number"]) for f in found] == [
+        ("broken-reference", "docs/guide.md", 3, "2.9"),
+        ("broken-reference", "docs/guide.md", 4, "1.1"),
+    ]

@@ -70,7 +70,8 @@ def is_blank(cell: str) -> bool:
 
 
 def without_blank(description: str) -> str:
-    return _ANY_BLANK.sub("", description).rstrip(": ")
+    rest = _ANY_BLANK.sub("", description)
+    return rest if rest == description else rest.rstrip(": ")
 
 
 def was_edited(row: Row) -> bool:

@@ -67,6 +67,8 @@ class Findings:
             yield say.in_source("missing-row", position(marker) + 1, marker.number, cause)
         elif row is None:
             if self._is_news(entry):
+                if section.span.role is Role.GROUP and section.children:
+                    label = section.children[0].span.label
                 yield say.in_source("unmarked", line, None, f"{label} has no number yet")
         elif marker is None and not self._markerless:
             yield say.in_sidecar("orphan-row", row.line, row, f"{label} has a row but no marker")

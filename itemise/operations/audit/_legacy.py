@@ -1,9 +1,10 @@
 """Context Guard's files, judged by its own rules: each number is in both files, once."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from itemise._document import take_apart
-from itemise._markers import position
+from itemise._document import Document, take_apart
+from itemise._markers import Hit, is_bare_name, marker_like, position
 from itemise._model import Marker, Number
 from itemise._results import Finding
 from itemise.operations._source import Source
@@ -16,7 +17,8 @@ from itemise.sidecars._table import Sidecar
 def parity_findings(source: Source, sidecar: Sidecar) -> list[Finding]:
     say = Wording(source.target)
     findings = row_faults(sidecar, say)
-    markers = take_apart(source.text, source.language, sidecar, adopt=True).markers
+    document = take_apart(source.text, source.language, sidecar, adopt=True)
+    markers = document.markers
     starts = {m.number: m for m in reversed(markers) if m.opens_at is not None}
     rows = Counter(row.number for row in sidecar.rows)
     for marker in markers:
@@ -30,6 +32,9 @@ def parity_findings(source: Source, sidecar: Sidecar) -> list[Finding]:
             cause = f"{marker.label} has a marker but no row"
             adopting = Wording(source.target, ("--adopt",))
             findings.append(adopting.in_source("missing-row", line, number, cause))
+    for hit in _repeats(document, starts):
+        cause = "a second marker has this number; give it a new one, or else"
+        findings.append(say.in_source("bad-marker", hit.row + 1, hit.number, cause, " "))
     seen: set[Number] = set()
     for row in sidecar.rows:
         if row.number in seen:
@@ -43,6 +48,18 @@ def parity_findings(source: Source, sidecar: Sidecar) -> list[Finding]:
             findings += say.of_description(row, position(starts[row.number]) + 1, review=False)
         seen.add(row.number)
     return without_cascades(findings, sidecar)
+
+
+def _repeats(document: Document, starts: dict[Number, Marker]) -> Iterator[Hit]:
+    """Open markers with a number that is taken. `# 2.5 seconds is enough` reads on as prose."""
+    taken = {marker.opens_at for marker in document.markers}
+    for hit in marker_like(document.text.lines, document.language.comments):
+        first = starts.get(hit.number)
+        is_start = not hit.is_end and (hit.is_section or len(hit.number) > 1)
+        if first and is_start and hit.row not in taken and document.tree.is_comment_line(hit.row):
+            is_label = hit.text[:1].isupper() or is_bare_name(hit.text)
+            if is_label or hit.text == first.label + first.calls:
+                yield hit
 
 
 def _is_in_sequence(marker: Marker, starts: dict[Number, Marker]) -> bool:

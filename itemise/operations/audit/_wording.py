@@ -8,7 +8,7 @@ from itemise._codes import ERRORS
 from itemise._model import Number, Row, format_number
 from itemise._results import Finding
 from itemise._walk import Target, display
-from itemise.sidecars._cells import MAX_DESCRIPTION, unescape
+from itemise.sidecars._cells import MAX_DESCRIPTION, unescape, without_blank
 from itemise.sidecars._dates import format_date
 
 
@@ -76,7 +76,7 @@ class Wording:
 
     def written_on(self, row: Row) -> str:
         when = format_date(row.edited, self.target.settings.date_format)
-        return f'its row was written on {when}: "{unescape(row.cell)}"'
+        return f'its row was written on {when}: "{without_blank(unescape(row.cell))}"'
 
     def describe(self, row: Row, last: str) -> str:
         address = f"{as_argument(self.target.shown)}#{format_number(row.number)}"
