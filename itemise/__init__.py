@@ -18,7 +18,9 @@ if _TYPE_CHECKING:
         FileIndex,
         FileReport,
         Finding,
+        Found,
         Listing,
+        Match,
         Message,
         Report,
         Section,
@@ -26,6 +28,7 @@ if _TYPE_CHECKING:
     from itemise.operations._check import check
     from itemise.operations._describe import confirm, describe, pending
     from itemise.operations._diff import diff
+    from itemise.operations._find import find
     from itemise.operations._list import list_sections
     from itemise.operations._show import show
     from itemise.operations._strip import strip
@@ -40,8 +43,10 @@ __all__ = [
     "FileIndex",
     "FileReport",
     "Finding",
+    "Found",
     "ItemiseError",
     "Listing",
+    "Match",
     "Message",
     "Report",
     "Section",
@@ -51,6 +56,7 @@ __all__ = [
     "confirm",
     "describe",
     "diff",
+    "find",
     "list_sections",
     "pending",
     "show",
@@ -63,6 +69,7 @@ _OPERATIONS = {
     "confirm": "describe",
     "describe": "describe",
     "diff": "diff",
+    "find": "find",
     "list_sections": "list",
     "pending": "describe",
     "show": "show",

@@ -60,6 +60,21 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Match:
+    path: str
+    section: Section
+    score: float  # comparable only within one answer
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Found:
+    results: tuple[Match, ...]  # best first
+    searched: int = 0  # files
+    refused: tuple[Message, ...] = ()
+    skipped: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class FileReport:
     path: str
     status: Status

@@ -9,6 +9,15 @@ from project import CHRISTMAS, GOLDEN, Project
 NODE_MODULES = Path(__file__).parent / "node" / "node_modules"
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    return folder
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """An empty folder to work in, on a fixed date and with none of the user's git settings."""

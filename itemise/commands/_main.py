@@ -17,6 +17,7 @@ _COMMANDS = {
     "check": ("_audit", "check"),
     "describe": ("_describe", "describe"),
     "diff": ("_audit", "diff"),
+    "find": ("_find", "find"),
     "init": ("_init", "init"),
     "list": ("_read", "list_command"),
     "show": ("_read", "show"),

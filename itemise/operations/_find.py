@@ -1,0 +1,58 @@
+"""`find`: the sections most likely to answer a question."""
+
+from contextlib import closing
+
+from itemise._errors import UsageError
+from itemise._results import Found, Message
+from itemise._walk import Paths, walk
+from itemise._workers import Progress
+from itemise.search._cache import Cache
+from itemise.search._gather import gather
+from itemise.search._index import look_up
+from itemise.search._query import Query
+from itemise.search._rank import rank
+
+_MAX_CHARACTERS = 2000
+
+
+def find(
+    words: str,
+    paths: Paths = ".",
+    *,
+    limit: int = 10,
+    cache: bool = True,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Found:
+    """The sections that best match a question or a name, best first, itemised or not.
+
+    Nothing is written but a cache in the user's cache folder.
+    """
+    if not words.strip():
+        raise UsageError("there are no words to find; say what the code does, or give its name")
+    if len(words) > _MAX_CHARACTERS:
+        raise UsageError(
+            f"the question is too long: {len(words):,} characters,"
+            f" and the limit is {_MAX_CHARACTERS:,}"
+        )
+    if limit < 1:
+        raise UsageError(f"limit must be at least 1, not {limit}")
+    query, found = Query(words), walk(paths)
+    project = found.targets[0].settings.root if cache and found.targets else None
+    files = []
+    with closing(Cache(project)) as store:
+        for target, index in gather(found.targets, store, jobs, progress):
+            if isinstance(index, Message):
+                found.refused.append(index)
+            elif index is None:
+                found.skipped.append(target.say("is minified"))
+            else:
+                files.append((target, look_up(index, query.terms)))
+    # Cached files come first, which must not show in the answer.
+    files.sort(key=lambda file: file[0].shown)
+    return Found(
+        results=tuple(rank(query, files, limit)),
+        searched=len(files),
+        refused=tuple(sorted(found.refused, key=str)),
+        skipped=tuple(sorted(found.skipped, key=str)),
+    )

@@ -1,0 +1,1 @@
+"""Private: the index behind `find`, its cache and its ranking. Only `_build` parses."""

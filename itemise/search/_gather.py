@@ -1,0 +1,66 @@
+"""Each file's index as the file is now: from the cache if its bytes are the same, else afresh."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+
+from itemise import _files
+from itemise._errors import RefusedError
+from itemise._results import Message
+from itemise._walk import Target
+from itemise._workers import Progress, run_each
+from itemise.search._cache import Cache, Entry, key_of
+
+# An entry's first byte. Refusals are kept too, or one broken file would be parsed on every run.
+_INDEXED, _MINIFIED, _REFUSED = b"i", b"m", b"r"
+
+
+def gather(
+    targets: Sequence[Target], cache: Cache, jobs: int, progress: Progress | None
+) -> Iterator[tuple[Target, bytes | Message | None]]:
+    """Each target with its index, the reason that it was refused, or None if it is minified."""
+    changed = []
+    for target in targets:
+        if data := _cached(target, cache):
+            yield target, _outcome(target, data)
+        else:
+            changed.append(target)
+    for target, entry in run_each(_make_entry, changed, jobs, progress):
+        if isinstance(entry, Message):
+            yield target, entry
+        else:
+            cache.put(target, entry)
+            yield target, _outcome(target, entry.data)
+    if changed:
+        cache.forget_deleted(targets)
+
+
+def _cached(target: Target, cache: Cache) -> bytes | None:
+    try:
+        sidecar, source = _files.read(target.sidecar), _files.read(target.path)
+    except RefusedError:
+        return None
+    if source is None or os.path.islink(target.sidecar):  # noqa: PTH114  (it never raises)
+        return None
+    return cache.get(target, key_of(target, source, sidecar))
+
+
+def _make_entry(target: Target) -> Entry:
+    from itemise._ignore import is_minified
+    from itemise.operations._source import read_source
+    from itemise.search._build import build_index
+
+    source = read_source(target)
+    key = key_of(target, source.data, source.sidecar_data)
+    try:
+        if not target.named and not source.is_itemised and is_minified(source.text.lines):
+            return Entry(key, _MINIFIED)
+        return Entry(key, _INDEXED + build_index(source))
+    except RefusedError as error:
+        return Entry(key, _REFUSED + json.dumps([error.cause, error.line]).encode())
+
+
+def _outcome(target: Target, data: bytes) -> bytes | Message | None:
+    if data.startswith(_REFUSED):
+        return target.say(*json.loads(data[1:]))
+    return data[1:] if data.startswith(_INDEXED) else None

@@ -1,0 +1,42 @@
+"""Turning code, prose and questions into the same terms."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from Stemmer import Stemmer
+
+_IDENTIFIER = re.compile(r"\w+")
+# Scripts that put no spaces between words are taken a character at a time.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_PART = re.compile(
+    rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[{_UNSPACED}]|[^\W\d_A-Za-z{_UNSPACED}]+"
+)
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LONGEST = 64
+
+
+def identifiers(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return _IDENTIFIER.findall(text)
+
+
+def parts(identifier: str) -> list[str]:
+    """`parseHTTPHeader2` is parse, http, header and 2."""
+    return [part.casefold() for part in _PART.findall(identifier) if len(part) <= _LONGEST]
+
+
+def words(text: str) -> list[str]:
+    return [part for identifier in identifiers(text) for part in parts(identifier)]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer has state, so threads may not share one.
+    return str(Stemmer("english", 0).stemWord(word))
+
+
+def exact(identifier: str) -> str:
+    """The term for a name as it is defined. No word can be mistaken for it."""
+    return f"={identifier.casefold()}"
