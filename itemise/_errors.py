@@ -20,3 +20,10 @@ class RefusedError(ItemiseError):
         super().__init__(cause)
         self.cause = cause
         self.line = line
+
+
+class ChangedMeanwhileError(RefusedError):
+    """Someone else wrote a file between our reading it and our write, or is about to."""
+
+    def __init__(self, cause: str = "changed while itemise was working on it; run it again"):
+        super().__init__(cause)

@@ -7,14 +7,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from itemise._errors import RefusedError
+from itemise import _swap
+from itemise._errors import ChangedMeanwhileError, RefusedError
 
 MAX_BYTES = 32 * 1024 * 1024
 _TEMPORARY = ".itemise.tmp"
-
-
-class ChangedMeanwhileError(RefusedError):
-    """Someone else wrote a file between our reading it and our write."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,30 +90,37 @@ def commit(changes: list[Change]) -> None:
     Everything is staged before anything is replaced, so a full disk changes nothing.
     """
     needed = [change for change in changes if change.needed]
-    if not needed:
+    # The names are fixed, so the run after a kill clears up what that left.
+    litter = [path for change in changes if os.path.lexists(path := _temporary(change.path))]
+    if not needed and not litter:
         return
     try:
         require_writable(changes)
         for change in needed:
             change.path.parent.mkdir(parents=True, exist_ok=True)
         with _locked({change.path.parent for change in changes}), ExitStack() as cleanup:
+            for path in litter:
+                path.unlink(missing_ok=True)
             staged = [_stage(change, cleanup) for change in needed]
             if any(read(change.path) != change.before for change in changes):
-                raise ChangedMeanwhileError("changed while itemise was working on it; run it again")
+                raise ChangedMeanwhileError
             for change, temporary in zip(needed, staged, strict=True):
-                if temporary is None:
+                if temporary is None or change.after is None:
                     change.path.unlink()
                 else:
-                    temporary.replace(change.path)
+                    _swap.replace(change.path, change.before, temporary, change.after)
     except OSError as error:
         raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+
+
+def _temporary(path: Path) -> Path:
+    return path.with_name(f".{path.name[-100:]}{_TEMPORARY}")
 
 
 def _stage(change: Change, cleanup: ExitStack) -> Path | None:
     if change.after is None:
         return None
-    # The name is fixed, so the run after a kill clears up what that left.
-    temporary = change.path.with_name(f".{change.path.name[-100:]}{_TEMPORARY}")
+    temporary = _temporary(change.path)
     temporary.unlink(missing_ok=True)
     cleanup.callback(temporary.unlink, missing_ok=True)
     original = change.path.stat() if change.before is not None and change.path.exists() else None

@@ -7,8 +7,14 @@ from datetime import date
 from functools import partial
 
 from itemise import _files
-from itemise._errors import AddressError, ItemiseError, RefusedError, UsageError
-from itemise._files import Change, ChangedMeanwhileError
+from itemise._errors import (
+    AddressError,
+    ChangedMeanwhileError,
+    ItemiseError,
+    RefusedError,
+    UsageError,
+)
+from itemise._files import Change
 from itemise._guards import Guards
 from itemise._model import format_number
 from itemise._results import FileIndex, Listing, Message
