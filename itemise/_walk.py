@@ -87,11 +87,17 @@ def _is_document(path: Path) -> bool:
 
 
 class Scope:
-    """What a walk from the top of a project would say of one path, which need not exist."""
+    """What a walk from the top of a project would say of one path, which need not exist.
 
-    def __init__(self) -> None:
+    The `named` folders count as walked themselves, whatever would keep a walk out of them.
+    """
+
+    def __init__(self, named: Iterable[Path] = ()) -> None:
         self.finder = SettingsFinder()
-        self._folders: dict[Path, tuple[str | None, _ignore.Rules]] = {}
+        self._folders: dict[Path, tuple[str | None, _ignore.Rules]] = {
+            folder: (None, _ignore.rules_in(folder, _ignore.rules_above(folder)))
+            for folder in named
+        }
 
     def reason_to_skip(self, path: Path, *, is_document: bool = False) -> str | None:
         settings = self.finder.for_folder(path.parent)

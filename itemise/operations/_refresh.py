@@ -1,10 +1,11 @@
 """Updating one file: plan, prove, write."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from itemise._errors import RefusedError
-from itemise._files import Change, ChangedMeanwhileError
+from itemise._errors import ChangedMeanwhileError, RefusedError
+from itemise._files import Change
 from itemise._ignore import says_generated
 from itemise._model import Marker, Number, Role, Row, Sum, format_number
 from itemise._proof import failure, prove_marked
@@ -31,6 +32,8 @@ class Options:
     incoming: tuple[Row, ...] = ()
     departed: tuple[Row, ...] = ()  # set-aside rows that another file has taken
     vouched: frozenset[Number] = frozenset()  # markers that came with code from another file
+    draft: Change | None = None  # a write of the sidecar to plan afresh from, if it still stands
+    before_write: Callable[[list[Change]], None] | None = None  # may raise to prevent it
 
     def writes_markers(self, target: Target) -> bool:
         return target.settings.markers if self.markers is None else self.markers
@@ -59,6 +62,9 @@ def refresh(target: Target, options: Options) -> Outcome:
 
 def _refresh_once(target: Target, options: Options) -> Outcome:
     source = read_source(target, adopt=options.adopt)
+    saved_sidecar = source.sidecar_data
+    if options.draft and options.draft.after == saved_sidecar:
+        source.sidecar_data = options.draft.before
     if reason := source.reason_to_leave():
         if target.named:
             raise RefusedError(reason)
@@ -88,8 +94,10 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     data = plan.source.text.encode() if plan.source.text != source.text else source.data
     changes = [
         Change(target.path, source.data, data),
-        Change(target.sidecar, source.sidecar_data, sidecar_data),
+        Change(target.sidecar, saved_sidecar, sidecar_data),
     ]
+    if options.before_write:
+        options.before_write(changes)
     report = replace(
         apply(target, changes, dry_run=options.dry_run),
         sections=len(plan.entries),
