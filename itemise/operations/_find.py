@@ -39,7 +39,7 @@ def find(
         raise UsageError(f"limit must be at least 1, not {limit}")
     query, found = Query(words), walk(paths)
     project = found.targets[0].settings.root if cache and found.targets else None
-    files = []
+    files = {}
     with closing(Cache(project)) as store:
         for target, index in gather(found.targets, store, jobs, progress):
             if isinstance(index, Message):
@@ -47,9 +47,7 @@ def find(
             elif index is None:
                 found.skipped.append(target.say("is minified"))
             else:
-                files.append((target, look_up(index, query.terms)))
-    # Cached files come first, which must not show in the answer.
-    files.sort(key=lambda file: file[0].shown)
+                files[target.shown] = look_up(index, query.terms)
     return Found(
         results=tuple(rank(query, files, limit)),
         searched=len(files),

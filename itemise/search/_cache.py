@@ -37,11 +37,16 @@ class Entry(NamedTuple):
 
 def key_of(target: Target, source: bytes, sidecar: bytes | None) -> bytes:
     settings = target.settings
-    sizes = len(source), sidecar is None
-    digest = sha256(repr((_program(), settings.max_depth, settings.line_length, sizes)).encode())
+    facts = _program(), path_in_project(target), settings.max_depth, settings.line_length
+    digest = sha256(repr((facts, len(source), sidecar is None)).encode())
     digest.update(source)
     digest.update(sidecar or b"")
     return digest.digest()
+
+
+def path_in_project(target: Target) -> str:
+    """The same from whichever folder the command is run."""
+    return "/".join(target.path.parts[len(target.settings.root.parts) :])
 
 
 @cache

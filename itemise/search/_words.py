@@ -13,6 +13,8 @@ _PART = re.compile(
     rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[{_UNSPACED}]|[^\W\d_A-Za-z{_UNSPACED}]+"
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
+_BRITISH_S = re.compile(r"(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ation)")
+_BRITISH_U = re.compile(r"(?<=\w{3}o)u(?=r(?:s?$|ed|ing))")
 _LONGEST = 64
 
 
@@ -33,10 +35,12 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    american = _BRITISH_U.sub("", _BRITISH_S.sub("z", word))
     # A stemmer has state, so threads may not share one.
-    return str(Stemmer("english", 0).stemWord(word))
+    return str(Stemmer("english", 0).stemWord(american))
 
 
-def exact(identifier: str) -> str:
-    """The term for a name as it is defined. No word can be mistaken for it."""
-    return f"={identifier.casefold()}"
+def name_terms(name: str) -> tuple[str, str]:
+    """The terms for a whole name, as it is spelt and in any case. No word looks like them."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    return f"={name}", f"~{name.casefold()}"
