@@ -3,12 +3,10 @@
 The names in `__all__` are the whole public API. Every submodule and sub-package is private.
 """
 
-from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
-
 from itemise._version import __version__
 
-if _TYPE_CHECKING:
+TYPE_CHECKING = False  # importing typing would slow every hook
+if TYPE_CHECKING:
     from itemise._errors import AddressError, ItemiseError, UsageError
     from itemise._results import (
         Audit,
@@ -77,15 +75,20 @@ _OPERATIONS = {
     "update": "update",
 }
 
-if not _TYPE_CHECKING:
+if not TYPE_CHECKING:
     # Lazy, so that each command pays only for what it uses.
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name not in __all__:
             raise AttributeError(f"module 'itemise' has no attribute {name!r}")
         home = "_errors" if name.endswith("Error") else "_results"
         if name in _OPERATIONS:
             home = f"operations._{_OPERATIONS[name]}"
-        return getattr(_import_module(f"itemise.{home}"), name)
+        return getattr(import_module(f"itemise.{home}"), name)
 
     def __dir__() -> list[str]:
         return __all__
+
+
+del TYPE_CHECKING

@@ -20,6 +20,7 @@ _TYPES = {
     "line-numbers": bool,
     "sidecar-dir": str,
     "date-format": str,
+    "read-hook": str,
 } | dict.fromkeys(_LEAST, int)
 _TYPE_NAMES = {
     list: "a list of strings",
@@ -44,6 +45,7 @@ class Settings:
     line_numbers: bool | None = None  # None: only where there are no markers
     sidecar_dir: str | None = None
     date_format: str = "dd/mm/yy"
+    read_hook: str = "outline"
 
     def sidecar_of(self, source: Path) -> Path:
         if self.sidecar_dir is not None:
@@ -127,6 +129,8 @@ def _value(key: str, value: Any, root: Path) -> Any:
         value = _DATE_ALIASES.get(value.lower(), value.lower())
         if value not in FORMATS:
             raise ValueError(f"date-format must be 'dd/mm/yy' or 'iso', not {value!r}")
+    if key == "read-hook" and (value := value.lower()) not in ("outline", "advice", "off"):
+        raise ValueError(f"read-hook must be 'outline', 'advice' or 'off', not {value!r}")
     if key in ("select", "ignore"):
         return parse_codes(value)
     if key == "sidecar-dir":

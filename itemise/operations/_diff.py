@@ -44,7 +44,7 @@ def diff(
     for path, origin in sorted(changed_files(repository, commit).items()):
         if named and not any(map(path.is_relative_to, named)):
             continue
-        if path in named or not (path.is_symlink() or scope.reason_to_skip(path)):
+        if path in named or not (path.resolve() != path or scope.reason_to_skip(path)):
             settings = scope.finder.for_folder(path.parent)
             shown = Path(os.path.relpath(path, here)).as_posix()
             origins[Target(path, shown, settings, settings.sidecar_of(path), path in named)] = (

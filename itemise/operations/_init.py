@@ -6,7 +6,6 @@ from pathlib import Path
 
 from itemise import _files
 from itemise._files import Change
-from itemise._git import repository_of
 from itemise._ignore import folder_reason
 from itemise._settings import SettingsFinder, read_settings
 from itemise._text import decode
@@ -20,6 +19,7 @@ _SETTINGS = """\
 # min-lines = 200           # a folder walk marks no shorter file
 # markers = true            # false writes sidecars and leaves the source alone
 # date-format = "dd/mm/yy"  # or "iso"
+# read-hook = "outline"     # or "advice" or "off": an agent's whole read of a long file
 # ignore = []               # codes that `itemise check` is not to report
 
 # To keep sidecars in one folder instead of beside their sources:
@@ -41,11 +41,6 @@ _PUBLISHERS = {
     "AndroidManifest.xml": "Android's build",
 }
 _SEARCH_DEPTH = 3
-
-
-def project_top() -> Path:
-    here = Path.cwd().resolve()
-    return repository_of(here) or SettingsFinder().for_folder(here).root
 
 
 def basic_changes(top: Path) -> list[Change]:

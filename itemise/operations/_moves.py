@@ -25,7 +25,12 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
     carried = [offer for offer in offers if any(offer[1].number in v for v in vouched.values())]
     incoming = _destinations(offers, [*lost, *left, *carried], outcomes)
 
-    again = Options(options.today, markers=options.markers, before_write=options.before_write)
+    again = Options(
+        options.today,
+        markers=options.markers,
+        upkeep=options.upkeep,
+        before_write=options.before_write,
+    )
     departed: dict[Target, list[Row]] = defaultdict(list)
     for home in (target for target in outcomes if target in incoming or target in vouched):
         offered, numbers = incoming.get(home, []), vouched.get(home, frozenset())

@@ -29,6 +29,7 @@ class Options:
     renumber: bool = False
     prune: bool = False
     adopt: bool = False
+    upkeep: bool = False  # nobody asked for this file, so it stays as itemised as it is
     incoming: tuple[Row, ...] = ()
     departed: tuple[Row, ...] = ()  # set-aside rows that another file has taken
     vouched: frozenset[Number] = frozenset()  # markers that came with code from another file
@@ -71,6 +72,10 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
         return Outcome(skipped(target.say(reason)))
     settings = target.settings
     markers = options.writes_markers(target)
+    if options.upkeep:
+        if not source.is_itemised or (source.sidecar and source.sidecar.is_legacy):
+            return Outcome(skipped(target.say("has not been itemised by itemise")))
+        markers &= not (source.sidecar and source.sidecar.markerless)
     if source.sidecar and options.vouched:
         source.sidecar.lookalikes = sorted(set(source.sidecar.lookalikes) - options.vouched)
     if options.renumber and not markers and source.document.markers:

@@ -5,7 +5,7 @@ from functools import partial
 
 from itemise._guards import Guards
 from itemise._results import FileReport, Message, Report
-from itemise._walk import Paths, Target, display, walk
+from itemise._walk import Paths, Target, Walk, display, walk
 from itemise._workers import Progress, attempt, run_each
 from itemise.operations._moves import follow_moves
 from itemise.operations._refresh import Options, Outcome, refresh
@@ -35,6 +35,18 @@ def update(
     """
     options = Options(today(), dry_run, markers, renumber, prune, adopt)
     found = walk(paths, as_walked=as_walked)
+    return update_found(found, options, skip_dirty=skip_dirty, jobs=jobs, progress=progress)
+
+
+def update_found(
+    found: Walk,
+    options: Options,
+    *,
+    skip_dirty: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    dry_run, prune = options.dry_run, options.prune
     reports = walk_reports(found)
     targets = permitted(found.targets, Guards(skip_dirty=skip_dirty), reports)
 

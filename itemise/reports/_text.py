@@ -26,10 +26,11 @@ def listing_lines(listing: Listing, *, full: bool) -> Iterator[str]:
         if file.sections or len(listing.files) == 1:
             yield f"{file.path}{'' if file.itemised else ' (not itemised)'}"
         for section in file.sections:
-            yield f"{section.number} {section.start}-{section.end} {_entry(section, full)}"
+            entry = section_entry(section, full=full)
+            yield f"{section.number} {section.start}-{section.end} {entry}"
 
 
-def _entry(section: Section, full: bool) -> str:
+def section_entry(section: Section, *, full: bool) -> str:
     description, label = section.description, section.label
     if section.state in ("written", "review"):
         text = description if description.startswith(label) else f"{label}: {description}"

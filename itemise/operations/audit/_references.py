@@ -65,6 +65,9 @@ class References:
                 f"{names[-1]}#{number} names a file that does not exist; {{}} shows the others"
             )
             return message, command("list", "--depth", "1")
+        top = repository_of(document.path.parent)
+        if top and not files[0].is_relative_to(top):
+            return None  # another checkout need not have it
         numbers = [self._numbers(file) for file in files]
         if any(known is None or parse_number(number) in known for known in numbers):
             return None

@@ -1,0 +1,1 @@
+"""Private: the doors for coding agents, and setting their clients up."""

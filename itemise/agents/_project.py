@@ -1,0 +1,23 @@
+"""The bounds within which a hook or the server may read and write."""
+
+import os
+from pathlib import Path
+
+from itemise._git import repository_of
+from itemise._settings import SettingsFinder
+from itemise._walk import Target, display, target_for
+
+
+def project_top() -> Path:
+    here = Path.cwd().resolve()
+    return repository_of(here) or SettingsFinder().for_folder(here).root
+
+
+def is_inside(path: str | Path, top: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(top)
+
+
+def targets_inside(paths: list[str]) -> list[Target]:
+    """A hook runs before the client asks leave for a file elsewhere, so it keeps out of those."""
+    top = project_top()
+    return [target_for(display(Path(path).resolve())) for path in paths if is_inside(path, top)]

@@ -1,0 +1,70 @@
+"""Before a whole read of a long file."""
+
+import hashlib
+import shlex
+import time
+from contextlib import suppress
+from functools import partial
+
+from platformdirs import user_cache_path
+
+from itemise._results import FileIndex
+from itemise._walk import Target
+from itemise.agents._events import Event
+from itemise.agents._project import targets_inside
+from itemise.parsers._registry import extension_of
+
+# After this long the outline has probably left the agent's context.
+_REMEMBERED_SECONDS = 3600
+# Clients cut an answer at 10,000 characters, and JSON adds its escapes.
+_ROOM = 8800
+
+
+def before_whole_read(event: Event) -> str | None:
+    for target in targets_inside(event.paths):
+        mode = target.settings.read_hook
+        if mode != "off" and extension_of(target.path) and _is_first_request(event, target):
+            return _outline_or_advice(event, target)
+    return None
+
+
+def _outline_or_advice(event: Event, target: Target) -> str | None:
+    from itemise._workers import attempt
+    from itemise.operations._list import index_file
+    from itemise.reports._outline import folded_outline
+    from itemise.sidecars._dates import today
+
+    index = attempt(partial(index_file, depth=None, day=today()), target)
+    if not isinstance(index, FileIndex) or len(index.sections) < 2:
+        return None
+    path = shlex.quote(target.shown)
+    size = f"{target.shown} is long, and has {len(index.sections):,} numbered sections."
+    if target.settings.read_hook == "advice":
+        return event.context(
+            f"{size} `itemise list {path}` gives their lines, so one can be read with an offset "
+            'and a limit; `itemise find "what it does"` names the likeliest.'
+        )
+    heading = (
+        f"{size} This is its outline instead. A read with an offset and a limit gets one section, "
+        f"and the same request again gets the whole file. `itemise list {path}` unfolds every "
+        'section; `itemise find "what it does"` searches them.\n'
+        "number offset limit description (+sections inside)"
+    )
+    outline = folded_outline(index.sections, _ROOM - len(heading.encode(errors="replace")))
+    return event.deny("\n".join([heading, *outline]))
+
+
+def _is_first_request(event: Event, target: Target) -> bool:
+    """Raises OSError if the request cannot be remembered, so that no read is refused for ever."""
+    folder = user_cache_path("itemise") / "outlined"
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.iterdir():
+        with suppress(FileNotFoundError):
+            if abs(time.time() - old.stat().st_mtime) > _REMEMBERED_SECONDS:
+                old.unlink()
+    name = hashlib.blake2s(repr((event.reader, target.path)).encode()).hexdigest()
+    try:
+        (folder / name).touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True

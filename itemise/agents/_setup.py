@@ -1,0 +1,71 @@
+"""`init --agent`: the changes that set clients up in a project, or undo that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from itemise import _files
+from itemise._errors import RefusedError
+from itemise._files import Change
+from itemise._walk import display
+from itemise.agents._clients import Client, clients
+from itemise.agents._pieces import Piece
+
+
+@dataclass(slots=True)
+class Setup:
+    changes: dict[Path, Change] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+
+
+def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, remove: bool) -> Setup:
+    setup, known = Setup(), {name: _fitted(client, top) for name, client in clients().items()}
+    others = (c for name, c in known.items() if name not in names and _is_set_up(c, top))
+    shared = {piece.name for client in others for piece in client.servers} if remove else set()
+    for client in map(known.__getitem__, names):
+        servers = [piece for piece in client.servers if piece.name not in shared]
+        for piece in (client.instructions, *client.extras, *(servers if mcp or remove else ())):
+            path = _path_of(piece, top)
+            try:
+                old = setup.changes.get(path) or Change(path, *[_files.read_to_edit(path)] * 2)
+                after = piece.removed(old.after) if remove else piece.added(old.after)
+                _files.require_writable([change := replace(old, after=after)])
+                setup.changes[path] = change
+            except RefusedError as error:
+                cause = error.cause.removeprefix(f"{path.name} ")
+                setup.refused.append(f"{display(path)}: left alone, as it {cause}")
+        if not remove:
+            setup.advice += filter(None, (client.advice, client.server_advice * mcp))
+    return setup
+
+
+def _fitted(client: Client, top: Path) -> Client:
+    """Where a project keeps its instructions in the client's other place, ours go there too."""
+    name = client.instructions.name
+    for other in _other_places(name):
+        if (top / other).is_file() and not (top / name).exists():
+            return replace(client, instructions=replace(client.instructions, name=other))
+    return client
+
+
+def _other_places(name: str) -> Iterator[str]:
+    if name == "CLAUDE.md":
+        yield ".claude/CLAUDE.md"
+    elif name.startswith(".clinerules/"):
+        yield ".clinerules"
+
+
+def _path_of(piece: Piece, top: Path) -> Path:
+    """CLAUDE.md is often a link to AGENTS.md. Any other link is refused when it is read."""
+    path = top / piece.name
+    real = path.resolve()
+    return real if path.suffix == real.suffix == ".md" and real.is_relative_to(top) else path
+
+
+def _is_set_up(client: Client, top: Path) -> bool:
+    try:
+        data = _files.read_to_edit(_path_of(client.instructions, top))
+        return client.instructions.removed(data) != data
+    except RefusedError:
+        return False

@@ -1,0 +1,161 @@
+"""`itemise init --agent`, and the commands that it installs, run through a shell."""
+
+import json
+import os
+import tomllib
+
+import pytest
+import yaml
+from agents import claude, copilot, installed_commands, long_source, through_shell
+
+AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
+HOOK_FILES = {
+    "claude": ".claude/settings.json",
+    "copilot": ".github/hooks/itemise.json",
+    "codex": ".codex/hooks.json",
+    "cursor": ".cursor/hooks.json",
+}
+GARBAGE = (b"", b"\xff\0", b"[]", b'{"hook_event_name": 7}', b'{"toolName": "view", "toolArgs": 1}')
+THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh"}]}
+
+
+@pytest.fixture(autouse=True)
+def home(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    project.git("init")
+
+
+def events(project, agent):
+    """By the names in the client's file: after an edit of bank.py, and at the end of a turn."""
+    if agent == "copilot":
+        result = {"resultType": "success", "textResultForLlm": ""}
+        edit = copilot(project, "edit", "bank.py", toolResult=result)
+        stop = {"timestamp": 1, "cwd": str(project.folder), "stopReason": "end_turn"}
+        return {"postToolUse": edit, "agentStop": stop}
+    if agent == "cursor":
+        common = {"conversation_id": "one", "workspace_roots": [str(project.folder)]}
+        edit = {"file_path": str(project.folder / "bank.py"), "edits": []}
+        named = {"afterFileEdit": edit, "stop": {"status": "completed"}}
+        return {name: common | rest | {"hook_event_name": name} for name, rest in named.items()}
+    patch = "*** Begin Patch\n*** Update File: bank.py\n@@\n-a\n+b\n*** End Patch"
+    edit = claude(project, "PostToolUse", "Edit", "bank.py")
+    if agent == "codex":
+        edit = claude(project, "PostToolUse", "apply_patch", command=patch)
+    return {"PostToolUse": edit, "Stop": claude(project, "Stop") | {"stop_hook_active": False}}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize("agent", HOOK_FILES)
+def test_each_installed_command(project, agent):
+    project.run("init", "--agent", agent)
+    commands = installed_commands(project.read(HOOK_FILES[agent]))
+    project.itemise("bank.py")
+    project.write("long.py", long_source())
+    project.edit("bank.py", "ValueError", "KeyError")
+    project.append("bank.py", "\n\ndef report(accounts):\n    return accounts\n")
+    (after_edit, edit), (at_stop, stop) = events(project, agent).items()
+    reads = {
+        "PreToolUse": claude(project, "PreToolUse", "Read", "long.py"),
+        "preToolUse": copilot(project, "view", "long.py"),
+    }
+    before = project.files()
+    for name, command in commands.items():
+        assert through_shell(command, (events(project, agent) | reads)[name], "/nowhere") == ""
+        assert {through_shell(command, payload) for payload in GARBAGE} == {""}
+        if name in reads:
+            first, second = (through_shell(command, reads[name]) for _ in range(2))
+            assert '"deny"' in first and second == ""
+    assert project.files() == before
+
+    first, second = (through_shell(commands[after_edit], edit) for _ in range(2))
+    assert "called by 2.1" in first and "permissionDecision" not in first and second == ""
+    assert project.bytes("bank.py") == before["bank.py"]
+    assert [through_shell(commands[at_stop], stop) for _ in range(2)] == ["", ""]
+    assert project.findings("bank.py", status=0) == []
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_set_up_twice_and_removed(project, agent):
+    assert "+- `itemise find" in project.run("init", "--agent", agent, "--dry-run").stdout
+    assert project.files() == {}
+    project.run("init", "--agent", agent, "--mcp")
+    before = project.files()
+    assert project.run("init", "--agent", agent, "--mcp").stdout == ""
+    assert project.files() == before
+    project.run("init", "--agent", agent, "--remove")
+    assert [path.name for path in project.folder.iterdir()] == [".git"]
+
+
+def test_it_merges_into_what_is_there_and_leaves_it_as_it_was(project):
+    def saved(value):
+        return (
+            b"\xef\xbb\xbf"
+            + json.dumps(value, indent="\t", ensure_ascii=False).replace("\n", "\r\n").encode()
+        )
+
+    project.write("CLAUDE.md", b"# Rules\r\n\r\nBe brief.")
+    project.write(
+        ".claude/settings.json", saved({"env": {"A": "é"}, "hooks": {"PreToolUse": [THEIR_HOOK]}})
+    )
+    project.write(".mcp.json", saved({"mcpServers": {"other": {"command": "other"}}}))
+    project.write(".codex/config.toml", 'model = "any"  # ours\n')
+    project.write(".clinerules", "Be brief.\n")
+    before = project.files()
+    agents = ["--agent=claude", "--agent=codex", "--agent=cline"]
+    project.run("init", *agents, "--mcp")
+    assert project.read("CLAUDE.md").startswith("# Rules\r\n\r\nBe brief.\r\n\r\n<!-- itemise")
+    assert "itemise find" in project.read(".clinerules")
+    assert (
+        json.loads(project.bytes(".claude/settings.json"))["hooks"]["PreToolUse"][0] == THEIR_HOOK
+    )
+    assert list(json.loads(project.bytes(".mcp.json"))["mcpServers"]) == ["other", "itemise"]
+    assert tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]["itemise"]["args"]
+    skill = project.read(".claude/skills/itemise/SKILL.md")
+    assert yaml.safe_load(skill.split("---")[1])["name"] == "itemise" and "--pending" in skill
+    project.run("init", *agents, "--remove")
+    assert project.files() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (".claude/settings.json", '{"env": {}, // a comment\n}'),
+        (".claude/settings.json", '{"hooks": []}'),
+        (".claude/settings.json", "[]"),
+        (".claude/skills/itemise/SKILL.md", "Our own skill\n"),
+        ("CLAUDE.md", "<!-- itemise:begin -->\nAll the rest\n"),
+    ],
+)
+def test_a_file_that_it_cannot_take_is_left_and_named(project, name, content):
+    project.write(name, content)
+    assert f"{name}: left alone" in project.run("init", "--agent=claude", "--mcp", status=1).stderr
+    assert project.read(name) == content
+    assert project.exists(".mcp.json")
+
+
+def test_the_users_own_changes_stay(project):
+    project.run("init", "--agent=claude")
+    project.edit("CLAUDE.md", "Tell sub-agents so too.", "Our wording.")
+    project.edit(".claude/settings.json", "&& itemise hook", "&& uv run itemise hook")
+    before = project.files()
+    project.run("init", "--agent=claude")
+    assert project.files() == before
+
+
+def test_a_shared_server_stays_until_its_last_client_goes(project):
+    project.run("init", "--agent=claude", "--agent=copilot", "--mcp")
+    project.run("init", "--agent=copilot", "--remove")
+    assert project.exists(".mcp.json")
+    project.run("init", "--agent=claude", "--remove")
+    assert project.files() == {}
+
+
+def test_links(project, tmp_path):
+    project.write("AGENTS.md", "Be brief.\n")
+    (project.folder / "CLAUDE.md").symlink_to("AGENTS.md")
+    (tmp_path / "outside").mkdir()
+    (project.folder / ".claude").symlink_to(tmp_path / "outside")
+    project.run("init", "--agent=claude", "--agent=codex", status=1)
+    assert (project.folder / "CLAUDE.md").is_symlink()
+    assert project.read("AGENTS.md").count("itemise:begin") == 1
+    assert list((tmp_path / "outside").iterdir()) == []
