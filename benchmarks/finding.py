@@ -79,9 +79,12 @@ def measure(command, tree):
 
 
 def speed(tree, scratch):
+    # An installed copy has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
     command = [sys.executable, "-m", "itemise", "find"]
     questions = [question for question, _, _ in read_questions(QUESTIONS / "library-held-out.tsv")]
-    ctags = ["ctags", "-R", "--languages=Python", "-f", scratch / "tags"]
+    ctags = ["ctags", "-R", "-f", scratch / "tags"]
     cold, cold_memory = measure([*command, "--no-cache", questions[0]], tree)
     measure([*command, questions[0]], tree)
     # In turn, so that both feel the same load.

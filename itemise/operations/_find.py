@@ -8,7 +8,7 @@ from itemise._walk import Paths, walk
 from itemise._workers import Progress
 from itemise.search._cache import Cache
 from itemise.search._gather import gather
-from itemise.search._index import look_up
+from itemise.search._index import IndexReader
 from itemise.search._query import Query
 from itemise.search._rank import rank
 
@@ -39,7 +39,7 @@ def find(
         raise UsageError(f"limit must be at least 1, not {limit}")
     query, found = Query(words), walk(paths)
     project = found.targets[0].settings.root if cache and found.targets else None
-    files = {}
+    reader, files = IndexReader(query.terms), {}
     with closing(Cache(project)) as store:
         for target, index in gather(found.targets, store, jobs, progress):
             if isinstance(index, Message):
@@ -47,7 +47,7 @@ def find(
             elif index is None:
                 found.skipped.append(target.say("is minified"))
             else:
-                files[target.shown] = look_up(index, query.terms)
+                files[target.shown] = reader.look_up(index)
     return Found(
         results=tuple(rank(query, files, limit)),
         searched=len(files),

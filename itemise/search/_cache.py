@@ -19,6 +19,8 @@ from itemise._walk import Target
 
 _PACKAGE = Path(__file__).parent.parent
 _SCHEMA = """
+    PRAGMA page_size = 16384;
+    PRAGMA cache_size = 16;
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS files (
         path BLOB, named INTEGER, key BLOB, checksum INTEGER, data BLOB, PRIMARY KEY (path, named)
@@ -72,8 +74,18 @@ class Cache:
         if project is not None:
             # Two installs have different keys, and would overwrite each other in one file.
             name = sha256(os.fsencode(f"{project}\0{_PACKAGE}")).hexdigest()[:24]
-            self._file = user_cache_path("itemise", appauthor=False) / f"find-{name}.sqlite"
-            self._open()
+            with suppress(RuntimeError):  # the user has no home folder
+                self._file = user_cache_path("itemise", appauthor=False) / f"find-{name}.sqlite"
+                self._open()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One lock for many calls of `get`, since taking it costs as much as a read."""
+        self._attempt("BEGIN")
+        try:
+            yield
+        finally:
+            self._attempt("COMMIT")
 
     def get(self, target: Target, key: bytes) -> bytes | None:
         if self._database:
@@ -109,6 +121,11 @@ class Cache:
         self._save()
         self._disconnect()
 
+    def _attempt(self, statement: str) -> None:
+        if self._database:
+            with suppress(sqlite3.Error):
+                self._database.execute(statement)
+
     def _save(self) -> None:
         rows, self._unsaved, self._unsaved_bytes = self._unsaved, [], 0
         if self._database and rows:
@@ -117,7 +134,7 @@ class Cache:
 
     def _open(self) -> None:
         with self._surviving():
-            # It holds the words of the user's code, so the folder is theirs alone.
+            # It holds names and descriptions from the user's code, so the folder is theirs alone.
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._file.exists():
                 _remove_unused(self._file.parent)

@@ -1,7 +1,6 @@
 """Each file's index as the file is now: from the cache if its bytes are the same, else afresh."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 
 from itemise import _files
@@ -13,6 +12,7 @@ from itemise.search._cache import Cache, Entry, key_of
 
 # An entry's first byte. Refusals are kept too, or one broken file would be parsed on every run.
 _INDEXED, _MINIFIED, _REFUSED = b"i", b"m", b"r"
+_BATCH = 1000
 
 
 def gather(
@@ -20,12 +20,15 @@ def gather(
 ) -> Iterator[tuple[Target, bytes | Message | None]]:
     """Each target with its index, the reason that it was refused, or None if it is minified."""
     changed = []
-    for target in targets:
-        if data := _cached(target, cache):
-            yield target, _outcome(target, data)
-        else:
-            changed.append(target)
-    for target, entry in run_each(_make_entry, changed, jobs, progress):
+    with cache.reading():
+        for target in targets:
+            if data := _cached(target, cache):
+                yield target, _outcome(target, data)
+            else:
+                changed.append(target)
+    for done, (target, entry) in enumerate(_make_entries(changed, jobs), 1):
+        if progress:
+            progress(done, len(changed))
         if isinstance(entry, Message):
             yield target, entry
         else:
@@ -40,9 +43,15 @@ def _cached(target: Target, cache: Cache) -> bytes | None:
         sidecar, source = _files.read(target.sidecar), _files.read(target.path)
     except RefusedError:
         return None
-    if source is None or os.path.islink(target.sidecar):  # noqa: PTH114  (it never raises)
+    if source is None or (sidecar is not None and target.sidecar.is_symlink()):
         return None
     return cache.get(target, key_of(target, source, sidecar))
+
+
+def _make_entries(targets: list[Target], jobs: int) -> Iterator[tuple[Target, Entry | Message]]:
+    # A pool holds on to its results, so each is given only so many files.
+    for start in range(0, len(targets), _BATCH):
+        yield from run_each(_make_entry, targets[start : start + _BATCH], jobs, None)
 
 
 def _make_entry(target: Target) -> Entry:

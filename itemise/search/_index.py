@@ -7,12 +7,14 @@ import json
 import struct
 import zlib
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from datetime import date
-from itertools import accumulate, chain
+from hashlib import blake2b
+from itertools import accumulate, chain, compress
+from operator import and_
 from typing import NamedTuple
 
 from itemise._results import Section
@@ -22,7 +24,9 @@ WEIGHT_UNIT = 1 / 40
 PRIOR_UNIT = 1 / 200
 # A posting is a section's place in the file, with the term's weight there in its low byte.
 WHOLE_FILE = 0  # the place for what the file's path and head say
-_SIZES = struct.Struct("4I")
+# One bit for each term rules out most of those that a file lacks, without a search.
+_SIEVE_BITS = 4096
+_HEADER = struct.Struct(f"{_SIEVE_BITS // 8}s4I")
 _FIELDS = [field.name for field in fields(Section)]
 
 
@@ -37,7 +41,7 @@ class Record(NamedTuple):
 class Hits(NamedTuple):
     """The part of a file's index that one question needs."""
 
-    postings: dict[str, Sequence[int]]  # heaviest first
+    postings: dict[str, Sequence[int]]  # heaviest first, and the whole file's last
     priors: bytes  # by place: how likely such a section is to be an answer at all
     packed_records: bytes
 
@@ -60,27 +64,51 @@ class IndexWriter:
         self._lines.append(_line(record) if record else "")
 
     def pack(self) -> bytes:
-        terms = sorted(self._postings)
-        lists = [sorted(self._postings[term], key=lambda p: -(p & 255)) for term in terms]
+        terms = sorted(self._postings, key=_fingerprint)
+        prints = array("Q", map(_fingerprint, terms))
+        lists = [sorted(self._postings[term], key=_heaviest_first) for term in terms]
+        sieve = bytearray(_SIEVE_BITS // 8)
+        for each in prints:
+            sieve[each % _SIEVE_BITS // 8] |= 1 << each % 8
         parts = [
-            "\n".join(terms).encode(),
+            prints.tobytes(),
             array("I", accumulate(map(len, lists), initial=0)).tobytes(),
             array("I", chain.from_iterable(lists)).tobytes(),
             bytes(self._priors),
         ]
         records = zlib.compress("\n".join(self._lines).encode())
-        return b"".join([_SIZES.pack(*map(len, parts)), *parts, records])
+        return b"".join([_HEADER.pack(sieve, *map(len, parts)), *parts, records])
 
 
-def look_up(index: bytes, wanted: frozenset[bytes]) -> Hits:
-    ends = list(accumulate(_SIZES.unpack_from(index), initial=_SIZES.size))
-    terms = index[ends[0] : ends[1]].split(b"\n")
-    starts, every = (array("I", index[ends[n] : ends[n + 1]]) for n in (1, 2))
-    postings: dict[str, Sequence[int]] = {}
-    for term in wanted.intersection(terms):
-        place = bisect_left(terms, term)
-        postings[term.decode()] = every[starts[place] : starts[place + 1]]
-    return Hits(postings, index[ends[3] : ends[4]], index[ends[4] :] if postings else b"")
+class IndexReader:
+    """Looks up the same terms in many files."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._terms = [(term, _fingerprint(term)) for term in terms]
+        self._bits = [1 << each % 8 for _, each in self._terms]
+        self._bytes = [each % _SIEVE_BITS // 8 for _, each in self._terms]
+
+    def look_up(self, index: bytes) -> Hits:
+        sieve, *sizes = _HEADER.unpack_from(index)
+        ends = list(accumulate(sizes, initial=_HEADER.size))
+        prints, starts, every = (
+            array(c, index[ends[n] : ends[n + 1]]) for n, c in enumerate("QII")
+        )
+        postings: dict[str, Sequence[int]] = {}
+        likely = map(and_, self._bits, map(sieve.__getitem__, self._bytes))
+        for term, wanted in compress(self._terms, likely):
+            place = bisect_right(prints, wanted) - 1
+            if prints[place] == wanted:
+                postings[term] = every[starts[place] : starts[place + 1]]
+        return Hits(postings, index[ends[3] : ends[4]], index[ends[4] :] if postings else b"")
+
+
+def _fingerprint(term: str) -> int:
+    return int.from_bytes(blake2b(term.encode(), digest_size=8).digest())
+
+
+def _heaviest_first(posting: int) -> tuple[bool, int]:
+    return posting >> 8 == WHOLE_FILE, -(posting & 255)
 
 
 def _line(record: Record) -> str:

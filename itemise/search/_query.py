@@ -40,8 +40,7 @@ class Query:
         name = text.strip(_QUOTES).removesuffix("()")
         # The terms that a definition has if the whole question is its name.
         self.names = name_terms(name.replace("::", ".")) + name_terms(name)
-        terms = [*self.names, *(term for each in self.words.values() for term in each)]
-        self.terms = frozenset(term.encode() for term in terms)
+        self.terms = set(self.names).union(*self.words.values())
 
 
 def _stand_ins(word: str) -> dict[str, float]:

@@ -53,16 +53,17 @@ class Scorer:
     def ceiling(self, hits: Hits) -> float:
         """No section of this file scores more, so most files need no closer look."""
         postings, total, covered = hits.postings, 0.0, 0.0
-        if any(name in postings for name in self._names):
+        if not postings.keys().isdisjoint(self._names):
             return float("inf")
         for worth, shares in self._words:
             best = 0.0
             for term in shares.keys() & postings.keys():
                 found = postings[term]
                 weight = _background(found, hits) + (found[0] & 255) * WEIGHT_UNIT
-                best = max(best, shares[term] * weight / (weight + _SATURATION))
+                if (share := shares[term] * weight / (weight + _SATURATION)) > best:
+                    best = share
             total += worth * best
-            covered += min(1, best / _COVERED)
+            covered += best / _COVERED if best < _COVERED else 1
         return self._combine(total, covered, max(hits.priors)) if total else 0
 
     def scores(self, hits: Hits) -> dict[int, float]:
@@ -117,6 +118,6 @@ def _shares_held(shares: dict[str, float], hits: Hits) -> tuple[float, dict[int,
 
 def _background(postings: Sequence[int], hits: Hits) -> float:
     """The weight that a term has throughout a file: in its path, its head or many sections."""
-    lowest = min(postings)
-    stated = lowest * WEIGHT_UNIT if lowest >> 8 == WHOLE_FILE else 0
+    last = postings[-1]
+    stated = last * WEIGHT_UNIT if last >> 8 == WHOLE_FILE else 0
     return stated + _TOPIC * sqrt(len(postings) / (len(hits.priors) + 3))

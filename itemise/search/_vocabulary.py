@@ -18,8 +18,7 @@ FILLER = _words("""
 
 # Pieces that run-together names are made of, besides the words of the file itself.
 JOINERS = _words("""
-    add all as at by de do for from get has in is lib make new no of on out pre py re set sub to un
-    up
+    as at by de do file for from has in is line name no of on out pre py re set sub to un up user
 """)
 
 # The words of a group mean the same.

@@ -7,12 +7,10 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 _IDENTIFIER = re.compile(r"\w+")
-# Scripts that put no spaces between words are taken a character at a time.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_PART = re.compile(
-    rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[{_UNSPACED}]|[^\W\d_A-Za-z{_UNSPACED}]+"
-)
-_ACCENT = re.compile("[\u0300-\u036f]")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+# These two are slow to compile, and most text needs neither.
+_ACCENT = "[\u0300-\u036f]"
+_UNSPACED = "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 _BRITISH_S = re.compile(r"(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ation)")
 _BRITISH_U = re.compile(r"(?<=\w{3}o)u(?=r(?:s?$|ed|ing))")
 _LONGEST = 64
@@ -20,7 +18,10 @@ _LONGEST = 64
 
 def identifiers(text: str) -> list[str]:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+        text = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", text)
+        # Scripts that put no spaces between words are taken a character at a time.
+        text = re.sub(_UNSPACED, r" \g<0> ", text)
     return _IDENTIFIER.findall(text)
 
 
