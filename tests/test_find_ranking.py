@@ -64,6 +64,8 @@ def test_the_path_and_the_class_tell_namesakes_apart(project):
         ("Load::run", "Load.run"),
         ("__init__", "Load.__init__"),
         ("to", "to"),
+        ("b.load", "load"),
+        ("where is tiny defined?", "tiny"),
         ("tiny", "tiny"),
     ],
 )
@@ -79,7 +81,7 @@ def test_a_name_puts_its_definition_first(project, question, answer):
 
 
 def test_a_constant_leads_to_where_it_is_set(project):
-    project.write("a.py", function("max_retries_left", "x = MAX_RETRIES - x"))
+    project.write("a.py", function("max_retries", "x = MAX_RETRIES - x"))
     project.write("b.py", "import os\n\nMAX_RETRIES = 3\n")
     assert project.json("find", "MAX_RETRIES")["results"][0]["path"] == "b.py"
 

@@ -34,6 +34,6 @@ def _entry(section: Section) -> str:
     owner, _, word = section.name.rpartition(".")
     if section.state in ("written", "review") and not text.startswith(section.label):
         text = f"{section.label}: {text}"
-    if not owner or section.kind == "group":
+    if not owner or section.kind == "group" or text.startswith(section.name):
         return text
     return f"{owner}.{text}" if text.startswith(word) else f"{text} (in {owner})"

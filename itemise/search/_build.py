@@ -54,7 +54,7 @@ _Weights = dict[str, float]
 def build_index(source: Source) -> bytes:
     plan = source.plan_as_it_stands(today())
     path, file, writer = path_in_project(source.target), _File(source, plan), IndexWriter()
-    standing = 0.7 if _TEST_FILE.search(path) else 1
+    standing = 0.6 if _TEST_FILE.search(path) else 1
     writer.add(file.weigh_whole(path), 0, None)
     places = {entry.section: place for place, entry in enumerate(plan.entries, 1)}
     for entry in plan.entries:

@@ -18,6 +18,7 @@ _PREFIX = 0.35
 
 _PREFIXED = re.compile(r"(?:re|pre|sub|un|de)(\w{4,})")
 _QUOTES = "`'\" "
+_WHERE_IS = re.compile(r"(?i)where(?:'s| is) (\S+?)(?: defined| declared| set)?\??")
 _FRAME = re.compile(
     r"(?i)^\W*(?:(?:where|which|what|find|show|me|is|s|the)\W+)*"
     r"(?:code|function|method|logic|place)\s+(?:that|which|where)\s+(?=\w)"
@@ -37,10 +38,20 @@ class Query:
             if len(parts(identifier)) > 1:
                 term = name_terms(identifier)[1]
                 self.words[term] = {term: 1}
-        name = text.strip(_QUOTES).removesuffix("()")
-        # The terms that a definition has if the whole question is its name.
-        self.names = name_terms(name.replace("::", ".")) + name_terms(name)
+        self.names = _as_a_name(text)
         self.terms = set(self.names).union(*self.words.values())
+
+
+def _as_a_name(text: str) -> dict[str, int]:
+    """The terms that a definition has if the whole question is its name, with points for each."""
+    asked = _WHERE_IS.fullmatch(text.strip())
+    name = (asked[1] if asked else text).strip(_QUOTES).removesuffix("()")
+    dotted = name.replace("::", ".")
+    # What stands before the last dot may be a module, which is in no section's name.
+    points = {} if " " in name else {name_terms(dotted.rpartition(".")[2])[0]: 2}
+    for spelt, in_any_case in map(name_terms, (name, dotted)):
+        points |= {spelt: 12, in_any_case: 4}
+    return points
 
 
 def _stand_ins(word: str) -> dict[str, float]:

@@ -13,7 +13,6 @@ _TOPIC = 0.12  # the weight that every section gets from a word that fills its f
 _COVERED = 0.25  # the share of a word's worth at which the section counts as holding it
 _COVERAGE = 1.4  # how much holding every word matters, beside holding some of them well
 _RARITY = 0.9
-_NAMED = 4  # for each way in which the question is its name
 _LEADING_WORD = 0.75  # it is mostly a verb, and code has many verbs for one act
 
 
@@ -26,7 +25,7 @@ class Scorer:
     """Words earn less than 1. A definition that is asked for by name gets a whole number more."""
 
     def __init__(self, query: Query, files: Sequence[Hits]) -> None:
-        self._names = list(dict.fromkeys(query.names))
+        self._names = query.names
         total = sum(len(hits.priors) for hits in files)
         holders: Counter[str] = Counter()
         for hits in files:
@@ -90,10 +89,10 @@ class Scorer:
             p: self._combine(base_total + totals[p], base_covered + covered[p], hits.priors[p])
             for p in places
         }
-        for name in self._names:
+        for name, points in self._names.items():
             for posting in hits.postings.get(name, ()):
                 place, weight = posting >> 8, (posting & 255) * WEIGHT_UNIT
-                scores[place] = scores.get(place, 0) + round(_NAMED * weight)
+                scores[place] = scores.get(place, 0) + round(points * weight)
         return scores
 
     def _combine(self, total: float, covered: float, prior: int) -> float:
