@@ -47,10 +47,18 @@ def commit_of(repository: Path, revision: str) -> str | None:
 def blobs(repository: Path, names: Sequence[tuple[str, Path]]) -> Iterator[bytes | None]:
     """The content of each file at its commit, or None if it was not there."""
     asked = (f"{commit}:{path.relative_to(repository).as_posix()}" for commit, path in names)
-    lines = b"".join(os.fsencode(name.replace("\n", "?")) + b"\n" for name in asked)
+    lines = b"".join(os.fsencode(_on_one_line(repository, name)) + b"\n" for name in asked)
     output, offset = git(repository, "cat-file", "--batch", stdin=lines), 0
     for _ in names:
         start = output.index(b"\n", offset) + 1
         *_, kind, size = output[offset:start].split()
         offset = start + int(size) + 1 if size.isdigit() else start
         yield output[start : offset - 1] if size.isdigit() and kind == b"blob" else None
+
+
+def _on_one_line(repository: Path, name: str) -> str:
+    """A batch is read by lines, so such a file is asked for by its id."""
+    try:
+        return git(repository, "rev-parse", name).decode().strip() if "\n" in name else name
+    except GitError:
+        return name.replace("\n", "?")

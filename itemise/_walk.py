@@ -142,6 +142,8 @@ class _Walker:
 
     def add_folder(self, given: Path) -> None:
         top = given.resolve()
+        if (sources := self.finder.for_folder(top).source_of(top / "any").parent) != top:
+            given, top = Path(display(sources)), sources  # sidecars stand for their sources
         pending = [(top, _ignore.rules_above(top))]
         while pending:
             folder, rules = pending.pop()
@@ -187,7 +189,7 @@ class _Walker:
         settings = self.finder.for_folder(folder.parent)
         for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
             source = settings.source_of(sidecar)
-            if extension_of(source) and source.is_file() and source.resolve() == source:
+            if could_be_source(source) and not source.is_dir() and source.resolve() == source:
                 where = (shown / source.relative_to(folder)).as_posix()
                 self.add(Target(source, where, settings, sidecar))
 
@@ -201,6 +203,8 @@ class _Walker:
         for sidecar in sorted(sidecars):
             source = settings.source_of(sidecar)
             if could_be_source(source) and not os.path.lexists(source):
+                if _ignore.settings_reason(source, settings, is_folder=False):
+                    continue
                 where = (shown / source.relative_to(folder)).as_posix()
                 self.add(Target(source, where, settings, sidecar))
 

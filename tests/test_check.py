@@ -149,3 +149,70 @@ def test_references_in_markdown(project):
         ("broken-reference", "docs/guide.md", 3, "2.9"),
         ("broken-reference", "docs/guide.md", 4, "1.1"),
     ]
+
+
+def test_punctuation_beside_a_reference_is_not_part_of_it(project):
+    project.itemise(SOURCE)
+    forms = ["“{}”", "—{}", "@{}", "~~{}~~", "{{{}}}", "bank.py#2/{}", "見る{}を", "_{}_", "see:{}"]
+    for number, broken in (("2.1", []), ("2.9", [("broken-reference", "2.9")] * len(forms))):
+        project.write("notes.md", "\n".join(form.format(f"bank.py#{number}") for form in forms))
+        assert project.findings(status=0) == broken
+
+
+def test_a_script_named_like_a_command_is_mended_as_a_path(project):
+    project.write("init", "#!/bin/sh\nrun() {\n  echo 1\n}\n")
+    project.run("./init")
+    project.edit("init", "echo 1", "echo 2")
+    assert project.json("check", status=1)["findings"][0]["mend"] == "itemise ./init"
+
+
+def test_the_folder_of_sidecars_stands_for_their_sources(project):
+    project.write("itemise.toml", 'sidecar-dir = ".itemise"')
+    project.itemise("src/bank.py")
+    project.edit("src/bank.py", "-= amount", "-= 2 * amount")
+    assert project.findings(".itemise", status=1) == [("stale", "2.1")]
+
+
+def test_a_report_never_replaces_a_sidecar(faulty):
+    before = faulty.files()
+    faulty.run("check", "--output", SIDECAR, status=2)
+    assert faulty.files() == before
+
+
+def test_a_go_function_keeps_its_number_when_it_touches_its_neighbour(project):
+    project.itemise("a.go", 'package p\n\nimport "os"\n\nfunc A() {\n\tos.Exit(1)\n}\n')
+    before = project.rows("a.go")
+    project.edit("a.go", "// end of 1\n\n", "// end of 1\n")
+    project.run("a.go", days_later=1)
+    assert project.rows("a.go") == before
+
+
+class TestWithoutMarkers:
+    @pytest.fixture(autouse=True)
+    def bank(self, project):
+        project.write("itemise.toml", "markers = false")
+        project.itemise(SOURCE, BANK.replace("    def require", "    # Raises.\n    def require"))
+
+    def test_a_blank_line_under_a_comment_is_no_edit(self, project):
+        project.run("describe", f"{SOURCE}#2.2", "Mine")
+        project.edit(SOURCE, "# Raises.\n", "# Raises.\n\n")
+        assert project.findings("--ignore=stale-lines", status=0) == []
+        project.run(SOURCE)
+        assert project.findings(status=0) == []
+
+    @pytest.mark.parametrize(
+        ("line", "number"), [("class Account", "2"), ("    def deposit", "2.3"), ("import d", "1")]
+    )
+    def test_a_new_comment_is_one(self, project, line, number):
+        project.edit(SOURCE, line, f"{' ' * (line[0] == ' ') * 4}# Some new words\n{line}")
+        assert project.findings(status=1) == [("stale", number)]
+
+    def test_a_corrupt_sidecar_is_found(self, project):
+        project.write(SIDECAR, project.bytes(SIDECAR)[:60])
+        assert project.findings(status=1) == [("bad-row", None)]
+
+    def test_markers_that_are_not_kept_up_are_not_judged(self, project):
+        project.run("--markers", SOURCE)
+        project.edit(SOURCE, "    # end of 2.1\n", "")
+        project.run(SOURCE)
+        assert project.findings(status=0) == []

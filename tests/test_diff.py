@@ -81,3 +81,23 @@ def test_what_cannot_be_compared(project):
     assert "no such commit" in project.run("diff", "--", "--output=x", status=2).stderr
     project.write("new.py", "def new():\n    pass\n")
     assert changes(project) == [("added", "1.1", "new", [])]
+
+
+def test_a_renamed_function_names_the_callers_that_it_has_left_behind(bank):
+    bank.edit(SOURCE, "def require", "def insist")
+    assert changes(bank) == [("changed", "2.2", "Account.insist", ["2.1"])]
+
+
+def test_a_file_moved_out_of_sight_is_removed_and_one_in_its_place_is_new(bank):
+    bank.git("mv", SOURCE, "bank.txt")
+    assert {change for change, *_ in changes(bank)} == {"removed"}
+    bank.git("mv", "bank.txt", "vault.py")
+    bank.write(SOURCE, "def new():\n    pass\n")
+    assert [(change, name) for change, _, name, _ in changes(bank)] == [("added", "new")]
+
+
+def test_a_mistyped_path_and_a_corrupt_sidecar(bank):
+    assert "no such file" in bank.run("diff", "HEAD", "bnak.py", status=2).stderr
+    bank.write(f"{SOURCE}.index.md", "Junk")
+    bank.edit(SOURCE, "<= LIMIT", "< LIMIT")
+    assert changes(bank) == [("changed", "3.2", "audit", [])]

@@ -91,3 +91,15 @@ def test_outside_git_the_mtime_judges(rota):
     assert rota.findings(status=0) == [("stale-date", None)]
     rota.run(SOURCE)
     assert rota.findings("--strict", status=0) == []
+
+
+def test_a_lost_marker_blames_no_neighbour(history):
+    history.git("config", "log.showroot", "false")
+    history.edit(SOURCE, "    # 2.1.1 Start with nobody assigned\n", "")
+    assert history.findings(status=1) == [("orphan-row", "2.1.1"), ("stale-date", "1.2")]
+
+
+def test_the_format_does_not_change_the_verdict(rota):
+    rota.append(SOURCE, "def (")
+    for style in ("text", "html"):
+        rota.run("check", "--format", style, status=0)

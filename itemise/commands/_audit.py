@@ -87,6 +87,8 @@ def _destination(style: str | None, output: str | None) -> tuple[str, Path | Non
     if output is None or output == "-":
         return style or "text", None
     path = Path(output)
+    if output.endswith(".index.md"):
+        raise UsageError(f"{output}: is a sidecar's name, so no report is written there")
     if output.endswith(("/", os.sep)) or path.is_dir():
         from itemise.sidecars._dates import today
 

@@ -40,16 +40,28 @@ def diff(
         raise UsageError(f"{revision}: no such commit")
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     named, scope = [Path(path).resolve() for path in given], Scope()
-    origins: dict[Target, Path] = {}
-    for path, origin in sorted(changed_files(repository, commit).items()):
+    changed = changed_files(repository, commit)
+    for path in named:
+        known = (*changed, *filter(None, changed.values()))
+        if not path.is_relative_to(repository):
+            raise UsageError(f"{path}: is outside the repository")
+        if not (path.exists() or any(other.is_relative_to(path) for other in known)):
+            raise UsageError(f"{os.path.relpath(path, here)}: no such file or folder")
+
+    def is_wanted(path: Path) -> bool:
         if named and not any(map(path.is_relative_to, named)):
-            continue
-        if path in named or not (path.resolve() != path or scope.reason_to_skip(path)):
+            return False
+        return path in named or not (path.resolve() != path or scope.reason_to_skip(path))
+
+    # A file that was moved out of sight has lost its sections.
+    left = {origin: origin for path, origin in changed.items() if origin and not is_wanted(path)}
+    origins: dict[Target, Path | None] = {}
+    for path, origin in sorted((changed | left).items()):
+        if is_wanted(path):
             settings = scope.finder.for_folder(path.parent)
             shown = Path(os.path.relpath(path, here)).as_posix()
-            origins[Target(path, shown, settings, settings.sidecar_of(path), path in named)] = (
-                origin
-            )
+            target = Target(path, shown, settings, settings.sidecar_of(path), path in named)
+            origins[target] = origin
     changes: list[Change] = []
     refused = []
     job = partial(_changes_in, repository=repository, commit=commit, origins=origins, day=today())
@@ -61,11 +73,11 @@ def diff(
     return Diff(changes=tuple(changes), refused=tuple(refused))
 
 
-def changed_files(repository: Path, commit: str | None) -> dict[Path, Path]:
-    """Each file that differs from the commit, with the path that it had there."""
+def changed_files(repository: Path, commit: str | None) -> dict[Path, Path | None]:
+    """Each file that differs from the commit, with the path that it had there, if any."""
     listed = ["--others", "--exclude-standard", *["--cached"] * (commit is None)]
     new = (repository / name for name in fields(git(repository, "ls-files", "-z", *listed)))
-    found = {path: path for path in new}
+    found: dict[Path, Path | None] = dict.fromkeys(new)
     options = ["-z", "--name-status", "--find-renames", "--ignore-submodules"]
     # Plumbing, as `git diff` writes to the index and obeys many of the user's settings.
     words = iter(fields(git(repository, "diff-index", *options, commit, "--")) if commit else ())
@@ -76,11 +88,16 @@ def changed_files(repository: Path, commit: str | None) -> dict[Path, Path]:
 
 
 def _changes_in(
-    target: Target, *, repository: Path, commit: str | None, origins: dict[Target, Path], day: date
+    target: Target,
+    *,
+    repository: Path,
+    commit: str | None,
+    origins: dict[Target, Path | None],
+    day: date,
 ) -> list[Change]:
     origin = origins[target]
     old_data = old_rows = None
-    if commit:
+    if commit and origin:
         settings = target.settings
         sidecar = settings.sidecar_of(origin) if settings.root in origin.parents else target.sidecar
         old_data, old_rows = blobs(repository, [(commit, origin), (commit, sidecar)])
@@ -91,6 +108,11 @@ def _changes_in(
     else:
         return []
     old = Source(target, new.language, old_data or b"", old_rows if old_data else None)
+    for version in (old, new):
+        try:
+            version.sidecar  # noqa: B018
+        except RefusedError:
+            version.sidecar_data = None  # that is for `check` to report
     lines = (new if new.data else old).text.lines
     machine_made = _ignore.is_minified(lines) or _ignore.says_generated(lines)
     if old.data == new.data or (machine_made and not (target.named or new.is_itemised)):
@@ -98,12 +120,12 @@ def _changes_in(
     try:
         old.outline  # noqa: B018
     except RefusedError as error:
-        raise RefusedError(f"its committed version {error.cause}") from None
+        raise RefusedError(f"as it was committed: {error.cause}") from None
     return list(changes_between(old, new, day))
 
 
 def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
-    if old.document.plain.lines == new.document.plain.lines:
+    if _filled_lines(old) == _filled_lines(new):
         return
     then, now = _Addresses(old, day), _Addresses(new, day)
     if not (old.document.markers and new.document.markers):
@@ -119,6 +141,9 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
             where, section = now, now.of(section)
             whole = next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
             callers = callers_of(whole, now.plan)
+            if earlier and earlier.span.word != section.span.word:  # these may be broken now
+                former = (now.of(became[c]) for c in callers_of(earlier, before) if c in became)
+                callers = list(dict.fromkeys([*callers, *former]))
         else:
             assert earlier is not None
             where, section = then, then.of(earlier)
@@ -142,6 +167,10 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
                 old_name=earlier.span.name if earlier and is_renamed else None,
                 _callers=tuple(caller.span.name for caller in callers),
             )
+
+
+def _filled_lines(source: Source) -> list[str]:
+    return list(filter(None, map(str.rstrip, source.document.plain.lines)))
 
 
 def _unmarked(source: Source) -> Source:

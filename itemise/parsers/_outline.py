@@ -116,7 +116,7 @@ def _keep_off_neighbours(spans: list[Span], layout: Lines) -> None:
         edges = (run[0].start - 1, run[-1].end + 1)
         if not all(layout.is_blank(row) for row in edges if 0 <= row < len(layout.lines)):
             for span in run:
-                span.markable = False
+                span.wanted = False  # one that has its markers keeps them
 
 
 def _number_touching(declared: Sequence[Span]) -> None:

@@ -272,7 +272,10 @@ def _match_remaining(tops: list[Placed], groups: list[Trace], lines: list[str]) 
         return same_label(top, trace) and same_code(top, trace)
 
     def first_and_plain(top: Placed, trace: Trace) -> bool:
-        return top is tops[0] and both_plain(top, trace) and trace is _first(groups)
+        if top is not tops[0] or any(c.span.role is Role.DEFINITION for c in top.children):
+            return False
+        was_plain = _stored_label(trace) in _PLAIN_DIGESTS
+        return (was_plain or top.span.label in _PLAIN_TITLES) and trace is _first(groups)
 
     def plain_in_place(top: Placed, trace: Trace) -> bool:
         return same_place(top, trace) and (both_plain(top, trace) or trace.own_label)

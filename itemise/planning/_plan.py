@@ -65,7 +65,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     spent += [trace.row.number for trace in traces if trace.row]
     assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
     _link_calls(sections, outline.calls)
-    vouching = Vouching(traces, outline.layout)
+    vouching = Vouching(traces, sections, outline.layout)
     entries = [
         make_entry(s, lines, request.today, vouching.is_untouched, regenerate=request.renumber)
         for s in sections

@@ -8,41 +8,50 @@ from functools import cached_property
 
 from itemise._model import Marker, Placed, Role, Trace
 from itemise.parsers._lines import Lines
+from itemise.planning._former import former_extents
 from itemise.planning._traces import marker_digests
 
 
 class Vouching:
-    def __init__(self, traces: list[Trace], layout: Lines) -> None:
+    def __init__(self, traces: list[Trace], sections: list[Placed], layout: Lines) -> None:
         self._traces = traces
+        self._sections = sections
         self._layout = layout
+        self._has_markers = any(trace.marker for trace in traces)
 
     @cached_property
-    def _intact(self) -> set[Marker]:
-        rows = {t.marker: None if t.aside else t.row for t in self._traces if t.marker}
-        digests = marker_digests(list(rows), self._layout.lines)
-        return {m for m, row in rows.items() if row and row.sum and row.sum.code == digests.get(m)}
+    def _extents(self) -> tuple[dict[Trace, Marker], set[Marker]]:
+        """Where each section stood, and those of the places that still have their sums."""
+        if not self._has_markers:
+            return former_extents(self._traces, self._sections, self._layout)
+        markers = {t: t.marker for t in self._traces if t.marker and t.marker.closed}
+        digests = marker_digests(list(markers.values()), self._layout.lines)
+        sums = {m: t.row.sum for t, m in markers.items() if t.row and not t.aside}
+        return markers, {m for m, value in sums.items() if value and value.code == digests[m]}
 
     @cached_property
     def _owners(self) -> list[Marker | None]:
         owners: list[Marker | None] = [None] * len(self._layout.lines)
-        for marker in (trace.marker for trace in self._traces):
-            if marker and marker.closed:
-                owners[marker.start : marker.end + 1] = [marker] * (marker.end + 1 - marker.start)
+        markers = list(self._extents[0].values())
+        for marker in markers if self._has_markers else reversed(markers):  # outermost first
+            owners[marker.start : marker.end + 1] = [marker] * (marker.end + 1 - marker.start)
         return owners
 
     def is_dissolved(self, trace: Trace) -> bool:
         """Whether a lost section still has its lines, and only no longer counts as one."""
-        marker = trace.marker
-        if marker is None or marker not in self._intact:
+        markers, intact = self._extents
+        marker = markers.get(trace)
+        if marker is None or marker not in intact:
             return False
         return any(map(self._layout.has_code, range(marker.start, marker.end + 1)))
 
     def is_untouched(self, section: Placed) -> bool:
         """Whether each of its own lines is as some row's sum remembers it."""
         trace, layout = section.trace, self._layout
-        if not self._intact or (trace and trace.marker not in self._intact):
+        markers, intact = self._extents
+        if not intact or (trace and markers.get(trace) not in intact):
             return False
-        marker = trace.marker if trace and section.span.role is Role.DEFINITION else None
+        marker = markers[trace] if trace and section.span.role is Role.DEFINITION else None
         rows = set(range(section.start, section.end + 1))
         for child in section.children:
             if child.trace:
@@ -51,8 +60,10 @@ class Vouching:
             owner = self._owners[row]
             if layout.has_code(row):
                 # An indent can move a statement into a definition and leave every sum alone.
-                if owner not in self._intact or (marker and not marker.start <= row <= marker.end):
+                if owner not in intact or (marker and not marker.start <= row <= marker.end):
                     return False
-            elif owner and owner not in self._intact and not layout.is_blank(row):
+            elif layout.is_blank(row) or (owner is None and self._has_markers):
+                continue
+            elif owner not in intact:
                 return False
         return True

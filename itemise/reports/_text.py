@@ -98,7 +98,8 @@ def change_lines(diff: Diff) -> Iterator[str]:
     for change in diff.changes:
         line = f"{change.change:7} {change.path}#{change.number} {change.name}"
         line += f" (was {change.old_name})" if change.old_name else ""
-        yield line + (f"; called by {callers(change)}" if change.called_by else "")
+        line += f"; called by {callers(change)}" if change.called_by else ""
+        yield line.replace("\n", "\\n")
 
 
 def diff_summary(diff: Diff) -> str:

@@ -1,12 +1,14 @@
 """The audit of one source file: choosing its judge."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
 from itemise._errors import RefusedError
 from itemise._git import GitError
 from itemise._markers import position
-from itemise._model import format_number
+from itemise._model import format_number, parse_number
 from itemise._results import Finding, _Tile
 from itemise._walk import Target
 from itemise.operations._source import Source, read_source
@@ -14,6 +16,8 @@ from itemise.operations.audit._sums_alone import Stretch, verify
 from itemise.operations.audit._wording import Wording
 from itemise.sidecars._cells import MAX_DESCRIPTION, needs_review, unescape
 from itemise.sidecars._table import Sidecar
+
+_OUR_REMAINS = re.compile(rb"\A.{0,3}# Index of \S+\.\w+\s*\n|\| [0-9a-f]{17} \|")
 
 
 @dataclass(slots=True)
@@ -38,8 +42,10 @@ def _judge(source: Source, day: date, parse: bool, survey: bool) -> Verdict | st
     try:
         sidecar = source.sidecar
     except RefusedError:
+        was_ours = _OUR_REMAINS.search(source.sidecar_data or b"")
         source.sidecar_data = None
-        if source.is_itemised:
+        wants_one = not source.target.settings.markers and not source.reason_to_leave()
+        if was_ours or wants_one or source.is_itemised:
             return Verdict([say.corrupt_sidecar("is not text that holds an index table")])
         return "has another tool's file in its sidecar's place"
     if reason := source.reason_to_leave():
@@ -82,10 +88,13 @@ def _parsed(source: Source, sidecar: Sidecar, day: date, survey: bool) -> Verdic
     from itemise.operations.audit._legacy import parity_findings
     from itemise.planning._plan import disk_range
 
-    plan = source.plan_as_it_stands(day) if survey or not sidecar.is_legacy else None
-    if plan is None or sidecar.is_legacy:
+    plan = None
+    if sidecar.is_legacy:
         verdict = Verdict(parity_findings(source, sidecar))
+        with suppress(RefusedError):  # only the map needs it to parse
+            plan = source.plan_as_it_stands(day) if survey else None
     else:
+        plan = source.plan_as_it_stands(day)
         verdict = Verdict(Findings(source, sidecar, plan).collect())
     _add_stale_dates(source, sidecar, verdict)
     document = source.document
@@ -105,9 +114,9 @@ def _add_stale_dates(source: Source, sidecar: Sidecar, verdict: Verdict) -> None
     from itemise.operations.audit._history import SHALLOW, stale_dates
 
     try:
-        findings = stale_dates(source, sidecar.rows)
+        findings = stale_dates(source, sidecar.rows, {parse_number(n) for n in blamed if n})
     except GitError as error:
         verdict.note = f"the dates of rows with no sum were not judged, as {error}"
         return
-    verdict.findings += [f for f in findings or () if f.number is None or f.number not in blamed]
+    verdict.findings += findings or []
     verdict.note = SHALLOW if findings is None else None

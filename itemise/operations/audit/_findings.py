@@ -21,6 +21,7 @@ class Findings:
         self._document = source.document
         self._sidecar = sidecar
         self._plan = plan
+        self._dissolved = set(plan.dissolved)
         self._entries = {entry.section: entry for entry in plan.entries}
         markers, settings = source.document.markers, source.target.settings
         self._rows = Counter(row.number for row in sidecar.rows)
@@ -60,7 +61,7 @@ class Findings:
         marker = trace.marker if trace else None
         line = disk_range(section, document.plain.lines, document.disk_rows)[0]
         row = entry.old if trace and not trace.aside else None
-        if marker and (fault := self._marker_fault(marker, entry)):
+        if marker and not self._markerless and (fault := self._marker_fault(marker, entry)):
             yield say.in_source("bad-marker", position(marker) + 1, marker.number, fault)
         elif marker and row is None:
             cause = f"{label} has a marker but no row"
@@ -75,7 +76,7 @@ class Findings:
         elif entry.changed or (marker is None and row.number != entry.row.number):
             cause = f"the code has changed since {say.written_on(row)}"
             yield say.in_source("stale", line, row.number, cause)
-        elif marker and row.number != marker.number:
+        elif marker and row.number != marker.number and not self._markerless:
             cause = f"the row of {label} has another number than its marker"
             yield say.in_sidecar("bad-row", row.line, row, cause)
         else:
@@ -109,10 +110,11 @@ class Findings:
 
     def _of_lost(self, trace: Trace) -> Iterator[Finding]:
         row, marker, say = (None if trace.aside else trace.row), trace.marker, self._say
-        if marker is not None:
+        if trace in self._dissolved:
+            return
+        if marker is not None and not self._markerless:
             cause = "the marker's code is gone" if marker.closed else "half a marker is left over"
-            if trace not in self._plan.dissolved:
-                yield say.in_source("bad-marker", position(marker) + 1, marker.number, cause)
+            yield say.in_source("bad-marker", position(marker) + 1, marker.number, cause)
         elif row is not None and self._rows[row.number] > 1:
             yield say.in_sidecar("bad-row", row.line, row, "a second row has this number")
         elif row is not None:

@@ -39,8 +39,11 @@ class _Own(NamedTuple):
     code: str
 
 
-def stale_dates(source: Source, rows: list[Row]) -> list[Finding] | None:
-    """None in a shallow clone, where every line seems to have changed in the last commit."""
+def stale_dates(source: Source, rows: list[Row], blamed: set[Number]) -> list[Finding] | None:
+    """None in a shallow clone, where every line seems to have changed in the last commit.
+
+    The markers of `blamed` are passed over in every version, so that their fault moves no lines.
+    """
     target = source.target
     saved = (datetime.fromtimestamp(target.path.stat().st_mtime, UTC) + _LAST_TIME_ZONE).date()
     repository = repository_of(target.path.parent)
@@ -49,7 +52,7 @@ def stale_dates(source: Source, rows: list[Row]) -> list[Finding] | None:
     versions = _log(repository, target.path) if repository else []
     if not (repository and versions):
         return _by_mtime(source, rows, saved)
-    history = _History(source, repository, {row.number for row in rows})
+    history = _History(source, repository, {row.number for row in rows} - blamed, blamed)
     now = history.sections(source.data)
     suspects = {row.number: row for row in rows if row.edited and not row.sum and row.number in now}
     since: dict[Number, date] = {}
@@ -90,6 +93,7 @@ def _log(repository: Path, path: Path) -> list[_Version]:
         return []
     relative = path.relative_to(repository).as_posix()
     options = ["--follow", "--name-only", "-z", "--no-show-signature", "--format=//%H %aI"]
+    options += ["--root", "--encoding=UTF-8"]  # whatever the user's settings
     versions: list[_Version] = []
     heading = ""
     for field in fields(git(repository, "log", *options, "HEAD", "--", relative)):
@@ -103,10 +107,13 @@ def _log(repository: Path, path: Path) -> list[_Version]:
 
 
 class _History:
-    def __init__(self, source: Source, repository: Path, numbers: set[Number]) -> None:
+    def __init__(
+        self, source: Source, repository: Path, numbers: set[Number], blamed: set[Number]
+    ) -> None:
         self._source = source
         self._repository = repository
         self._numbers = numbers
+        self._blamed = blamed
 
     def _contents(self, versions: list[_Version]) -> Iterator[tuple[_Version, bytes | None]]:
         waiting = iter(versions)
@@ -158,6 +165,8 @@ class _History:
         stack: list[tuple[Number, int]] = []
         for row, line in enumerate(lines):
             hit = hits.get(row)
+            if hit and hit.number in self._blamed:
+                continue
             if hit and hit.is_end:
                 stack = [(n, i) for n, i in stack if n[: len(hit.number)] != hit.number]
             elif hit and hit.number in self._numbers and hit.number not in own:

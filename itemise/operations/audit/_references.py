@@ -20,10 +20,11 @@ from itemise.parsers._registry import EXTENSIONS, extension_of
 from itemise.sidecars._dates import today
 
 REPORT_TITLE = "# itemise "  # our own reports are records of their day
-_NUMBER = r"#([0-9]{1,9}(?:\.[0-9]{1,9})*)(?![\w-]|\.\w)"
+_NUMBER = r"#([0-9]{1,9}(?:\.[0-9]{1,9})*)(?!_*[^\W_](?<=[ -~])|-|\.[0-9A-Za-z])"
 _MENTION = re.compile(_NUMBER)
 _PATH_BEFORE = re.compile(r"""[^\s`'"()\[\]<>*|,;=]+$""")
 _QUOTED_PATH_BEFORE = re.compile(r"""(?<=[`'"<(])[^`'"<>]+$""")
+_PLAIN_PATH_BEFORE = re.compile(r"(?:(?<=#)[0-9.]+/)?([\w./\\%+-]+)$", re.ASCII)
 _LONGEST_PATH = 300
 
 
@@ -51,10 +52,18 @@ class References:
     def _problem(
         self, document: Target, before: str, number: str, *, in_fence: bool
     ) -> tuple[str, str] | None:
-        found = (pattern.search(before) for pattern in (_QUOTED_PATH_BEFORE, _PATH_BEFORE))
-        names = [unquote(name[0].replace("\\_", "_")).replace("\\", "/") for name in found if name]
-        if not _PATH_BEFORE.search(before) or ":" in names[-1] or names[-1].startswith("www."):
+        word = _PATH_BEFORE.search(before)
+        if not word or re.search(r"://|^www\.", word[0]):
             return None
+        # The longest reading goes first, as punctuation may be part of a name or only touch it.
+        quoted, plain = _QUOTED_PATH_BEFORE.search(before), _PLAIN_PATH_BEFORE.search(before)
+        readings = [
+            quoted and quoted[0],
+            word[0],
+            plain and plain[1],
+            plain and plain[1].lstrip("_"),
+        ]
+        names = [unquote(name.replace("\\_", "_")).replace("\\", "/") for name in readings if name]
         name, files = next(((n, f) for n in names if (f := self._files(document, n))), ("", []))
         if not files:
             suffix = Path(names[-1]).suffix.lower()

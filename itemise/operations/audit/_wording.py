@@ -17,7 +17,8 @@ def command(*words: str) -> str:
 
 
 def as_argument(path: str) -> str:
-    return f"./{path}" if path.startswith("-") else path
+    """A bare word could be taken for a command."""
+    return f"./{path}" if path.startswith("-") or path.isalpha() else path
 
 
 def finding(
@@ -76,7 +77,8 @@ class Wording:
 
     def written_on(self, row: Row) -> str:
         when = format_date(row.edited, self.target.settings.date_format)
-        return f'its row was written on {when}: "{without_blank(unescape(row.cell))}"'
+        description = without_blank(unescape(row.cell))
+        return f"its row was written on {when}" + f': "{description}"' * bool(description)
 
     def describe(self, row: Row, last: str) -> str:
         address = f"{as_argument(self.target.shown)}#{format_number(row.number)}"
