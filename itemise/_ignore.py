@@ -43,6 +43,8 @@ _LIQUIBASE = re.compile(
     rb"(?im)^\W*liquibase formatted sql|<databaseChangeLog|^\W*databaseChangeLog:"
 )
 _IS_COMMENT = re.compile(r"\s*(//|/?\*|#(?![a-z])|--|;|<[!?]|$)").match
+DEPENDENCIES = "holds dependencies"
+IGNORED = "is ignored by git"
 OUTPUT = "holds build output"
 MIGRATION = "is a migration, whose checksum may be on record, so it is never marked"
 _HEAD_LINES = 8
@@ -54,7 +56,7 @@ Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 def folder_reason(folder: Path) -> str | None:
     name = folder.name
     if name in _DEPENDENCIES or _has(folder, "pyvenv.cfg") or _has(folder, "conda-meta"):
-        return "holds dependencies"
+        return DEPENDENCIES
     if name in _TOOLING or name.endswith(".egg-info"):
         return "belongs to a tool"
     if name in _OUTPUT and not _has(folder, "__init__.py"):

@@ -224,7 +224,7 @@ def _kept_out(
     path: Path, settings: Settings, rules: _ignore.Rules, *, is_folder: bool
 ) -> str | None:
     if _ignore.is_ignored(path, rules, is_folder=is_folder):
-        return "is ignored by git"
+        return _ignore.IGNORED
     if reason := _ignore.settings_reason(path, settings, is_folder=is_folder):
         return reason
     if is_folder:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from project import CHRISTMAS, GOLDEN, Project
+from watching import watch  # noqa: F401  (a fixture)
 
 NODE_MODULES = Path(__file__).parent / "node" / "node_modules"
 

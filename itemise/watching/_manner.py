@@ -1,0 +1,29 @@
+"""How a watcher was asked to behave, and the waits that follow from that."""
+
+from dataclasses import dataclass
+
+POLL_SECONDS = 1.0
+# Half a second of this is watchdog's, which holds back a move while it looks for its other half.
+_LAG_SECONDS = 0.7
+
+
+@dataclass(slots=True)
+class Manner:
+    settle: float
+    sidecars_only: bool
+    polls: bool
+
+    @property
+    def markers(self) -> bool | None:
+        """None leaves it to the settings."""
+        return False if self.sidecars_only else None
+
+    @property
+    def lag(self) -> float:
+        """How far apart the two halves of a rename may be heard."""
+        return _LAG_SECONDS + POLL_SECONDS * self.polls
+
+    @property
+    def grace(self) -> float:
+        """How long a source may be missing before it counts as deleted."""
+        return max(self.settle, self.lag) + self.lag
