@@ -87,12 +87,18 @@ def speed(tree, scratch):
     ctags = ["ctags", "-R", "-f", scratch / "tags"]
     cold, cold_memory = measure([*command, "--no-cache", questions[0]], tree)
     measure([*command, questions[0]], tree)
-    # In turn, so that both feel the same load.
-    runs = [(measure([*command, q], tree), measure(ctags, tree)) for q in questions[::10][:RUNS]]
-    warm, peer = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
+    peers = {"ctags -R": ctags, "ctags -R, Python only": [*ctags, "--languages=Python"]}
+    # In turn, so that all feel the same load.
+    rounds = [
+        [measure(each, tree) for each in ([*command, question], *peers.values())]
+        for question in questions[::10][:RUNS]
+    ]
+    columns = list(zip(*rounds, strict=True))
+    warm, *others = (statistics.median(seconds for seconds, _ in runs) for runs in columns)
     print(f"speed: cold {cold:.1f} s of CPU, {cold_memory:.0f} MB")
-    print(f"  warm {warm:.3f} s, {max(run[0][1] for run in runs):.0f} MB")
-    print(f"  ctags {peer:.3f} s; ratio {warm / peer:.2f}")
+    print(f"  warm {warm:.3f} s, {max(memory for _, memory in columns[0]):.0f} MB")
+    for name, seconds in zip(peers, others, strict=True):
+        print(f"  {name}: {seconds:.3f} s; ratio {warm / seconds:.2f}")
 
 
 def prepare(tree, *, itemised):
