@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from itemise import _markers
 from itemise._model import Marker
@@ -58,7 +58,7 @@ def take_apart(
             blanks = _blank_rows(text.lines, range(marker.opens_at + 1, len(text.lines)))
             marker.padding_after = len(blanks)
             added.update(blanks)
-    kept = [row for row in range(len(text.lines)) if row not in added]
+    kept = list(filterfalse(added.__contains__, range(len(text.lines))))
     form = text
     if kept and not text.endings[-1] and not text.lines[kept[-1]]:
         # An empty last line with no ending is no line, but the final newline of the one above.
@@ -77,4 +77,9 @@ def _parse(text: Text, language: Language) -> Syntax:
 
 
 def _blank_rows(lines: list[str], rows: range) -> list[int]:
-    return list(takewhile(lambda row: not lines[row].strip(" \t"), rows))
+    blank = []
+    for row in rows:
+        if lines[row].strip(" \t"):
+            break
+        blank.append(row)
+    return blank

@@ -127,8 +127,9 @@ def _stage(change: Change, cleanup: ExitStack) -> Path | None:
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     with os.fdopen(os.open(temporary, flags, 0o600 if original else 0o666), "wb") as file:
         file.write(change.after)
-        file.flush()
-        os.fsync(file.fileno())
+        if original:  # a crash must not leave an empty file in the place of a full one
+            file.flush()
+            os.fsync(file.fileno())
     if original:
         if hasattr(os, "chown"):
             with suppress(OSError):

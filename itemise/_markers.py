@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from itemise._model import Comment, Marker, Number, Row, format_number, label_digest, parse_number
 from itemise._text import indent_of
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
-# A lone carriage return or U+2028 would end the comment and start a line of code.
-_BODY = re.compile(rf"(end of )?({_NUMBER})(\. SECTION:|\.(?= |$)|(?= |$))([^\r\u2028\u2029]*)")
+_BREAK = re.compile(r"[\r\u2028\u2029]").search
 _CALLS = re.compile(r" \[calls: [0-9., ]*\]$")
 _NAME_LABEL = re.compile(
     r'\S+\(\)$|[\w.$]+ ".*("|\.{3})$|impl \S+ for \S+$'
@@ -23,7 +23,7 @@ _GROUP_LABEL = re.compile(
 _MORE_CALLS = "..."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Hit:
     """A line that has the shape of a marker."""
 
@@ -176,22 +176,43 @@ def position(marker: Marker) -> int:
 
 
 def marker_like(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[Hit]:
-    styles = {comment.opener: comment for comment in comments}
-    opens = re.compile(rf"[ \t\f]*({'|'.join(map(re.escape, styles))}) ?(?=(end of )?[0-9])").match
-    for row, line in enumerate(lines):
-        if opening := opens(line):
-            comment, body = styles[opening[1]], line[opening.end() :]
-            if comment.closer:
-                body, closer, rest = body.partition(comment.closer)
-                body = body if closer and not rest.strip() else ""
-            if found := _BODY.fullmatch(body):
-                number, is_section = parse_number(found[2]), "SECTION" in found[3]
-                text = found[4].strip()
-                yield Hit(row, number, indent_of(line), bool(found[1]), is_section, text, comment)
+    # One search of the whole text costs far less than one of each line.
+    text, styles = "\n".join(["", *lines, ""]), {comment.opener: comment for comment in comments}
+    row, offset = -1, 0
+    for found in _marker_line(comments).finditer(text):
+        margin, opener, end, number, keyword, rest = found.groups()
+        row += text.count("\n", offset, offset := found.start() + 1)
+        comment = styles[opener]
+        if comment.closer:
+            rest, closer, after = rest.partition(comment.closer)
+            if not closer or after.strip():
+                continue
+        is_section = keyword == ". SECTION:"
+        # A lone carriage return or U+2028 would end the comment and start a line of code.
+        if (is_section or not rest or rest[0] == " ") and not (rest and _BREAK(rest)):
+            indent = margin.rpartition("\f")[2]
+            yield Hit(
+                row, parse_number(number), indent, bool(end), is_section, rest.strip(), comment
+            )
+
+
+@cache
+def _marker_line(comments: tuple[Comment, ...]) -> re.Pattern[str]:
+    openers = "|".join(re.escape(comment.opener) for comment in comments)
+    return re.compile(rf"\n([ \t\f]*+)({openers}) ?(end of )?({_NUMBER})(\. SECTION:|\.|)(.*)")
 
 
 def _pair(hits: list[Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
     """Join the starts and ends of one number. Some may be the user's, or a copy."""
+    if (
+        len(hits) == 2
+        and hits[0].text
+        and not hits[0].is_end
+        and hits[1].is_end
+        and not hits[1].text
+    ):
+        yield _marker(hits[0], hits[1].row)
+        return
     labels = {row.sum.label for row in rows if row.sum}
     loosely = adopt or any(row.sum is None or row.sum.adopted for row in rows)
     waiting: list[Hit] = []
@@ -216,7 +237,7 @@ def _pair(hits: list[Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
 
 
 def _split_label(text: str) -> tuple[str, str]:
-    calls = _CALLS.search(text)
+    calls = _CALLS.search(text) if text.endswith("]") else None
     return (text[: calls.start()], calls[0]) if calls else (text, "")
 
 
@@ -246,4 +267,4 @@ def _same_indent(lines: list[str], one: Marker, other: Marker) -> bool:
 
 
 def _covered_rows(markers: list[Marker]) -> set[int]:
-    return {row for m in markers for row in range(m.opens_at or 0, m.closes_at or 0)}
+    return set().union(*(range(m.opens_at or 0, m.closes_at or 0) for m in markers))

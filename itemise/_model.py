@@ -7,6 +7,7 @@ and their padding, unless a name or comment says "on disk". Ranges include both 
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
+from functools import lru_cache
 from hashlib import blake2s
 from typing import NamedTuple
 
@@ -15,18 +16,23 @@ Number = tuple[int, ...]
 LONG_SECTION = 50
 
 
+@lru_cache(maxsize=4096)
 def parse_number(text: str) -> Number:
     return tuple(map(int, text.split(".")))
 
 
+@lru_cache(maxsize=4096)
 def format_number(number: Number) -> str:
     return ".".join(map(str, number))
 
 
-def digest(text: str, length: int) -> str:
-    return blake2s(text.encode("utf-8", "replace"), digest_size=4).hexdigest()[:length]
+def digest(text: str, length: int, ignored: bytes = b"") -> str:
+    data = text.encode("utf-8", "replace")
+    data = data.translate(None, ignored) if ignored else data
+    return blake2s(data, digest_size=4).hexdigest()[:length]
 
 
+@lru_cache(maxsize=4096)
 def label_digest(label: str) -> str:
     return digest(label, 3)
 
@@ -67,8 +73,7 @@ class Span:
     wanted: bool = True  # large enough for a new number; a smaller one may keep an old number
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(NamedTuple):
     """Top-level statements that no marker may part, with the comments above them."""
 
     start: int
@@ -100,7 +105,8 @@ class Marker:
         return self.opens_at is not None and self.closes_at is not None
 
 
-@dataclass(frozen=True, slots=True)
+# These two are values. They are not frozen only because that triples the cost of making one.
+@dataclass(slots=True, unsafe_hash=True)
 class Sum:
     """The Sum cell. docs/formats.md gives the encoding."""
 
@@ -114,7 +120,7 @@ class Sum:
     review: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Row:
     """A row of the sidecar's table, or one that was set aside under it."""
 

@@ -30,7 +30,7 @@ class Text:
     def with_lines(self, lines: list[str], endings: list[str]) -> "Text":
         """Other lines in the same form. A missing final newline belongs to the file, not a line."""
         newline = self.newline
-        endings = [ending or newline for ending in endings]
+        endings = [ending or newline for ending in endings] if "" in endings else [*endings]
         if endings and self.endings and not self.endings[-1]:
             endings[-1] = ""
         return Text(lines, endings, self.encoding, self.bom)
@@ -40,7 +40,9 @@ class Text:
         return Text([*self.lines, *lines], endings, self.encoding, self.bom)
 
     def encode(self) -> bytes:
-        return self.bom + "".join(map(str.__add__, self.lines, self.endings)).encode(self.encoding)
+        parts = [""] * (2 * len(self.lines))
+        parts[::2], parts[1::2] = self.lines, self.endings
+        return self.bom + "".join(parts).encode(self.encoding)
 
 
 def decode(data: bytes, declared: Callable[[bytes], str | None] | None = None) -> Text:
@@ -54,8 +56,12 @@ def decode(data: bytes, declared: Callable[[bytes], str | None] | None = None) -
         raise RefusedError(f"is not the {encoding} text that it says it is ({error})") from None
     if "\0" in content:
         raise RefusedError("is binary, or UTF-16 with no byte-order mark: it holds a NUL byte")
-    parts = (_LINE_END if "\n" in content else re.compile(r"(\r)")).split(content)
-    lines, endings = parts[::2], [*parts[1::2], ""]
+    if "\r" in content:
+        parts = (_LINE_END if "\n" in content else re.compile(r"(\r)")).split(content)
+        lines, endings = parts[::2], [*parts[1::2], ""]
+    else:
+        lines = content.split("\n")
+        endings = ["\n"] * (len(lines) - 1) + [""]
     if not lines[-1]:
         del lines[-1], endings[-1]
     return Text(lines, endings, encoding, bom)
@@ -63,9 +69,11 @@ def decode(data: bytes, declared: Callable[[bytes], str | None] | None = None) -
 
 def _undeclared(body: bytes) -> str:
     # Latin-1 gives every byte back unchanged, so a wrong guess cannot harm the file.
-    return "utf-8" if body.decode("utf-8", "ignore").encode() == body else "latin-1"
+    is_utf8 = body.isascii() or body.decode("utf-8", "ignore").encode() == body
+    return "utf-8" if is_utf8 else "latin-1"
 
 
 def indent_of(line: str) -> str:
     """The leading white space, after any form feed."""
-    return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]
+    margin = line[: len(line) - len(line.lstrip(" \t\f"))]
+    return margin.rpartition("\f")[2] if "\f" in margin else margin

@@ -2,8 +2,9 @@
 
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from itemise._errors import RefusedError
 from itemise._results import Message
@@ -15,6 +16,9 @@ Progress = Callable[[int, int], None]
 # Starting a worker costs about as much as itemising a few files.
 _FILES_PER_WORKER = 4
 _WINDOWS_LIMIT = 61
+_LARGEST_BATCH = 16
+_BATCHES_AHEAD = 4
+_work: list[Any] = []  # in a worker: the job, the targets, and whether to stop
 
 
 def cores() -> int:
@@ -45,27 +49,56 @@ def attempt(job: Callable[[Target], Result], target: Target) -> Result | Message
 def _pooled(
     job: Callable[[Target], Result], targets: Sequence[Target], workers: int
 ) -> Iterator[Result | Message]:
-    from concurrent.futures import ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
 
-    done, alone = 0, False
+    done = 0
     while done < len(targets):
-        # A dead worker breaks the whole pool, so the file that was due is tried again by itself.
-        batch = targets[done : done + 1] if alone else targets[done:]
-        pool = ProcessPoolExecutor(1 if alone else workers, initializer=_leave_interrupts_to_parent)
         try:
-            for future in [pool.submit(attempt, job, target) for target in batch]:
-                yield future.result()
+            for result in _in_pool(job, targets[done:], workers):
+                yield result
                 done += 1
-            alone = False
         except BrokenProcessPool:
-            if alone:
-                yield targets[done].say("the process that was working on it died")
+            # A dead worker breaks the whole pool, so each file that was due is tried by itself.
+            for target in targets[done : done + _LARGEST_BATCH]:
+                try:
+                    yield from _in_pool(job, [target], 1)
+                except BrokenProcessPool:
+                    yield target.say("the process that was working on it died")
                 done += 1
-            alone = not alone
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
-def _leave_interrupts_to_parent() -> None:
+def _in_pool(
+    job: Callable[[Target], Result], targets: Sequence[Target], workers: int
+) -> Iterator[Result | Message]:
+    """Only a few batches are out at once, so that results do not pile up behind a slow one."""
+    from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing import RawValue
+
+    stopping = RawValue("b", False)
+    pool = ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(job, targets, stopping)
+    )
+    waiting: deque[Future[list[Result | Message]]] = deque()
+    try:
+        start = 0
+        while start < len(targets) or waiting:
+            while start < len(targets) and len(waiting) < _BATCHES_AHEAD * workers:
+                # They shrink towards the end, so that the workers finish together.
+                size = min(_LARGEST_BATCH, 1 + (len(targets) - start) // (8 * workers))
+                waiting.append(pool.submit(_run_batch, start, start + size))
+                start += size
+            yield from waiting.popleft().result()
+    finally:
+        stopping.value = True
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_batch(start: int, stop: int) -> list[Any]:
+    job, targets, stopping = _work
+    return [attempt(job, target) for target in targets[start:stop] if not stopping.value]
+
+
+def _start_worker(*work: Any) -> None:
+    """Ctrl-C is left to the parent, so that a worker finishes the file that it is writing."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _work[:] = work

@@ -34,7 +34,7 @@ def _outline_or_advice(event: Event, target: Target) -> str | None:
     from itemise.reports._outline import folded_outline
     from itemise.sidecars._dates import today
 
-    index = attempt(partial(index_file, depth=None, day=today()), target)
+    index = attempt(partial(index_file, depth=None, day=today(), brief=True), target)
     if not isinstance(index, FileIndex) or len(index.sections) < 2:
         return None
     path = shlex.quote(target.shown)

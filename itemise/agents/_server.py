@@ -32,7 +32,8 @@ def _list(path: str, depth: int = 0) -> Iterator[str]:
     """Outline a source file or folder: each section's number, lines and description."""
     listing = itemise.list_sections(_confined(path), depth=depth if depth > 0 else None)
     yield from _refusals(listing.refused, alone=not listing.files)
-    yield from text.listing_lines(listing, full=False)
+    for file in listing.files:
+        yield from text.file_lines(file, full=False)
 
 
 def _show(address: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The `itemise` command, and the one place where errors become exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,7 @@ from itemise._version import __version__
 from itemise.commands._terminal import say
 
 _HELP = ("-h", "--help")
+_OBJECTS_PER_COLLECTION = 50_000
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {
     "check": ("_audit", "check"),
@@ -81,6 +83,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Source is Unicode whatever the console's code page, and a path may be undecodable.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # A file's model is many small objects that live together and die together.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         _cli(prog_name="itemise")
     except ItemiseError as error:

@@ -17,6 +17,7 @@ from itemise._walk import Paths, Scope, Target
 from itemise._workers import Progress, run_each
 from itemise.operations._show import callers_of
 from itemise.operations._source import Source, read_source
+from itemise.parsers._outline import Detail
 from itemise.parsers._registry import extension_in, extension_of, language_for
 from itemise.planning._comparison import ancestors, compare
 from itemise.planning._plan import Plan, Request, disk_range, make_plan
@@ -133,7 +134,8 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
     before = then.plan if old is then.source else old.plan_as_it_stands(day)
     request = Request(new.target.settings, day, write_markers=False)
     rows = Sidecar(before.sidecar.rows, lookalikes=new.sidecar.lookalikes if new.sidecar else [])
-    after = make_plan(new.document, new.outline, rows, request)
+    outline = new.document.plain_tree.outline(Detail(new.target.settings.line_length))
+    after = make_plan(new.document, outline, rows, request)
     differences, became = compare(before, old.document.plain.lines, after, new.document.plain.lines)
     seen = set()
     for change, section, earlier in differences:

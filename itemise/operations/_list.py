@@ -1,13 +1,14 @@
 """`list`: the sections of files as they are now."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 
 from itemise import _ignore
 from itemise._model import format_number
 from itemise._results import FileIndex, Listing, Message, Section, State
-from itemise._walk import Paths, Target, walk
-from itemise._workers import Progress, run_each
+from itemise._walk import Paths, Target, Walk, walk
+from itemise._workers import Progress, Result, run_each
 from itemise.operations._source import Source, read_source
 from itemise.planning._plan import disk_range
 from itemise.sidecars._cells import is_blank, unescape
@@ -20,20 +21,31 @@ def list_sections(
 ) -> Listing:
     """The sections of the named files and folders, itemised or not. Nothing is written."""
     found = walk(paths)
-    files = []
-    job = partial(index_file, depth=depth, day=today())
+    files = map_indexes(found, partial(index_file, depth=depth, day=today()), jobs, progress)
+    return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
+
+
+def map_indexes(
+    found: Walk, job: Callable[[Target], Result | None], jobs: int, progress: Progress | None
+) -> list[Result]:
+    """The result for each file. Those that are refused or minified are added to `found`."""
+    results = []
     for target, result in run_each(job, found.targets, jobs, progress):
         if isinstance(result, Message):
             found.refused.append(result)
         elif result is None:
             found.skipped.append(target.say("is minified"))
         else:
-            files.append(result)
-    return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
+            results.append(result)
+    return results
 
 
-def index_file(target: Target, *, depth: int | None, day: date) -> FileIndex | None:
+def index_file(
+    target: Target, *, depth: int | None, day: date, brief: bool = False
+) -> FileIndex | None:
+    """A brief index leaves out the calls."""
     source = read_source(target)
+    source.brief = brief
     if not target.named and not source.is_itemised and _ignore.is_minified(source.text.lines):
         return None
     entries = source.plan_as_it_stands(day).entries
@@ -62,7 +74,7 @@ def to_section(entry: Entry, source: Source) -> Section:
         description=unescape(entry.row.cell),
         state=_state(entry),
         last_edit=entry.old.edited if entry.old else None,
-        calls=tuple(format_number(call.number) for call in section.calls),
+        calls=tuple([format_number(call.number) for call in section.calls]),
         _code=entry.row.sum.code if entry.row.sum else "",
     )
 

@@ -83,7 +83,7 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     if source.sidecar and options.departed:
         source.sidecar.aside = [row for row in source.sidecar.aside if row not in options.departed]
     request = Request(
-        settings, options.today, markers, options.renumber, options.prune, options.incoming
+        settings, options.today, markers, options.renumber, options.prune, incoming=options.incoming
     )
     plan = make_plan(source.document, source.outline, source.sidecar, request)
     _refuse_loss_to_doubt(source, plan)
@@ -138,7 +138,9 @@ def _prove(source: Source, plan: Plan, sidecar_data: bytes, request: Request) ->
     sidecar = read_sidecar(sidecar_data)
     again = prove_marked(source.document, plan.source, sidecar)
     # The plain text has just been shown to be the same, so its outline is too.
-    second = make_plan(again, source.outline, sidecar, Request(request.settings, request.today))
+    second = make_plan(
+        again, source.outline, sidecar, Request(request.settings, request.today), plan.summer
+    )
     name, date_format = source.target.path.name, request.settings.date_format
     if second.source.text != plan.source.text:
         raise failure("a second pass would move its markers")

@@ -13,7 +13,7 @@ from itemise._markers import has_section_marker
 from itemise._text import Text, decode
 from itemise._walk import Target
 from itemise.parsers._language import Language
-from itemise.parsers._outline import Outline
+from itemise.parsers._outline import Detail, Outline
 from itemise.parsers._registry import extension_of, language_for
 from itemise.planning._plan import Plan, Request, make_plan
 from itemise.sidecars._read import read_sidecar
@@ -29,6 +29,7 @@ class Source:
     data: bytes
     sidecar_data: bytes | None
     adopt: bool = False
+    brief: bool = False  # only its sections' places and descriptions are wanted
 
     @cached_property
     def text(self) -> Text:
@@ -46,7 +47,9 @@ class Source:
     def outline(self) -> Outline:
         if self.document.tree.is_suspect:
             self.document.tree.validate()
-        return self.document.plain_tree.outline(self.target.settings.line_length)
+        has_past = self.sidecar_data is not None or bool(self.document.markers)
+        detail = Detail(self.target.settings.line_length, not self.brief, small_steps=has_past)
+        return self.document.plain_tree.outline(detail)
 
     @property
     def is_itemised(self) -> bool:
@@ -57,7 +60,7 @@ class Source:
 
     def plan_as_it_stands(self, today: date) -> Plan:
         """The sections as they are now, numbered as `update` would number them."""
-        request = Request(self.target.settings, today, write_markers=False)
+        request = Request(self.target.settings, today, write_markers=False, sums=not self.brief)
         return make_plan(self.document, self.outline, self.sidecar, request)
 
     def reason_to_leave(self) -> str | None:

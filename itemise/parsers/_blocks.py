@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
@@ -11,7 +11,7 @@ from itemise._model import Role, Span
 from itemise.parsers._language import Language
 from itemise.parsers._lexers import blanked
 from itemise.parsers._lines import Extent, Lines
-from itemise.parsers._outline import LabelWidth, Outline, make_outline
+from itemise.parsers._outline import Detail, LabelWidth, Outline, make_outline
 from itemise.parsers._prose import comment_summary, one_line, safe_label, without_brackets
 from itemise.parsers._syntax import Syntax, parse
 from itemise.parsers._units import Statement
@@ -100,7 +100,7 @@ class Blocks:
         for *_, syntax in self._embedded:
             syntax.validate()
 
-    def same_program(self, other: Syntax) -> bool:
+    def same_program(self, other: Syntax, added_rows: Sequence[int] = ()) -> bool:
         assert isinstance(other, Blocks)
         pairs = zip(self._embedded, other._embedded, strict=False)
         return self._fingerprint() == other._fingerprint() and all(
@@ -116,15 +116,15 @@ class Blocks:
         judge = self._language.judge
         return code, judge and judge.fingerprint(self._saved)
 
-    def outline(self, line_length: int) -> Outline:
-        layout, width = self._layout(), LabelWidth(line_length)
+    def outline(self, detail: Detail) -> Outline:
+        layout, width = self._layout(), LabelWidth(detail.line_length)
         spans = dict(self._spans(self._scanned.blocks, None, layout, width))
         calls = [
             (self._row(at), spans[block]) for at, block in self._scanned.calls if block in spans
         ]
         found = list(spans.values())
         for _, _, language, syntax in self._embedded:
-            inner = syntax.outline(line_length)
+            inner = syntax.outline(detail)
             for span in inner.spans:
                 span.top, span.comment = False, language.comments[0]
             found += inner.spans

@@ -43,6 +43,8 @@ def find_calls(layout: Layout, definitions: list[Definition]) -> list[tuple[int,
 
 
 def _dotted(text: str) -> str:
+    if text.replace(".", "").isidentifier() and ".prototype." not in text:
+        return text
     return _SEPARATOR.sub(".", "".join(text.split()))
 
 

@@ -59,10 +59,14 @@ def _declared(layout: Layout) -> list[Definition]:
     for capture in layout.captures("definition."):
         for match in layout.matches(capture):
             node, names = match[capture][0], match["name"]
-            word = " ".join(_word(layout, name) for name in names).replace("~ ", "~")
+            word = " ".join([_word(layout, name) for name in names]).replace("~ ", "~")
             if "owner" in match:
                 word = f"{_word(layout, match['owner'][0])}.{word}"
-            title = " ".join(_word(layout, part) for part in match.get("title", ()))
+            title = (
+                " ".join([_word(layout, part) for part in match["title"]])
+                if "title" in match
+                else ""
+            )
             if "callee" in match:
                 title = (
                     f'{one_line(layout.text(match["callee"][0]).partition("(")[0][:40])} "{word}"'
@@ -78,10 +82,13 @@ def _assigned(layout: Layout) -> Iterator[Definition]:
     kinds.update(dict.fromkeys(layout.ids("class"), "class"))
     wrapped = {match["wrapper"][0].id: match["wrapped"][0] for match in layout.matches("wrapper")}
     grammar = layout.grammar
-    for match in sorted(layout.matches("assignment"), key=lambda m: m["name"][0].start_byte):
+    candidates = [
+        match
+        for match in layout.matches("assignment")
+        if (value := match["value"][0]).start_point[0] != value.end_point[0] or value.id in kinds
+    ]
+    for match in sorted(candidates, key=lambda match: match["name"][0].start_byte):
         node, name, value = match["assignment"][0], match["name"][0], match["value"][0]
-        if value.id not in kinds and value.start_point[0] == value.end_point[0]:
-            continue
         literal = None
         pending = [value]
         while pending:
@@ -101,7 +108,8 @@ def _assigned(layout: Layout) -> Iterator[Definition]:
 
 
 def _word(layout: Layout, name: Node) -> str:
-    return one_line(layout.text(name)[:_LONGEST_NAME]).strip("'\"`") or "..."
+    text = layout.text(name)[:_LONGEST_NAME]
+    return text if text.isascii() and text.isidentifier() else one_line(text).strip("'\"`") or "..."
 
 
 class _SpanBuilder:
@@ -124,8 +132,11 @@ class _SpanBuilder:
         wanted = size >= 2 if kind != "data" else size >= LARGE_DATA and _has_room(parent)
         if extent.markable and (wanted or kind != "data"):
             self._taken.add(statement.id)
-        word = _TYPE_ARGUMENTS.sub("", definition.word).replace("::", ".")
-        word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
+        word = last_word = definition.word
+        if not word.isidentifier():
+            last_word = re.split(r"\.|::", word)[-1]
+            word = _TYPE_ARGUMENTS.sub("", word).replace("::", ".")
+            word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
         title = definition.title or _title(definition)
         width = self._label_width(extent.indent) if definition.title else None
         if kind == "callback":
@@ -141,7 +152,7 @@ class _SpanBuilder:
             safe_label(title, layout.language, width),
             *extent[:5],
             title=title,
-            word=re.split(r"\.|::", definition.word)[-1],
+            word=last_word,
             top=kind in layout.grammar.top_kinds,
             markable=extent.markable,
             wanted=wanted,
@@ -169,7 +180,7 @@ class _SpanBuilder:
         above = start
         while above > 0 and not self._layout.lines[above - 1].strip():
             above -= 1
-        opens_block = statement.start_point[1] > 0 and previous_code(statement) is None
+        opens_block = above < start and statement.start_point[1] and not previous_code(statement)
         return above if opens_block and self._layout.has_code(above - 1) else start
 
     def _summary(self, definition: Definition, span: Span) -> str:

@@ -14,6 +14,7 @@ from itemise.parsers._units import Statement
 Match = dict[str, list[Node]]
 
 _BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_BACKSLASH = ord("\\")
 _IMPORTED = re.compile(r""".*?['"<]([^'"<>]+)['">]|(?:[a-z]+ )+?(?!static )([\w.:\\]*\w)""")
 
 
@@ -33,14 +34,16 @@ class Layout(Lines):
         self._matches = matches
         self._holders = grammar.bodies | grammar.containers
         self._lexed: Lexed | None = None
+        self._nodes: dict[str, list[Node]] = {}
         code = bytearray(data)
         for comment in self.nodes("comment"):
             first, last = comment.byte_range
             code[first:last] = code[first:last].translate(_BLANKED)
         self._code = bytes(code)
         self._code_lines = self._code.split(b"\n")
-        coded = [bool(line.strip()) for line in self._code_lines]
-        super().__init__(lines, language, coded, map(rows_of, self.nodes("comment")))
+        coded = list(map(bool, map(bytes.strip, self._code_lines)))
+        self.comments = list(map(rows_of, self.nodes("comment")))
+        super().__init__(lines, language, coded, self.comments)
         self._decorators = self.ids("decorator")
         self._trailers = dict(map(rows_of, self.nodes("trailer")))
         self.imports = [rows_of(node) for node in self.nodes("import")]
@@ -67,7 +70,8 @@ class Layout(Lines):
             self.bar(first, last)
 
     def _is_continued(self, row: int) -> bool:
-        return self._code_lines[row].rstrip().endswith(b"\\")
+        line = self._code_lines[row]
+        return _BACKSLASH in line and line.rstrip().endswith(b"\\")
 
     def captures(self, prefix: str) -> list[str]:
         return [capture for capture in self._matches if capture.startswith(prefix)]
@@ -76,7 +80,9 @@ class Layout(Lines):
         return self._matches.get(capture, [])
 
     def nodes(self, capture: str) -> list[Node]:
-        return [match[capture][0] for match in self.matches(capture)]
+        if capture not in self._nodes:
+            self._nodes[capture] = [match[capture][0] for match in self.matches(capture)]
+        return self._nodes[capture]
 
     def ids(self, capture: str) -> set[int]:
         return {node.id for node in self.nodes(capture)}

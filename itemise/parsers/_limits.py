@@ -10,9 +10,9 @@ def too_deep(row: int) -> RefusedError:
     return RefusedError(f"is nested more than {MAX_NESTING} deep", row + 1)
 
 
-def refuse_deep_indentation(lines: list[str]) -> None:
+def refuse_deep_indentation(lines: list[str], data: bytes) -> None:
     """Done before parsing, since Python's grammar crashes at 511 levels."""
-    if max(map(len, lines), default=0) < MAX_NESTING // 8:
+    if b"\t" not in data and b" " * MAX_NESTING not in data:
         return
     levels = [0]
     for row, line in enumerate(lines):

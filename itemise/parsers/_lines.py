@@ -41,7 +41,8 @@ class Lines:
         self.needs_blank_below: set[int] = set()  # if a comment follows, for a formatter's sake
         is_pragma = re.compile(language.next_line_pragma).search
         for first, last in comments:
-            self._inside_comment.update(range(first + 1, last + 1))
+            if last > first:
+                self._inside_comment.update(range(first + 1, last + 1))
             if language.aligns_comments and coded[first]:
                 self.needs_blank_below.add(last)
             if is_pragma(lines[first]):
@@ -82,7 +83,7 @@ class Lines:
         return not (self._coded[row] or self.lines[row].strip())
 
     def is_comment(self, row: int) -> bool:
-        return not self.has_code(row) and (
+        return not self._coded[row] and (
             bool(self.lines[row].strip()) or row in self._inside_comment
         )
 
@@ -117,10 +118,14 @@ class Lines:
         return max(row for row in rows if row < stop)
 
     def _leading(self, row: int, indent: str) -> int:
+        if row and self._coded[row - 1]:
+            return row
         start = row
         while True:
             while start > 0 and self.is_comment(start - 1):
                 start -= 1
+            if not self._reaching:
+                break
             above = start - 1
             while above >= 0 and self.is_blank(above):
                 above -= 1
@@ -136,12 +141,14 @@ class Lines:
     def _trailing(self, row: int, indent: str) -> int:
         end = row
         for below in range(row + 1, len(self.lines)):
-            if self.has_code(below):
+            if self._coded[below]:
                 break
-            if below in self._inside_comment or self._trails(below, indent):
+            if below in self._inside_comment:
                 end = below
             elif self.lines[below].strip():
-                break
+                if not self._trails(below, indent):
+                    break
+                end = below
         return end
 
     def _trails(self, row: int, indent: str) -> bool:

@@ -2,12 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from itemise._model import Role, Span, Unit
 from itemise._text import indent_of
 from itemise.parsers._lines import Lines
 from itemise.parsers._prose import comment_summary, safe_label
 from itemise.parsers._units import Statement, find_units
+
+
+class Detail(NamedTuple):
+    """What an outline must hold. Leaving a part out saves its time and changes no other part."""
+
+    line_length: int
+    calls: bool = True
+    small_steps: bool = True  # too small for a new number, so only an old one could want them
 
 
 class LabelWidth:

@@ -1,12 +1,11 @@
 """Sentences, banner titles and labels, taken from what the author wrote."""
 
 import re
+from functools import cache, lru_cache
 
 from itemise.parsers._language import Language
 
-_COMMENT_EDGES = re.compile(
-    r"^\s*(?:#+:?|//+!?|/\*+!?|\*+(?!/)|<!--|--(?![->])|;+|=begin|=end)?|(?:\*+/|-->)\s*$"
-)
+_COMMENT_OPENER = re.compile(r"\s*(?:#+:?|//+!?|/\*+!?|\*+(?!/)|<!--|--(?![->])|;+|=begin|=end)?")
 _DOC_MARKUP = re.compile(
     r'</?(?:summary|p|para|code|c|tt|b|i|em|strong)>|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
 )
@@ -20,7 +19,11 @@ _NAMED_BANNER = re.compile(r"(?:#?region\b|MARK:|%%|SECTION:)[\s-]*(.+)")
 _FIELD = re.compile(r"@\w|:\w[^:]*:(\s|$)|>>>|\.\. |[A-Z][a-z]+( [a-z]+)?:$|[-*] |\w+ -- ")
 _DESCRIPTION_TAG = re.compile(r"[@\\](?:description|desc|summary|classdesc|brief)\s+")
 _INLINE_LINK = re.compile(r"\{@(?:link\w*|code)\s+([^}|\s]+)[^}]*\}")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s)|。")
+_JAVADOC_GENERIC = re.compile(r"&lt;([\w ,.?]+)&gt;")  # as Javadoc must write List<User>
+_NUMBERING = re.compile(r"\d+(\.\d+)*\. ")
+_SENTENCE_END = re.compile(
+    r"[.!?。](?:(?<=。)|(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)(?<!\.\..)(?=\s))"
+)
 _REMINDER = re.compile(
     r"(TODO|FIXME|XXX|HACK)\b|Copyright\b|SPDX-|\d+(\.\d+)*\.? SECTION:|end of \d|[\d.]+ \S+\(\)"
 )
@@ -32,7 +35,7 @@ _CODE = re.compile(
 _CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$")
 # Our own syntax, editors' modelines, scanners' pragmas and the openers of template tags.
 _UNSAFE_ANYWHERE = r"\[calls:|\b(vim?|ex):|-\*-|NOSONAR|@generated|\{[{%#]|<[%?]"
-_BRACKETS = str.maketrans("()[]{}", "      ")
+_BRACKET = re.compile(r"[()\[\]{}]")
 _LONGEST_BANNER = 60
 
 
@@ -51,15 +54,20 @@ def shorten(text: str, width: int) -> str:
 
 
 def without_brackets(text: str) -> str:
-    return " ".join(text.translate(_BRACKETS).split())
+    return " ".join(_BRACKET.sub(" ", text).split())
 
 
 def safe_label(title: str, language: Language, width: int | None = None) -> str:
     """A label that cannot end the comment, continue the line or speak to a tool."""
     label = one_line(title)
-    if hazard := re.search(f"{language.unsafe_in_label}|{_UNSAFE_ANYWHERE}", label):
+    if hazard := _hazard_in(language).search(label):
         label = label[: hazard.start()].rstrip() + "..."
     return (shorten(label, width) if width else label).rstrip("\\ ") or "..."
+
+
+@cache
+def _hazard_in(language: Language) -> re.Pattern[str]:
+    return re.compile(f"{language.unsafe_in_label}|{_UNSAFE_ANYWHERE}")
 
 
 def is_doc_comment(comment: str) -> bool:
@@ -86,10 +94,9 @@ def comment_summary(comment: list[str], language: Language, *, banners: bool = F
 
 
 def doc_summary(doc: str) -> str:
-    lines = [line.strip() for line in doc[:2000].replace("\\\n", "").split("\n")]
-    opening = next((row for row, line in enumerate(lines) if line), 0)
-    if _CALL_SHAPE.match(lines[opening]):
-        return _first_sentence(lines[opening + 1 :]) or _first_sentence(lines)
+    lines = list(map(str.strip, doc[:2000].replace("\\\n", "").lstrip().split("\n")))
+    if _CALL_SHAPE.match(lines[0]):
+        return _first_sentence(lines[1:]) or _first_sentence(lines)
     return _first_sentence(lines)
 
 
@@ -127,24 +134,29 @@ def _is_ruled(line: str) -> bool:
     return bool(_RULE.match(text) or _RULE.fullmatch(line.strip()))
 
 
+@lru_cache(maxsize=256)  # each line is asked about several times over
 def _comment_text(line: str) -> str:
-    return _DOC_MARKUP.sub(r"\1", _COMMENT_EDGES.sub("", line[:500])).strip()
+    text = _COMMENT_OPENER.sub("", line[:500], count=1).rstrip()
+    text = text[:-1].rstrip("*") if text.endswith("*/") else text.removesuffix("-->")
+    return (_DOC_MARKUP.sub(r"\1", text) if "<" in text else text).strip()
 
 
 def _first_sentence(lines: list[str]) -> str:
     paragraph: list[str] = []
     for line in lines:
-        line = _DESCRIPTION_TAG.sub("", line)
-        if _RULE.fullmatch(line) or not line:
+        if "@" in line or "\\" in line:
+            line = _DESCRIPTION_TAG.sub("", line)
+        if not line or (not line[0].isalnum() and _RULE.fullmatch(line)):
             if paragraph:
                 break
         elif _DOC_HEADING.match(line) or (_FIELD.match(line) and (paragraph or line[0] in "@:>.")):
             break
         else:
             paragraph.append(line)
-    text = _INLINE_LINK.sub(r"\1", one_line(" ".join(paragraph)))
-    text = re.sub(r"&lt;([\w ,.?]+)&gt;", r"<\1>", text)  # as Javadoc must write List<User>
-    numbering = re.match(r"\d+(\.\d+)*\. ", text)
+    text = one_line(" ".join(paragraph))
+    if "{@" in text or "&lt;" in text:
+        text = _JAVADOC_GENERIC.sub(r"<\1>", _INLINE_LINK.sub(r"\1", text))
+    numbering = _NUMBERING.match(text)
     end = _SENTENCE_END.search(text, numbering.end() if numbering else 0)
     sentence = (text[: end.end()] if end else text).rstrip(".:。 ")
     return sentence if any(map(str.isalpha, sentence)) else ""

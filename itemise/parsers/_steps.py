@@ -1,12 +1,14 @@
 """Steps inside long functions: control statements, cases, and paragraphs led by a comment."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import partial
 
 from tree_sitter import Node
 
 from itemise._model import LONG_SECTION, Role, Span
 from itemise.parsers._definitions import Definition
-from itemise.parsers._layout import Layout, is_comment, next_code, previous_code, rows_of
+from itemise.parsers._layout import Layout, is_comment, next_code, previous_code
 from itemise.parsers._lines import Extent
 from itemise.parsers._outline import LabelWidth
 from itemise.parsers._prose import (
@@ -25,22 +27,32 @@ _KEPT_STEP_LINES = 2
 _BARE_KEYWORDS = ("try", "else", "finally", "do", "default", "except", "begin", "ensure", "loop")
 
 
-def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth) -> list[Span]:
+def find_steps(
+    layout: Layout, definitions: list[Definition], width: LabelWidth, *, small_steps: bool
+) -> list[Span]:
     hosts = _Hosts(layout, definitions)
     named_rows = sorted(d.span.code_start for d in definitions if d.span.wanted)
     data = {d.span.code_start: d.span for d in reversed(definitions) if d.kind == "data"}
     cases = layout.ids("case")
-    found: dict[tuple[int, int], Span] = {}
+    found: dict[tuple[int, int], Span | None] = {}
+    least_host = _KEPT_FUNCTION_LINES if small_steps else LONG_SECTION
+    if hosts.longest < least_host:
+        return []
 
-    def add(extent: Extent, header: str, least: int, assigned: str = "") -> None:
+    def add(
+        extent: Extent, header: Callable[[], str] | None, least: int, assigned: str = ""
+    ) -> None:
         name, size = hosts.around(extent.code_start)
         key = extent.code_start, extent.code_end
         if not extent.markable or key in found:
             return
-        comment = layout.lines[extent.start : extent.code_start]
-        summary = comment_summary(comment, layout.language, banners=True)
-        title = assigned or summary or header
         wanted = size >= LONG_SECTION and extent.end - extent.start + 1 >= least
+        if not (wanted or small_steps):
+            found.update({key: None} if header else {})
+            return
+        comment = layout.lines[extent.start : extent.code_start]
+        summary = comment_summary(comment, layout.language, banners=True) if comment else ""
+        title = assigned or summary or (header() if header else "")
         if assigned and extent.code_start in data:
             data[extent.code_start].wanted |= wanted
         elif title:
@@ -58,9 +70,7 @@ def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth)
             )
 
     def could_be_step(first: int, last: int) -> bool:
-        return (
-            last - first + 1 >= _KEPT_STEP_LINES and hosts.around(first)[1] >= _KEPT_FUNCTION_LINES
-        )
+        return last - first + 1 >= _KEPT_STEP_LINES and hosts.around(first)[1] >= least_host
 
     for node in (*layout.nodes("step"), *layout.nodes("case")):
         row = node.start_point[0]
@@ -70,19 +80,19 @@ def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth)
             continue
         if node.id in cases:
             first = _first_of_shared_cases(layout, node, cases)
-            add(layout.extent(first, node), _header(layout, first, node), STEP_LINES)
+            add(layout.extent(first, node), partial(_header, layout, first, node), STEP_LINES)
         elif _in_body(layout, node):
-            add(layout.extent(node), _header(layout, node, node), STEP_LINES)
+            add(layout.extent(node), partial(_header, layout, node, node), STEP_LINES)
 
     for match in layout.matches("case.body"):
         inside = [node for node in match["case.body"][0].named_children if not is_comment(node)]
         if inside and could_be_step(inside[0].start_point[0], inside[-1].end_point[0]):
-            header = _first_line(layout, match["case.header"][0]).rstrip(" :{=>")
+            header = partial(_case_header, layout, match["case.header"][0])
             add(layout.extent(inside[0], inside[-1]), header, STEP_LINES)
 
-    for comment in layout.nodes("comment"):
-        row = rows_of(comment)[1] + 1
-        if row == len(layout.lines) or not layout.is_comment(row - 1) or not layout.has_code(row):
+    for comment, (_, last_row) in zip(layout.nodes("comment"), layout.comments, strict=True):
+        row = last_row + 1
+        if row == len(layout.lines) or not layout.has_code(row) or not layout.is_comment(last_row):
             continue
         leader = layout.statement_at(row) if could_be_step(row, row + 1) else None
         # A label stands out to the left, where a formatter will not have a comment.
@@ -94,8 +104,8 @@ def find_steps(layout: Layout, definitions: list[Definition], width: LabelWidth)
                 # A doc comment is about the name under it, which a reader will look for.
                 documented = last == leader and is_doc_comment(layout.text(comment))
                 name = layout.assigned_at(row) if documented else ""
-                add(layout.extent(leader, last), "", PARAGRAPH_LINES, name)
-    return list(found.values())
+                add(layout.extent(leader, last), None, PARAGRAPH_LINES, name)
+    return list(filter(None, found.values()))
 
 
 class _Hosts:
@@ -122,6 +132,7 @@ class _Hosts:
             self._rows.append(first + 1)
             self._hosts.append(host)
         self._leave(stack, len(layout.lines))
+        self.longest = max(size for _, size in self._hosts)
 
     def _leave(self, stack: list[tuple[int, tuple[str, int]]], row: int) -> None:
         while len(stack) > 1 and stack[-1][0] <= row:
@@ -165,6 +176,10 @@ def _header(layout: Layout, first: Node, node: Node) -> str:
         if opening is not None:
             return f"{header}: {_first_line(layout, opening).rstrip(' :;{(')}"
     return header
+
+
+def _case_header(layout: Layout, node: Node) -> str:
+    return _first_line(layout, node).rstrip(" :{=>")
 
 
 def _first_line(layout: Layout, node: Node) -> str:

@@ -1,10 +1,11 @@
 """A parsed file, whether a grammar or a scanner read it."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from itemise._errors import RefusedError
 from itemise.parsers._language import Grammar, Language
-from itemise.parsers._outline import Outline
+from itemise.parsers._outline import Detail, Outline
 
 
 class Syntax(Protocol):
@@ -22,9 +23,10 @@ class Syntax(Protocol):
     def validate(self) -> None:
         """Refuse a file that is broken."""
 
-    def same_program(self, other: "Syntax") -> bool: ...
+    def same_program(self, other: "Syntax", added_rows: Sequence[int] = ()) -> bool:
+        """`added_rows` are the lines that `other` lacks. Knowing them only saves time."""
 
-    def outline(self, line_length: int) -> Outline: ...
+    def outline(self, detail: Detail) -> Outline: ...
 
 
 def parse(lines: list[str], language: Language, *, final_newline: bool = True) -> Syntax:

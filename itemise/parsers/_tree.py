@@ -3,6 +3,7 @@
 import importlib
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,17 +14,19 @@ from tree_sitter import Node
 from itemise._errors import RefusedError
 from itemise.parsers._calls import find_calls
 from itemise.parsers._definitions import find_definitions
+from itemise.parsers._insertions import only_comments_added
 from itemise.parsers._language import Grammar, Language
 from itemise.parsers._layout import Layout, Match, is_comment
 from itemise.parsers._lexers import Lexed
 from itemise.parsers._limits import MAX_NESTING, refuse_deep_indentation, too_deep
-from itemise.parsers._outline import LabelWidth, Outline, make_outline
+from itemise.parsers._outline import Detail, LabelWidth, Outline, make_outline
 from itemise.parsers._steps import find_steps
 from itemise.parsers._syntax import Syntax
 
 # `a + b + c ...` nests in the tree but not for a reader. tree-sitter walks it by recursion in C.
 MAX_CHAIN = 3000
 _CLOSERS = frozenset({")", "]", "}", "jsx_closing_element", "end", "fi", "done"})
+_NOT_FOR_CALLS = re.compile(rb"@(?!_|(call|local|receiver|derived|base)\b)")
 _COMMENT_NODE = re.compile(r" \((?:line_|block_)?comment\)")
 
 
@@ -33,8 +36,12 @@ class Tree:
     grammar: Grammar
     lines: list[str]
     data: bytes
-    root: Node
+    syntax: tree_sitter.Tree
     is_suspect: bool
+
+    @cached_property
+    def root(self) -> Node:
+        return self.syntax.root_node
 
     @cached_property
     def _lexed(self) -> Lexed:
@@ -73,7 +80,7 @@ class Tree:
             cause = f"syntax error, or syntax that the {self.language.name} grammar lacks: {what}"
             raise RefusedError(cause, _first_bad_row(fault) + 1)
 
-    def same_program(self, other: Syntax) -> bool:
+    def same_program(self, other: Syntax, added_rows: Sequence[int] = ()) -> bool:
         assert isinstance(other, Tree)
         # Recovery from an error can turn on a comment, so there the grammar proves nothing.
         if self._needs_lexer or other._needs_lexer:
@@ -81,22 +88,26 @@ class Tree:
         judge = self.language.judge
         if judge and (self.root.has_error or other.root.has_error):
             return judge.fingerprint(self._source()) == judge.fingerprint(other._source())
+        if added_rows and only_comments_added(other.syntax, self.syntax, self.data, added_rows):
+            return True
         return _COMMENT_NODE.sub("", str(self.root)) == _COMMENT_NODE.sub("", str(other.root))
 
-    def outline(self, line_length: int) -> Outline:
+    def outline(self, detail: Detail) -> Outline:
         layout = Layout(
-            self.lines, self.language, self.grammar, self.data, self.root, self._matches()
+            self.lines, self.language, self.grammar, self.data, self.root, self._matches(detail)
         )
         if self._needs_lexer:
             layout.confirm_by(self._lexed)
         for rows in () if self._needs_lexer else self.doubtful_rows:
             layout.bar(rows[0], rows[-1])
-        width = LabelWidth(line_length)
+        width = LabelWidth(detail.line_length)
         definitions = find_definitions(layout, width)
         spans = [definition.span for definition in definitions]
-        spans += find_steps(layout, definitions, width)
+        # Where comments are adopted, a small step may be numbered for its neighbour's sake.
+        small_steps = detail.small_steps or self.language.adopts is not None
+        spans += find_steps(layout, definitions, width, small_steps=small_steps)
         declared = [d.span for d in definitions if d.node.id == d.value.id]
-        calls = find_calls(layout, definitions)
+        calls = find_calls(layout, definitions) if detail.calls else []
         return make_outline(
             layout, width, spans, layout.statements(), calls, declared, layout.imports
         )
@@ -115,9 +126,9 @@ class Tree:
                 found.extend([] if inner else [node])
         return found
 
-    def _matches(self) -> dict[str, list[Match]]:
+    def _matches(self, detail: Detail) -> dict[str, list[Match]]:
         """The query's matches, listed under each capture that they hold."""
-        query = _query(self.grammar.wheel, self.grammar.queries)
+        query = _query(self.grammar.wheel, self.grammar.queries, detail.calls)
         found: dict[str, list[Match]] = defaultdict(list)
         for _, match in tree_sitter.QueryCursor(query).matches(self.root):
             for capture in match:
@@ -131,16 +142,17 @@ class Tree:
 def parse_tree(lines: list[str], language: Language, grammar: Grammar) -> Tree:
     data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
     if language.indented:
-        refuse_deep_indentation(lines)
+        refuse_deep_indentation(lines, data)
     parser = tree_sitter.Parser(load_grammar(grammar.wheel))
-    root = parser.parse(data).root_node
-    is_suspect = root.has_error and grammar.trust_lexer  # its bridge could hide a real fault
-    if root.has_error and grammar.bridge:
+    syntax = parser.parse(data)
+    # A bridge could hide a real fault.
+    is_suspect = syntax.root_node.has_error and grammar.trust_lexer
+    if syntax.root_node.has_error and grammar.bridge:
         bridged = grammar.bridge(data)
-        root = parser.parse(bridged).root_node
+        syntax = parser.parse(bridged)
         data = data if len(bridged) == len(data) else bridged  # offsets are into what was parsed
-    _refuse_deep_nesting(root)
-    return Tree(language, grammar, lines, data, root, is_suspect or root.has_error)
+    _refuse_deep_nesting(syntax.root_node)
+    return Tree(language, grammar, lines, data, syntax, is_suspect or syntax.root_node.has_error)
 
 
 @cache
@@ -150,11 +162,15 @@ def load_grammar(wheel: str) -> tree_sitter.Language:
 
 
 @cache
-def _query(wheel: str, names: tuple[str, ...]) -> tree_sitter.Query:
+def _query(wheel: str, names: tuple[str, ...], with_calls: bool) -> tree_sitter.Query:
     files = (Path(__file__).parent / "languages" / f"{name}.scm" for name in names)
-    return tree_sitter.Query(
-        load_grammar(wheel), "".join(file.read_text("utf-8") for file in files)
-    )
+    source = b"".join(file.read_bytes() for file in files)
+    query = tree_sitter.Query(load_grammar(wheel), source.decode())
+    for index in () if with_calls else range(query.pattern_count):
+        pattern = source[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)]
+        if not _NOT_FOR_CALLS.search(pattern):
+            query.disable_pattern(index)
+    return query
 
 
 def _first_bad_row(fault: Node) -> int:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from itemise._model import Unit
@@ -35,9 +34,10 @@ def find_units(
             if extent.code_start <= above.end or not layout.is_open(floor):
                 kind = kind if above.kind == "statement" and not above.names else above.kind
                 end = max(above.end, extent.end)
-                units[-1] = replace(above, end=end, kind=kind, names=(*above.names, *names)[:40])
+                units[-1] = above._replace(end=end, kind=kind, names=(*above.names, *names)[:40])
                 continue
-            units[-1] = replace(above, end=floor - 1)
+            if above.end != floor - 1:
+                units[-1] = above._replace(end=floor - 1)
         else:
             while floor <= extent.code_start and not layout.is_open(floor):
                 floor += 1
@@ -47,13 +47,15 @@ def find_units(
             floor = _below_head(
                 layout, floor, extent.code_start, extent.code_start in definition_rows
             )
-        start = next(r for r in range(floor, extent.code_start + 1) if not layout.is_blank(r))
-        banner = _banner(layout, start, extent.code_start)
+        start = floor
+        while start < extent.code_start and layout.is_blank(start):
+            start += 1
+        banner = _banner(layout, start, extent.code_start) if start < extent.code_start else ""
         units.append(Unit(start, extent.end, extent.code_start, kind, names, banner))
     # The grammar has no node for some lines, such as a last `#endif`.
     last = next(filter(layout.has_code, reversed(range(len(layout.lines)))), 0)
     if units and last > units[-1].end and layout.is_open(last + 1):
-        units[-1] = replace(units[-1], end=last)
+        units[-1] = units[-1]._replace(end=last)
     while units and not layout.is_open(units[-1].end + 1):
         units.pop()
     return units

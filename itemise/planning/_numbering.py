@@ -27,7 +27,8 @@ def assign_numbers(
                 highest[prefix] += 1
                 if (number := (*prefix, highest[prefix])) not in reserved:
                     section.number = number
-            levels.append((section.number, section.children))
+            if section.children:
+                levels.append((section.number, section.children))
 
 
 def _rank(section: Placed, trace: Trace) -> tuple[bool, bool, bool]:
@@ -40,8 +41,9 @@ def _rank(section: Placed, trace: Trace) -> tuple[bool, bool, bool]:
 def _highest(numbers: Iterable[Number]) -> dict[Number, int]:
     highest: dict[Number, int] = defaultdict(int)
     for number in numbers:
-        for depth, part in enumerate(number):
-            highest[number[:depth]] = max(highest[number[:depth]], part)
+        # A number that is no higher was counted with its ancestors, through a sibling.
+        while number and number[-1] > highest.get(prefix := number[:-1], -1):
+            highest[prefix], number = number[-1], prefix
     return highest
 
 

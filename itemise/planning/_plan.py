@@ -17,7 +17,8 @@ from itemise.planning._splice import Spliced, splice
 from itemise.planning._traces import attach_rows
 from itemise.planning._vouching import Vouching
 from itemise.sidecars._cells import escape, is_written
-from itemise.sidecars._reconcile import Entry, make_entry, rehome, worth_keeping
+from itemise.sidecars._reconcile import Entry, make_entry, rehome, sketch_entry, worth_keeping
+from itemise.sidecars._sums import Summer
 from itemise.sidecars._table import Sidecar
 
 
@@ -28,6 +29,7 @@ class Request:
     write_markers: bool = True
     renumber: bool = False
     prune: bool = False
+    sums: bool = True  # False where the rows are only for reading
     incoming: tuple[Row, ...] = ()  # rows whose code may have moved here from another file
 
 
@@ -36,20 +38,29 @@ class Plan:
     entries: list[Entry]  # in source order
     source: Spliced
     sidecar: Sidecar
+    summer: Summer
     lost: list[Trace] = field(default_factory=list)  # markers and rows whose code is gone
     ambiguous: list[Trace] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)  # those of `incoming` that found their code
     dissolved: list[Trace] = field(default_factory=list)  # lost, though their lines are unedited
 
 
-def make_plan(document: Document, outline: Outline, old: Sidecar | None, request: Request) -> Plan:
+def make_plan(
+    document: Document,
+    outline: Outline,
+    old: Sidecar | None,
+    request: Request,
+    summer: Summer | None = None,
+) -> Plan:
+    """`summer` is that of an earlier plan for the same plain text."""
     old = old or Sidecar()
     settings, lines = request.settings, document.plain.lines
+    summer = summer or Summer(lines)
 
     traces = [Trace(marker.number, marker) for marker in document.markers]
     matcher = Matcher(outline, settings.max_depth)
     matcher.by_label(traces)
-    traces += attach_rows(traces, old, outline)
+    traces += attach_rows(traces, old, outline, summer)
     matcher.by_all_else(traces)
 
     matched = {trace.span: trace for trace in traces if trace.span}
@@ -67,7 +78,9 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     _link_calls(sections, outline.calls)
     vouching = Vouching(traces, sections, outline.layout)
     entries = [
-        make_entry(s, lines, request.today, vouching.is_untouched, regenerate=request.renumber)
+        make_entry(s, summer, request.today, vouching.is_untouched, regenerate=request.renumber)
+        if request.sums or traces
+        else sketch_entry(s)
         for s in sections
     ]
     _flag_rivals(entries, lost)
@@ -79,10 +92,10 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
         source = Spliced(document.text, document.disk_rows, [])
         _keep_marker_labels(entries)
     markerless = not request.write_markers and not document.markers
-    if markerless if settings.line_numbers is None else settings.line_numbers:
+    if request.sums and (markerless if settings.line_numbers is None else settings.line_numbers):
         for entry in entries:
             first, last = disk_range(entry.section, lines, source.disk_rows)
-            entry.row = replace(entry.row, lines=f"{first}-{last}")
+            entry.row.lines = f"{first}-{last}"
 
     aside = [] if request.prune else _set_aside(lost, entries, request.write_markers)
     remembered = {*(section.number for section in sections), *(row.number for row in aside)}
@@ -97,7 +110,7 @@ def make_plan(document: Document, outline: Outline, old: Sidecar | None, request
     ambiguous = [trace for trace in dict.fromkeys(matcher.ambiguous) if trace in lost]
     arrived = [trace.row for trace in foreign if trace.row and trace not in left]
     dissolved = [trace for trace in lost if vouching.is_dissolved(trace)]
-    return Plan(entries, source, sidecar, lost, ambiguous, arrived, dissolved)
+    return Plan(entries, source, sidecar, summer, lost, ambiguous, arrived, dissolved)
 
 
 def disk_range(section: Placed | Span, lines: list[str], disk_rows: list[int]) -> tuple[int, int]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
 
 from itemise import _markers
 from itemise._document import Document
@@ -41,7 +40,9 @@ def splice(
         lines += plain.lines[done:gap]
         endings += plain.endings[done:gap]
         done = gap
-        for line, ending in (*writer.ends(closing[gap][::-1]), *writer.starts(opening[gap])):
+        added = writer.ends(closing[gap][::-1]) if gap in closing else []
+        added += writer.starts(opening[gap]) if gap in opening else []
+        for line, ending in added:
             added_rows.append(len(lines))
             lines.append(line)
             endings.append(ending)
@@ -93,6 +94,8 @@ class _Writer:
         return lines
 
     def _saved(self, first: int, count: int) -> list[_Line]:
+        if not count:
+            return []
         rows = range(first, first + count)
         return [(self._disk.lines[row], self._disk.endings[row]) for row in rows]
 
@@ -113,10 +116,13 @@ class _Writer:
                 # A person's line is left alone, but a list of calls must follow the code.
                 if not (section in self._changed and (calls or not trace.own_label)):
                     return self._kept_start(section, marker, label, calls), ending
-        line = partial(_markers.start_line, self._comment(section), indent, section.number)
-        room = self._width - len(line(label).expandtabs(4))
-        calls = _markers.calls_suffix([call.number for call in section.calls], room)
-        return line(label + calls), ending
+        comment = self._comment(section)
+        line = _markers.start_line(comment, indent, section.number, label)
+        if section.calls:
+            room = self._width - len(line.expandtabs(4))
+            label += _markers.calls_suffix([call.number for call in section.calls], room)
+            line = _markers.start_line(comment, indent, section.number, label)
+        return line, ending
 
     def _kept_start(self, section: Placed, marker: Marker, label: str, calls: str) -> str:
         saved = self._disk.lines[marker.opens_at or 0]
@@ -133,10 +139,11 @@ class _Writer:
     def ends(self, sections: list[Placed]) -> list[_Line]:
         """The end markers that share one gap, innermost first."""
         # Padding that is there already may be a formatter's, and is not fought over.
-        settled = all(self._ends_in_place(section) for section in sections)
+        in_place = list(map(self._ends_in_place, sections))
+        settled = all(in_place)
         lines: list[_Line] = []
         above = None
-        for section in sections:
+        for section, is_in_place in zip(sections, in_place, strict=True):
             marker, indent = _marker(section), self._indent(section)
             line = _markers.end_line(self._comment(section), indent, section.number)
             ending = self._plain.endings[section.end]
@@ -146,7 +153,7 @@ class _Writer:
                 * self._outline.padding_before(section.end, indent)
             )
             adopted = section.trace is not None and section.trace.adopted
-            if marker and (row := marker.closes_at) is not None and self._ends_in_place(section):
+            if marker and (row := marker.closes_at) is not None and is_in_place:
                 ending = self._disk.endings[row] or ending
                 if adopted and marker.number == section.number:
                     line = self._disk.lines[row]

@@ -7,7 +7,7 @@ from itemise._markers import is_bare_name, looks_generated
 from itemise._model import Marker, Number, Role, Row, Trace, label_digest
 from itemise.parsers._outline import Outline
 from itemise.sidecars._cells import is_written, needs_review
-from itemise.sidecars._sums import code_digest, own_lines
+from itemise.sidecars._sums import Summer
 from itemise.sidecars._table import Sidecar
 
 
@@ -24,23 +24,27 @@ def enclosing_markers(markers: list[Marker]) -> dict[Marker, Marker | None]:
     return parents
 
 
-def marker_digests(markers: list[Marker], plain: list[str]) -> dict[Marker, str]:
+def marker_digests(markers: list[Marker], summer: Summer) -> dict[Marker, str]:
     """The sum of each closed pair's own lines, which needs no grammar."""
     parents = enclosing_markers(markers)
     holes: dict[Marker | None, list[tuple[int, int]]] = defaultdict(list)
     for marker, parent in parents.items():
         holes[parent].append((marker.start, marker.end))
-    return {m: code_digest(own_lines(plain, m.start, m.end, holes[m])) for m in parents}
+    return {m: summer.code(m.start, m.end, holes.get(m, [])) for m in parents}
 
 
-def attach_rows(traces: list[Trace], sidecar: Sidecar, outline: Outline) -> list[Trace]:
+def attach_rows(
+    traces: list[Trace], sidecar: Sidecar, outline: Outline, summer: Summer
+) -> list[Trace]:
     """Give the markers' traces their rows, and return traces for the rows that are left.
 
     The number alone does not settle it: a copy or a merge repeats a number, and a run that was
     killed between its two writes leaves new numbers beside old rows.
     """
+    if not (traces or sidecar.rows or sidecar.aside):
+        return []
     markers = [trace.marker for trace in traces if trace.marker]
-    digests = marker_digests(markers, outline.layout.lines)
+    digests = marker_digests(markers, summer)
     parents = enclosing_markers(markers)
     counts = Counter(marker.number for marker in markers)
 
@@ -65,14 +69,12 @@ def attach_rows(traces: list[Trace], sidecar: Sidecar, outline: Outline) -> list
     for chosen in (settled, ranked):
         rows.give(chosen, lambda t: (t.number, code(t)), lambda row: _number_label_code(row)[::2])
         rows.give(chosen, lambda t: (t.number, label(t)), lambda row: _number_label_code(row)[:2])
-    labels = Counter(label(trace) for trace in traces)
-    named = [
-        t for t in single if t.marker and is_bare_name(t.marker.label) and labels[label(t)] == 1
-    ]
-    stored = Counter(_number_label_code(row)[1] for row in sidecar.rows)
-    rows.give(
-        (t for t in named if stored[label(t)] == 1), label, lambda r: _number_label_code(r)[1]
-    )
+    if rows.left:
+        labels = Counter(label(trace) for trace in traces)
+        stored = Counter(_number_label_code(row)[1] for row in sidecar.rows)
+        named = (t for t in single if t.marker and is_bare_name(t.marker.label))
+        unique = (t for t in named if labels[label(t)] == stored[label(t)] == 1)
+        rows.give(unique, label, lambda row: _number_label_code(row)[1])
     for chosen in (settled, ranked):
         rows.give(chosen, lambda t: t.number, lambda row: row.number)
 

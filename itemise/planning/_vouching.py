@@ -10,6 +10,7 @@ from itemise._model import Marker, Placed, Role, Trace
 from itemise.parsers._lines import Lines
 from itemise.planning._former import former_extents
 from itemise.planning._traces import marker_digests
+from itemise.sidecars._sums import Summer
 
 
 class Vouching:
@@ -25,7 +26,7 @@ class Vouching:
         if not self._has_markers:
             return former_extents(self._traces, self._sections, self._layout)
         markers = {t: t.marker for t in self._traces if t.marker and t.marker.closed}
-        digests = marker_digests(list(markers.values()), self._layout.lines)
+        digests = marker_digests(list(markers.values()), Summer(self._layout.lines))
         sums = {m: t.row.sum for t, m in markers.items() if t.row and not t.aside}
         return markers, {m for m, value in sums.items() if value and value.code == digests[m]}
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from itemise._results import Audit, Diff, Excerpt, Listing, Message, Report, Section
+from itemise._results import Audit, Diff, Excerpt, FileIndex, Listing, Message, Report, Section
 
 
 def _dump(**value: object) -> str:
@@ -29,17 +29,14 @@ def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
     return [asdict(message) for message in messages]
 
 
-def listing_json(listing: Listing) -> str:
-    files = [
-        {
-            "path": file.path,
-            "language": file.language,
-            "itemised": file.itemised,
-            "sections": list(map(_section, file.sections)),
-        }
-        for file in listing.files
-    ]
-    return _dump(files=files)
+def file_json(file: FileIndex) -> str:
+    sections = list(map(_section, file.sections))
+    return _dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
+
+
+def listing_json(files: list[str]) -> str:
+    """From the `file_json` of each file."""
+    return f'{{"files": [{", ".join(files)}]}}'
 
 
 def pending_json(listing: Listing) -> str:

@@ -1,33 +1,41 @@
 """Results as text. It is read by coding agents too, so every byte counts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from itemise._results import Audit, Change, Diff, Excerpt, Finding, Listing, Report, Section
+from itemise._results import (
+    Audit,
+    Change,
+    Diff,
+    Excerpt,
+    FileIndex,
+    Finding,
+    Listing,
+    Report,
+    Section,
+)
 from itemise.parsers._prose import shorten
 from itemise.sidecars._cells import without_blank
 
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def harmless(text: str) -> str:
     """File names and descriptions are other people's text, and must not steer the terminal."""
-    return text.translate(_CONTROLS)
+    return _CONTROL.sub("\ufffd", text)
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listing_lines(listing: Listing, *, full: bool) -> Iterator[str]:
-    for file in listing.files:
-        if file.sections or len(listing.files) == 1:
-            yield f"{file.path}{'' if file.itemised else ' (not itemised)'}"
-        for section in file.sections:
-            entry = section_entry(section, full=full)
-            yield f"{section.number} {section.start}-{section.end} {entry}"
+def file_lines(file: FileIndex, *, full: bool) -> Iterator[str]:
+    yield f"{file.path}{'' if file.itemised else ' (not itemised)'}"
+    for section in file.sections:
+        yield f"{section.number} {section.start}-{section.end} {section_entry(section, full=full)}"
 
 
 def section_entry(section: Section, *, full: bool) -> str:

@@ -1,6 +1,7 @@
 """Descriptions: how they are generated, kept as text in Markdown, and told apart."""
 
 import re
+from functools import lru_cache
 
 from itemise._model import LONG_SECTION, Row, Span, digest
 from itemise.parsers._prose import one_line, shorten
@@ -14,6 +15,8 @@ _ONLY_BLANK = re.compile(rf"(.*(: |[\u2014\u2013-] ))?{_ANY_BLANK.pattern}", re.
 _ACTIVE = re.compile(
     r"\\(?=[!-/:-@\[-`{-~]|$)|[|`]|<(?=\S)|&(?=#?\w+;)|(?<=\{)[{%#]|(?<=\])[(\[]|~(?=.*~)|\$(?=.*\$)"
 )
+_MAYBE_ACTIVE = re.compile(r"[\\|`<&{\]~$]").search
+_ENDS_IN_UNDERSCORE = re.compile(r"_(?!\w)").search
 _ENTITIES = {"<": "&lt;", "&": "&amp;", "{": "&#123;", "%": "&#37;", "#": "&#35;"}
 _EMPHATIC_WORD = r"(?<![\w\\`])_+[^\W_]\w*(?<=_)(?:\(\))?(?!\w)"
 _CLOSING_STAR = re.compile(r"\*.*[^\s*]\*")
@@ -23,15 +26,17 @@ _ESCAPED = re.compile(
     r"\\([!-/:-@\[-`{-~])|(&lt;|&amp;|&#123;|&#37;|&#35;)|`(_+[^\W_]\w*(?<=_)(?:\(\))?)`"
 )
 _CHARACTERS = {entity: character for character, entity in _ENTITIES.items()}
-_RESTYLED = str.maketrans("", "", "\\*_ \t")
+_RESTYLED = b"\\*_ \t"
 
 
 def escape(text: str) -> str:
     """Markdown that shows `text` as it is, in a table cell and under a template engine."""
-    cell = _ACTIVE.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), text)
-    if _CLOSING_STAR.search(cell):
+    cell = text
+    if _MAYBE_ACTIVE(text):
+        cell = _ACTIVE.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), text)
+    if "*" in cell and _CLOSING_STAR.search(cell):
         cell = cell.replace("*", "\\*")
-    if "_" not in cell:
+    if not _ENDS_IN_UNDERSCORE(cell):
         return cell
     # A code span keeps `__init__` searchable, where backslashes would not.
     parts = re.split(f"({_EMPHATIC_WORD})", cell)
@@ -42,6 +47,8 @@ def escape(text: str) -> str:
 
 
 def unescape(cell: str) -> str:
+    if "\\" not in cell and "&" not in cell and "`" not in cell:
+        return cell
     return _ESCAPED.sub(lambda found: found[1] or found[3] or _CHARACTERS[found[2]], cell)
 
 
@@ -60,13 +67,14 @@ def generate(span: Span, size: int) -> str:
     return cell
 
 
+@lru_cache(maxsize=4096)
 def text_digest(cell: str) -> str:
     """Blind to what a Markdown formatter changes, which is no edit by a person."""
-    return digest(cell.translate(_RESTYLED), 5)
+    return digest(cell, 5, _RESTYLED)
 
 
 def is_blank(cell: str) -> bool:
-    return not cell or bool(_ONLY_BLANK.fullmatch(cell))
+    return not cell or (cell[-1] in "_*" and bool(_ONLY_BLANK.fullmatch(cell)))
 
 
 def without_blank(description: str) -> str:

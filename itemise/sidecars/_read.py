@@ -9,16 +9,18 @@ from itemise._text import decode
 from itemise.sidecars import _table
 from itemise.sidecars._cells import is_written
 from itemise.sidecars._dates import parse_date
-from itemise.sidecars._sums import parse_sum
+from itemise.sidecars._sums import SUM, make_sum, parse_sum
 from itemise.sidecars._table import Sidecar
 
 KNOWN_COLUMNS = ("#", "description", "last edit", "sum", "lines")
 _NUMBER = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
+_USUAL_ROW = re.compile(rf"\| ({_NUMBER.pattern}) \| ([^|]*) \| ([0-9/-]+) \| {SUM} \|").fullmatch
 _PIPE = re.compile(r"(?<!\\)\|")
 _DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
 _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(_table.TITLE.format(name=r".+\.\w+"))
 _LEDGER = (_table.ASIDE, _table.RETIRED, _table.LOOKALIKES)
+_WRAPPED = re.compile(r"  [^-*+\s]").match
 _RANGE = re.compile(r"(\d+-\d+)?")
 _ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern})(?: \(([^,()]*), ([^,()]*)\))?: (.*)")
 
@@ -60,7 +62,7 @@ def _unwrapped(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
     """Joins the lines of the list under the table that a formatter has wrapped."""
     joined: list[tuple[int, str]] = []
     for number, line in lines:
-        if joined and re.match(r"  [^-*+\s]", line) and joined[-1][1].startswith(_LEDGER):
+        if line[:2] == "  " and _WRAPPED(line) and joined and joined[-1][1].startswith(_LEDGER):
             number, above = joined.pop()
             line = above + line[1:]
         joined.append((number, line))
@@ -73,7 +75,7 @@ def _without_conflict_markers(
     """Both sides of each conflict. What diff3 shows between them goes to `ancestors`."""
     state = ""
     for number, line in enumerate(lines, 1):
-        if _CONFLICT.fullmatch(line.rstrip()) and (state or line[0] == "<"):
+        if (state or line[:1] == "<") and _CONFLICT.fullmatch(line.rstrip()):
             state = "" if line[0] == ">" else line[0]
             if state == "<":
                 sidecar.faults.append((number, _table.CONFLICT))
@@ -127,10 +129,14 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
     sidecar.extra_columns = tuple(headings[index] for index in extras)
     if len(lines) > 1 and _DELIMITER.fullmatch(lines[1][1]):
         sidecar.saved_header = (lines[0][1], lines[1][1])
-    in_table, previous = True, ""
+    in_table, previous, is_usual = True, "", keys == KNOWN_COLUMNS[:4]
     for (number, line), (_, following) in zip(lines[1:], [*lines[2:], (0, "")], strict=False):
         if "|" in line and "|" in following and _DELIMITER.fullmatch(following):
             in_table = False  # a heading row, and perhaps not ours
+        if is_usual and (row := _usual_row(line, number)):
+            sidecar.rows.append(row)
+            previous = line
+            continue
         row = _row(line, number, keys, extras, sidecar if in_table else None)
         is_rule = "|" in line and _DELIMITER.fullmatch(line)
         is_header = _columns(line) == headings or (is_rule and in_table)
@@ -154,6 +160,16 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
 
 def _is_extra(index: int, key: str, keys: tuple[str, ...]) -> bool:
     return key not in KNOWN_COLUMNS or keys.index(key) != index
+
+
+def _usual_row(line: str, number: int) -> Row | None:
+    """A row just as we write it, read in one step."""
+    if found := _USUAL_ROW(line):
+        address, cell, day, code, shape, label, text, flags, review = found.groups()
+        if edited := parse_date(day):
+            value = make_sum(code, shape, label, text, flags, review)
+            return Row(parse_number(address), cell.strip(), edited, value, (), "", number)
+    return None
 
 
 def _row(

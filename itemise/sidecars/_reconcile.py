@@ -14,7 +14,7 @@ from itemise.sidecars._cells import (
     unescape,
     was_edited,
 )
-from itemise.sidecars._sums import code_digest, own_lines, shape_digest
+from itemise.sidecars._sums import Summer, code_digest, own_lines
 
 
 @dataclass(slots=True)
@@ -31,7 +31,7 @@ class Entry:
 
 def make_entry(
     section: Placed,
-    lines: list[str],
+    summer: Summer,
     today: date,
     is_untouched: Callable[[Placed], bool],
     *,
@@ -39,20 +39,21 @@ def make_entry(
 ) -> Entry:
     span, trace = section.span, section.trace
     old = trace.row if trace else None
-    own = own_lines(lines, section.start, section.end, _ranges(section.children))
-    code, label = code_digest(own), label_digest(span.label)
+    start, end, holes = section.start, section.end, _ranges(section.children)
+    code, label = summer.code(start, end, holes), label_digest(span.label)
     changed = grown = False
     if old and old.sum:
         # Lines that pass to a newly numbered child are no edit of the parent.
-        known = _known_children(section)
-        before = own_lines(lines, section.start, section.end, _ranges(known))
-        grown = old.sum.code != (code if known == section.children else code_digest(before))
+        known = _ranges(_known_children(section)) if holes else holes
+        grown = old.sum.code != (code if known == holes else summer.code(start, end, known))
         changed = grown and old.sum.code != code
     regenerate |= changed
     untouched = (grown or old is None) and is_untouched(section)
     changed, grown = changed and not untouched, grown and not untouched
-    cell = generate(span, span.code_end - span.code_start + 1)
-    written = bool(old and is_written(old) and (old.sum or unescape(old.cell) != unescape(cell)))
+    size = span.code_end - span.code_start + 1
+    written = bool(old and is_written(old))
+    if old and written and not old.sum:
+        written = unescape(old.cell) != unescape(generate(span, size))
     review = False
     if old and written:
         cell = old.cell
@@ -60,9 +61,11 @@ def make_entry(
     elif old and old.cell and not regenerate and _same_label(old, label):
         # So that a section growing long, or a new release, rewrites no row but its own.
         cell = old.cell
+    else:
+        cell = generate(span, size)
     value = Sum(
         code,
-        shape_digest(own, span.word),
+        summer.shape(start, end, holes, span.word),
         label,
         text_digest(cell),
         span.role,
@@ -73,6 +76,12 @@ def make_entry(
     edited = old.edited if old and old.edited and not changed else today
     row = Row(section.number, cell, edited, value, old.extra if old else ())
     return Entry(section, old, row, changed, grown, untouched)
+
+
+def sketch_entry(section: Placed) -> Entry:
+    """For a section that has no row and is to get none, so needs no sum."""
+    cell = generate(section.span, section.span.code_end - section.span.code_start + 1)
+    return Entry(section, None, Row(section.number, cell, None, None), False, False, False)
 
 
 def _has_new_home(section: Placed) -> bool:

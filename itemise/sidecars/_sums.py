@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from itemise._model import Role, Sum, digest
 
 _REVIEW = "-review"
-_CELL = re.compile(
-    rf"([0-9a-f]{{5}})([0-9a-f]{{3}})([0-9a-f]{{3}})([0-9a-f]{{5}})([0-9ab])({_REVIEW})?"
-)
-_FORMATTING = str.maketrans("", "", " \t\n'\",;()")
+SUM = rf"([0-9a-f]{{5}})([0-9a-f]{{3}})([0-9a-f]{{3}})([0-9a-f]{{5}})([0-9ab])({_REVIEW})?"
+_CELL = re.compile(SUM)
+_FLAGS = {f"{flags:x}": (Role(flags >> 2), bool(flags & 1), bool(flags & 2)) for flags in range(12)}
+_FORMATTING = b" \t\n'\",;()"
 
 
 def own_lines(
@@ -23,10 +23,37 @@ def own_lines(
     return own + lines[start : end + 1]
 
 
+class Summer:
+    """Sums ranges of one text, each only once."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._codes: dict[tuple[object, ...], str] = {}
+        self._shapes: dict[tuple[object, ...], str] = {}
+
+    def code(self, start: int, end: int, holes: list[tuple[int, int]]) -> str:
+        if (key := (start, end, *holes)) not in self._codes:
+            self._codes[key] = code_digest(own_lines(self._lines, start, end, holes))
+        return self._codes[key]
+
+    def shape(self, start: int, end: int, holes: list[tuple[int, int]], name: str) -> str:
+        if (key := (name, start, end, *holes)) not in self._shapes:
+            self._shapes[key] = shape_digest(own_lines(self._lines, start, end, holes), name)
+        return self._shapes[key]
+
+
 def code_digest(lines: list[str]) -> str:
-    kept = [line for line in map(str.rstrip, lines) if line]
-    margin = min((len(line) - len(line.lstrip()) for line in kept), default=0)
-    return digest("\n".join([line[margin:] for line in kept]), 5)
+    kept = list(filter(None, map(str.rstrip, lines)))
+    text = "\n".join(kept)
+    if text[:1].isspace():
+        margin = len(kept[0]) - len(kept[0].lstrip())
+        indent = f"\n{text[:margin]}"
+        if text.count(indent) == len(kept) - 1:  # as a rule the first line stands out furthest
+            text = text[margin:].replace(indent, "\n")
+        else:
+            margin = min(len(line) - len(line.lstrip()) for line in kept)
+            text = "\n".join([line[margin:] for line in kept])
+    return digest(text, 5)
 
 
 def shape_digest(lines: list[str], name: str) -> str:
@@ -34,16 +61,17 @@ def shape_digest(lines: list[str], name: str) -> str:
     text = "\n".join(lines)
     if name:
         text = _without_word(text, name)
-    return digest(text.translate(_FORMATTING), 3)
+    return digest(text, 3, _FORMATTING)
 
 
 def _without_word(text: str, word: str) -> str:
     # Not a regular expression: compiling one for each section costs more than all the hashing.
     pieces = text.split(word)
-    kept = [pieces[0]]
-    for before, after in zip(pieces, pieces[1:], strict=False):  # noqa: RUF007
-        within = any(edge.isalnum() or edge == "_" for edge in before[-1:] + after[:1])
-        kept += (word if within else "", after)
+    kept = [before := pieces[0]]
+    for after in pieces[1:]:
+        edges = before[-1:] + after[:1]
+        within = "_" in edges or edges[:1].isalnum() or edges[1:].isalnum()
+        kept += (word if within else "", before := after)
     return "".join(kept)
 
 
@@ -54,9 +82,9 @@ def format_sum(value: Sum) -> str:
 
 def parse_sum(cell: str) -> Sum | None:
     found = _CELL.fullmatch(cell.lower())
-    if found is None:
-        return None
-    flags = int(found[5], 16)
-    code, shape, label, text = found.group(1, 2, 3, 4)
-    written, adopted = bool(flags & 1), bool(flags & 2)
-    return Sum(code, shape, label, text, Role(flags >> 2), written, adopted, bool(found[6]))
+    return make_sum(*found.groups()) if found else None
+
+
+def make_sum(code: str, shape: str, label: str, text: str, flags: str, review: str | None) -> Sum:
+    role, written, adopted = _FLAGS[flags]
+    return Sum(code, shape, label, text, role, written, adopted, bool(review))

@@ -12,7 +12,7 @@ from itemise._model import format_number, parse_number
 from itemise._results import Finding, _Tile
 from itemise._walk import Target
 from itemise.operations._source import Source, read_source
-from itemise.operations.audit._sums_alone import Stretch, verify
+from itemise.operations.audit._sums_alone import Stretch, has_no_code, verify
 from itemise.operations.audit._wording import Wording
 from itemise.sidecars._cells import MAX_DESCRIPTION, needs_review, unescape
 from itemise.sidecars._table import Sidecar
@@ -63,8 +63,8 @@ def _without_sidecar(source: Source) -> Verdict | str:
         say = Wording(source.target, ("--adopt",) if source.document.scan.adoptable else ())
         line = position(markers[0]) + 1
         return Verdict([say.in_source("missing-sidecar", line, None, "has markers but no sidecar")])
-    if not any(line.strip() for line in source.text.lines):
-        return "is empty"
+    if has_no_code(source.text.lines, source.language):
+        return "has no code"
     return Verdict([Wording(source.target).in_source("not-itemised", 1, None, "has no sidecar")])
 
 

@@ -13,6 +13,7 @@ from itemise.parsers._language import ANGLES, Language
 from itemise.sidecars._sums import code_digest, own_lines
 from itemise.sidecars._table import Sidecar
 
+_NOT_CONTINUED = r"(?<!\\)"
 _OPENS_BLOCK = re.compile(r":\s*(#.*)?$").search
 
 
@@ -130,6 +131,10 @@ def _rest_is_no_code(tops: list[Stretch], bare: list[str], language: Language) -
     return bool(in_head.fullmatch(head) and elsewhere.fullmatch("\n".join([*rest, ""])))
 
 
+def has_no_code(lines: list[str], language: Language) -> bool:
+    return bool(_no_code(language)[0].fullmatch("\n".join([*lines, ""])))
+
+
 @cache
 def _no_code(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
     # In markup, any further styles are those of the scripts inside it.
@@ -137,7 +142,7 @@ def _no_code(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
     comments = "|".join(
         rf"{re.escape(opener)}(?s:.*?){re.escape(closer)}"
         if closer
-        else rf"{re.escape(opener)}(?!\[)(?!.*\?>).*+(?<!\\)"
+        else rf"{re.escape(opener)}(?!\[)(?!.*\?>).*+{'' if opener == '#' else _NOT_CONTINUED}"
         for opener, closer in styles
     )
     trivia = rf"(?:\s+|{comments})*+"
@@ -191,17 +196,23 @@ class _Borders:
         if parent is None:
             return indent == 0
         above = self._code_in(range(stretch.start - 1, -1, -1))
-        if parent.role is not Role.GROUP and indent <= self._indent(self._first[parent]):
-            is_last = self._last[stretch] == self._last[parent]
-            was_inside = is_last and _OPENS_BLOCK(self._lines[self._first[parent]])
-            if parent.role is Role.DEFINITION or was_inside:
-                return False
+        if parent.role is Role.DEFINITION and indent <= self._indent(self._first[parent]):
+            return False
         if above >= 0 and above not in self._first_by_last and _OPENS_BLOCK(self._lines[above]):
             opener = self._indent(above)
             return not opener < below < indent and (opener < indent or opener > indent > 0)
         while indent and above >= 0:
             above = self._first_by_last.get(above, above)
+            if self._indent(above) < indent:
+                above = self._start_of_string(above)
             if self._indent(above) <= indent:
                 return self._indent(above) == indent
             above = self._code_in(range(above - 1, -1, -1))
         return indent == 0
+
+    def _start_of_string(self, row: int) -> int:
+        """The lines of a long string may stand anywhere. `row` itself, unless it closes one."""
+        for quotes in ('"""', "'''"):
+            if self._lines[row].count(quotes) % 2:
+                return next((r for r in range(row - 1, -1, -1) if quotes in self._lines[r]), row)
+        return row

@@ -45,7 +45,7 @@ PYTHON = Language(
     next_line_pragma=r"# ?(pylint: ?disable-next|noinspection|pyre-(ignore|fixme)|fmt: ?off)",
     head_pragma=r"coding[:=]|-\*-|vim?:|^# ///|(mypy|pyright|cython|type): ",
     unsafe_in_label=r"#\s*\w|(?<=coding)[:=]|\b(pylint|isort|yapf):",
-    head=r"""(?s:[rRuU]?(?P<quote>"{3}|'{3}|["'])(?:\\.|(?!(?P=quote)).)*+(?P=quote))(?=\s)""",
+    head=r"""(?s:[rRuU]?(?P<quote>"{3}|'{3}|["'])(?:\\.|(?!(?P=quote)).)*+(?P=quote))(?=[\s#])""",
     indented=True,
     padding=Padding(after_top_definition=2, after_nested_definition=1, after_import=1),
     declared_encoding=declared_encoding,

@@ -2,7 +2,9 @@
 
 import ast
 import re
+import symtable
 import warnings
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from itemise._errors import RefusedError
@@ -29,6 +31,11 @@ def declared_encoding(data: bytes) -> str | None:
 
 class PythonJudge:
     def validate(self, source: str) -> None:
+        # This parses without making the tree's objects. It is stricter, so it may only pass a file.
+        with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            symtable.symtable(source, "", "exec")
+            return
         _parse(source)
 
     def fingerprint(self, source: str) -> object:
