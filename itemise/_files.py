@@ -43,6 +43,18 @@ def read(path: Path) -> bytes | None:
         raise RefusedError(f"cannot be read: {error.strerror}") from None
 
 
+def read_pair(source: Path, sidecar: Path) -> tuple[bytes | None, bytes | None]:
+    """For asking a cache. A pair that would be refused gives no source, so that it is not asked."""
+    try:
+        sidecar_data = read(sidecar)
+        is_linked = sidecar.is_symlink() or (
+            sidecar.parent != source.parent and os.path.realpath(sidecar) != str(sidecar)
+        )
+        return None if is_linked else read(source), sidecar_data
+    except RefusedError:
+        return None, None
+
+
 def read_to_edit(path: Path) -> bytes | None:
     """For a project's own files. A link that came with a clone could send the write anywhere."""
     try:
@@ -90,8 +102,7 @@ def commit(changes: list[Change]) -> None:
     Everything is staged before anything is replaced, so a full disk changes nothing.
     """
     needed = [change for change in changes if change.needed]
-    # The names are fixed, so the run after a kill clears up what that left.
-    litter = [path for change in changes if os.path.lexists(path := _temporary(change.path))]
+    litter = litter_of([change.path for change in changes])
     if not needed and not litter:
         return
     try:
@@ -111,6 +122,11 @@ def commit(changes: list[Change]) -> None:
                     _swap.replace(change.path, change.before, temporary, change.after)
     except OSError as error:
         raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+
+
+def litter_of(paths: list[Path]) -> list[Path]:
+    """The temporary names are fixed, so the run after a kill can clear up what that left."""
+    return list(filter(os.path.lexists, map(_temporary, paths)))
 
 
 def _temporary(path: Path) -> Path:

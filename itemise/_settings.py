@@ -7,8 +7,8 @@ from typing import Any
 
 from itemise._codes import parse_codes
 from itemise._errors import UsageError
+from itemise.sidecars import SUFFIX
 from itemise.sidecars._dates import FORMATS
-from itemise.sidecars._table import SUFFIX
 
 _LEAST = {"min-lines": 0, "max-depth": 1, "line-length": 40}
 _TYPES = {

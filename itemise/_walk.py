@@ -8,10 +8,10 @@ from pathlib import Path
 from itemise import _ignore
 from itemise._errors import UsageError
 from itemise._git import repository_of
-from itemise._results import Message
+from itemise._sections import Message
 from itemise._settings import Settings, SettingsFinder
 from itemise.parsers._registry import could_be_source, extension_of
-from itemise.sidecars._table import SUFFIX
+from itemise.sidecars import SUFFIX
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]

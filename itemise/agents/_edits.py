@@ -7,8 +7,8 @@ from itemise._workers import attempt, cores
 from itemise.agents._events import Event
 from itemise.agents._project import project_top, targets_inside
 from itemise.operations._refresh import Options, refresh
-from itemise.operations._show import callers_of
 from itemise.operations._source import read_source
+from itemise.operations._survey import all_callers
 from itemise.operations._update import update_found
 from itemise.operations.audit._wording import Wording
 from itemise.planning._comparison import ancestors
@@ -38,9 +38,9 @@ def _refresh_sidecar(target: Target) -> list[str]:
     plan = source.plan_as_it_stands(today())
     refresh(target, Options(today(), markers=False))
     changed = [entry for entry in plan.entries if entry.changed]
-    lines = []
+    lines, called_by = [], all_callers(plan)
     for section in dict.fromkeys(_function_of(entry.section) for entry in changed):
-        if callers := callers_of(section, plan):
+        if callers := called_by.get(section):
             lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
     for row in (entry.row for entry in changed):
         if row.sum and row.sum.review:
@@ -70,4 +70,4 @@ def write_due_markers() -> None:
     found = walk(project_top())
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
         found.targets = [target for target in found.targets if target.sidecar.exists()]
-    update_found(found, Options(today(), upkeep=True), jobs=cores())
+    update_found(found, Options(today(), upkeep=True), jobs=cores(), cache=True)

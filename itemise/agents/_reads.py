@@ -6,8 +6,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from platformdirs import user_cache_path
-
+from itemise._cache import cache_folder
 from itemise._results import FileIndex
 from itemise._walk import Target
 from itemise.agents._events import Event
@@ -56,8 +55,8 @@ def _outline_or_advice(event: Event, target: Target) -> str | None:
 
 def _is_first_request(event: Event, target: Target) -> bool:
     """Raises OSError if the request cannot be remembered, so that no read is refused for ever."""
-    folder = user_cache_path("itemise") / "outlined"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = cache_folder() / "outlined"
+    folder.mkdir(exist_ok=True)
     for old in folder.iterdir():
         with suppress(FileNotFoundError):
             if abs(time.time() - old.stat().st_mtime) > _REMEMBERED_SECONDS:

@@ -15,6 +15,7 @@ from itemise._results import Message
 from itemise.agents._project import is_inside, project_top
 from itemise.reports import _text as text
 from itemise.reports._found import found_lines
+from itemise.reports._plain import excerpt_heading
 
 _MOST_CHARACTERS = 20_000
 _MOST_RESULTS = 50
@@ -39,7 +40,7 @@ def _list(path: str, depth: int = 0) -> Iterator[str]:
 def _show(address: str) -> Iterator[str]:
     """One section's code and callers. Address: path#2.1, path#Class.method or path#L120."""
     for excerpt in itemise.show(_confined_address(address)):
-        yield from (text.excerpt_heading(excerpt), "", *excerpt.text.split("\n"))
+        yield from (excerpt_heading(excerpt), "", *excerpt.text.split("\n"))
 
 
 def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:

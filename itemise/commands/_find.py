@@ -31,7 +31,7 @@ class _DashesAreText(click.Command):
     metavar="N",
     help="Print at most this many. [default: 10]",
 )
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option

@@ -1,19 +1,14 @@
-"""The `itemise` command, and the one place where errors become exit codes."""
+"""The `itemise` command."""
 
-import gc
-import io
 import os
-import sys
 from importlib import import_module
 
 import click
 
-from itemise._errors import ItemiseError, UsageError
 from itemise._version import __version__
-from itemise.commands._terminal import say
+from itemise.commands._process import run
 
 _HELP = ("-h", "--help")
-_OBJECTS_PER_COLLECTION = 50_000
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {
     "check": ("_audit", "check"),
@@ -79,14 +74,4 @@ def _cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Source is Unicode whatever the console's code page, and a path may be undecodable.
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    # A file's model is many small objects that live together and die together.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    try:
-        _cli(prog_name="itemise")
-    except ItemiseError as error:
-        say(error)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+    run(lambda: _cli(prog_name="itemise"))

@@ -73,34 +73,13 @@ def _listed(
     "--context", type=click.IntRange(min=0), default=0, metavar="N", help="Lines round it."
 )
 @terminal.json_option
-@terminal.no_cache_option
-def show(addresses: tuple[str, ...], context: int, as_json: bool) -> None:
+@terminal.cache_option
+def show(addresses: tuple[str, ...], context: int, as_json: bool, no_cache: bool) -> None:
     """Print sections, with what they call and what calls them.
 
     An address is path#2.1 or `path 2.1`. A name (Decimal.quantize) or a line (L120) may stand
     for the number.
     """
-    from itemise._errors import AddressError
-    from itemise._results import Excerpt
-    from itemise.operations._addresses import join_words
-    from itemise.operations._show import Reader
-    from itemise.reports._json import excerpts_json
-    from itemise.reports._text import excerpt_heading
+    from itemise.commands._excerpts import print_excerpts
 
-    reader, status = Reader(), 0
-    excerpts: list[Excerpt] = []
-    for address in join_words(addresses):
-        try:
-            excerpts += reader.show(address, context)
-        except AddressError as error:
-            terminal.say(error)
-            status = 1
-    if as_json:
-        terminal.out([excerpts_json(excerpts)])
-    for index, shown in enumerate(() if as_json else excerpts):
-        terminal.out([*[""] * bool(index), excerpt_heading(shown), ""])
-        if sys.stdout.isatty():
-            terminal.out([shown.text.removesuffix("\n")])
-        else:
-            sys.stdout.write(shown.text)
-    sys.exit(status)
+    print_excerpts(addresses, context, as_json=as_json, cache=not no_cache)

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from itemise.commands._process import out as out
+from itemise.commands._process import say as say
+
 if TYPE_CHECKING:
     from itemise._results import Message
 
@@ -31,20 +34,10 @@ as_walked_option = click.option(
     "--as-walked", is_flag=True, help="Take a named file only if a folder walk would."
 )
 no_cache_option = click.option("--no-cache", is_flag=True, expose_value=False, hidden=True)
+cache_option = click.option(
+    "--no-cache", is_flag=True, help="Neither read nor write the cache. The result is the same."
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print a diff and write nothing.")
-
-
-def out(lines: Iterable[str]) -> None:
-    from itemise.reports._text import harmless
-
-    sys.stdout.write(harmless("".join(f"{line}\n" for line in lines)))
-    sys.stdout.flush()
-
-
-def say(message: object) -> None:
-    from itemise.reports._text import harmless
-
-    click.echo(harmless(str(message)).replace("\n", "\\n"), err=True)
 
 
 def say_left_out(

@@ -23,6 +23,7 @@ _paths = click.argument("paths", nargs=-1, required=True, type=click.Path(), met
 @click.option("--adopt", is_flag=True, help="Take unclosed numbered comments as markers.")
 @click.option("--skip-dirty", is_flag=True, help="Leave files that have uncommitted changes.")
 @terminal.as_walked_option
+@terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
@@ -35,6 +36,7 @@ def update(
     adopt: bool,
     skip_dirty: bool,
     as_walked: bool,
+    no_cache: bool,
     jobs: int,
     as_json: bool,
     verbose: bool,
@@ -55,6 +57,7 @@ def update(
             adopt=adopt,
             skip_dirty=skip_dirty,
             as_walked=as_walked,
+            cache=not no_cache,
             jobs=jobs,
             progress=progress,
         )

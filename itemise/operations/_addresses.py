@@ -2,16 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from itemise._errors import AddressError
-from itemise._model import Role, Span, format_number, parse_number
 from itemise._walk import Target, target_for, walk
-from itemise._workers import attempt
-from itemise.operations._source import Source, read_source
+from itemise.operations._places import Place
 from itemise.parsers._registry import EXTENSIONS
-from itemise.planning._plan import Plan, disk_range
-from itemise.sidecars._reconcile import Entry
 
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
 _LINE = re.compile(r"[Ll]([0-9]{1,9})")
@@ -53,12 +49,17 @@ def split_address(address: str) -> tuple[list[Target], str]:
     looks_like_path = "#" in address or f".{address.rpartition('.')[2]}" in EXTENSIONS
     if looks_like_path or not _NAME.fullmatch(address) or _NUMBER.fullmatch(address):
         raise AddressError(f"{address}: no such file; an address looks like path/to/file.py#2.1")
-    word = address.removesuffix("()").rpartition(".")[2]
+    return _mentioning(address.removesuffix("()").rpartition(".")[2]), address
+
+
+def _mentioning(word: str) -> list[Target]:
+    from itemise._workers import attempt
+    from itemise.operations._source import read_source
 
     def mentions(target: Target) -> bool:
         return any(word in line for line in read_source(target).text.lines)
 
-    return [t for t in walk(".").targets if attempt(mentions, t) is True], address
+    return [t for t in walk(".").targets if attempt(mentions, t) is True]
 
 
 def _split(address: str) -> tuple[str, str] | None:
@@ -69,67 +70,42 @@ def _split(address: str) -> tuple[str, str] | None:
     return None
 
 
-def select(selector: str, source: Source, plan: Plan) -> list[Entry | Span]:
-    """What the selector could mean. A span is a definition that has no number."""
+def select(selector: str, places: list[Place]) -> list[Place]:
+    """What the selector could mean."""
     if _NUMBER.fullmatch(selector.rstrip(".")):
-        number = parse_number(selector.rstrip("."))
-        found = [entry for entry in plan.entries if entry.row.number == number]
-        # Its marker still says so if it has moved since the last update.
-        moved = (e for e in plan.entries if e.section.trace and e.section.trace.number == number)
-        return [*(found or list(moved)[:1])]
-    if (line := _LINE.fullmatch(selector)) and (around := _around(int(line[1]), source, plan)):
-        return [around[-1]]
-    numbered = {entry.section.span for entry in plan.entries}
-    everything: list[Entry | Span] = [*plan.entries]
-    everything += [s for s in source.outline.spans if s not in numbered and s.kind != "step"]
+        number = ".".join(str(int(part)) for part in selector.rstrip(".").split("."))
+        found = [place for place in places if place.number == number]
+        return found or [place for place in places if place.marked_as == number][:1]
+    if line := _LINE.fullmatch(selector):
+        around = [p for p in places if p.number and p.first <= int(line[1]) <= p.last]
+        if around:
+            return around[-1:]
     name = selector.removesuffix("()")
-    tiers = (
-        lambda span: span.name == name and span.role is not Role.GROUP and span.kind != "step",
-        lambda span: span.name.endswith(f".{name}") and span.kind != "step",
-        lambda span: selector in (span.name, span.label, span.title),
+    tiers: tuple[Callable[[Place], bool], ...] = (
+        lambda place: place.name == name and place.kind not in ("group", "step"),
+        lambda place: place.name.endswith(f".{name}") and place.kind != "step",
+        lambda place: selector in (place.name, place.label, place.title),
     )
     for test in tiers:
-        if matches := [each for each in everything if test(span_of(each))]:
+        if matches := list(filter(test, places)):
             # A one-line local of the same name should not hide the real thing.
-            return [each for each in matches if isinstance(each, Entry)] or matches
+            return [place for place in matches if place.number] or matches
     return []
 
 
-def span_of(each: Entry | Span) -> Span:
-    return each.section.span if isinstance(each, Entry) else each
-
-
-def _around(line: int, source: Source, plan: Plan) -> list[Entry]:
-    document = source.document
-    found = []
-    for entry in plan.entries:
-        start, end = disk_range(entry.section, document.plain.lines, document.disk_rows)
-        marker = entry.section.trace.marker if entry.section.trace else None
-        if marker and marker.opens_at is not None and marker.closes_at is not None:
-            start, end = min(start, marker.opens_at + 1), max(end, marker.closes_at + 1)
-        if start <= line <= end:
-            found.append(entry)
-    return found
-
-
-def require_one_name(address: str, found: Sequence[tuple[Source, Entry | Span]]) -> None:
+def require_one_name(address: str, found: Sequence[tuple[Target, Place]]) -> None:
     """Several definitions of one name, such as a getter and a setter, are one answer."""
     if not found:
         path = (_split(address) or ["PATH"])[0]
         raise AddressError(f"{address}: no such section; `itemise list {path}` shows them")
-    if len({(source.target.path, span_of(each).name) for source, each in found}) > 1:
+    if len({(target.path, place.name) for target, place in found}) > 1:
         raise ambiguous(address, found)
 
 
-def ambiguous(address: str, found: Sequence[tuple[Source, Entry | Span]]) -> AddressError:
+def ambiguous(address: str, found: Sequence[tuple[Target, Place]]) -> AddressError:
     more = f" and {len(found) - _SHOWN_CHOICES} more" if len(found) > _SHOWN_CHOICES else ""
-    return AddressError(f"{address}: is ambiguous: {', '.join(_choices(found))}{more}")
-
-
-def _choices(found: Sequence[tuple[Source, Entry | Span]]) -> Iterator[str]:
-    for source, each in found[:_SHOWN_CHOICES]:
-        if isinstance(each, Entry):
-            number = format_number(each.row.number)
-            yield f"{source.target.shown}#{number} ({each.section.span.name})"
-        else:
-            yield f"{source.target.shown}#{each.name}"
+    choices = (
+        f"{target.shown}#" + (f"{place.number} ({place.name})" if place.number else place.name)
+        for target, place in found[:_SHOWN_CHOICES]
+    )
+    return AddressError(f"{address}: is ambiguous: {', '.join(choices)}{more}")

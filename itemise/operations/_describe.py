@@ -22,8 +22,10 @@ from itemise._walk import Paths, Target, walk
 from itemise._workers import Progress, run_each
 from itemise.operations._addresses import ambiguous, require_one_name, select, split_address
 from itemise.operations._list import index_file
+from itemise.operations._places import Place
 from itemise.operations._show import Reader
 from itemise.operations._source import Source, read_source
+from itemise.operations._survey import survey
 from itemise.planning._plan import Plan
 from itemise.sidecars._cells import escape, is_blank
 from itemise.sidecars._dates import today
@@ -91,7 +93,7 @@ def apply_edits(edits: Iterable[Edit]) -> tuple[list[str], list[ItemiseError]]:
         try:
             targets, selector = split_address(edit.address)
             if len(targets) != 1:
-                targets = [Reader().find(edit.address)[0][0].target]
+                targets = [Reader().find(edit.address)[0][0]]
             by_file[targets[0]].append((selector, edit))
         except AddressError as error:
             errors.append(error)
@@ -120,11 +122,13 @@ def _edit_file(
         raise RefusedError(_not_itemised(target).text)
     plan = source.plan_as_it_stands(today())
     _require_known_markers(source, plan)
+    places = survey(source, plan).places
     stored: list[str] = []
     errors: list[ItemiseError] = []
     for selector, edit in edits:
         try:
-            entry = _entry(selector, edit, source, plan)
+            entry = numbered_entry(edit.address, selector, target, plan, places)
+            _require_row(entry, edit, source)
             entry.row = with_description(entry.row, _cell(edit, entry))
             stored.append(f"{target.shown}#{format_number(entry.row.number)}")
         except (AddressError, UsageError) as error:
@@ -147,19 +151,23 @@ def _require_known_markers(source: Source, plan: Plan) -> None:
         raise RefusedError(f"has broken markers; run `itemise {source.target.shown}` first")
 
 
-def _entry(selector: str, edit: Edit, source: Source, plan: Plan) -> Entry:
-    found = [(source, each) for each in select(selector, source, plan)]
-    require_one_name(edit.address, found)
+def numbered_entry(
+    address: str, selector: str, target: Target, plan: Plan, places: list[Place]
+) -> Entry:
+    found = [(target, place) for place in select(selector, places)]
+    require_one_name(address, found)
     if len(found) > 1:
-        raise ambiguous(edit.address, found)
-    entry = found[0][1]
-    if not isinstance(entry, Entry):
-        raise AddressError(f"{edit.address}: has no section of its own, so it has no row")
+        raise ambiguous(address, found)
+    if found[0][1].number is None:
+        raise AddressError(f"{address}: has no section of its own, so it has no row")
+    return plan.entries[places.index(found[0][1])]
+
+
+def _require_row(entry: Entry, edit: Edit, source: Source) -> None:
     if edit.code and entry.row.sum and entry.row.sum.code != edit.code:
         raise AddressError(f"{edit.address}: changed while it was being described")
     if entry.old is None and source.sidecar and source.sidecar.is_legacy:
         raise AddressError(f"{edit.address}: has no row; run `itemise {source.target.shown}` first")
-    return entry
 
 
 def _cell(edit: Edit, entry: Entry) -> str:

@@ -15,8 +15,8 @@ from itemise._model import Placed, format_number
 from itemise._results import Change, Diff, Message
 from itemise._walk import Paths, Scope, Target
 from itemise._workers import Progress, run_each
-from itemise.operations._show import callers_of
 from itemise.operations._source import Source, read_source
+from itemise.operations._survey import all_callers
 from itemise.parsers._outline import Detail
 from itemise.parsers._registry import extension_in, extension_of, language_for
 from itemise.planning._comparison import ancestors, compare
@@ -137,19 +137,19 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
     outline = new.document.plain_tree.outline(Detail(new.target.settings.line_length))
     after = make_plan(new.document, outline, rows, request)
     differences, became = compare(before, old.document.plain.lines, after, new.document.plain.lines)
-    seen = set()
+    seen, callers_now, callers_then = set(), all_callers(now.plan), all_callers(before)
     for change, section, earlier in differences:
         if section:
             where, section = now, now.of(section)
             whole = next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
-            callers = callers_of(whole, now.plan)
+            callers = callers_now.get(whole, [])
             if earlier and earlier.span.word != section.span.word:  # these may be broken now
-                former = (now.of(became[c]) for c in callers_of(earlier, before) if c in became)
+                former = (now.of(became[c]) for c in callers_then.get(earlier, []) if c in became)
                 callers = list(dict.fromkeys([*callers, *former]))
         else:
             assert earlier is not None
             where, section = then, then.of(earlier)
-            callers = [now.of(became[c]) for c in callers_of(earlier, before) if c in became]
+            callers = [now.of(became[c]) for c in callers_then.get(earlier, []) if c in became]
         if section not in seen:
             seen.add(section)
             document, name = where.source.document, section.span.name

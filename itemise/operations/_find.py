@@ -2,11 +2,11 @@
 
 from contextlib import closing
 
+from itemise._cache import Cache
 from itemise._errors import UsageError
 from itemise._results import Found, Message
 from itemise._walk import Paths, walk
 from itemise._workers import Progress
-from itemise.search._cache import Cache
 from itemise.search._gather import gather
 from itemise.search._index import IndexReader
 from itemise.search._query import Query
@@ -40,7 +40,7 @@ def find(
     query, found = Query(words), walk(paths)
     project = found.targets[0].settings.root if cache and found.targets else None
     reader, files = IndexReader(query.terms), {}
-    with closing(Cache(project)) as store:
+    with closing(Cache(project, "find")) as store:
         for target, index in gather(found.targets, store, jobs, progress):
             if isinstance(index, Message):
                 found.refused.append(index)

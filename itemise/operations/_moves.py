@@ -58,10 +58,10 @@ def _destinations(
     """The one file in which each row's code is new. A name alone counts only for a recent loss."""
     homes: dict[tuple[str, ...], set[Target]] = defaultdict(set)
     for target, outcome in outcomes.items() if offers else ():
-        for value in outcome.added:
-            homes[value.label, value.code].add(target)
-            if value.role is Role.DEFINITION:
-                homes[value.label,].add(target)
+        for label, code, role in map(str.split, outcome.added):
+            homes[label, code].add(target)
+            if int(role) == Role.DEFINITION:
+                homes[label,].add(target)
     recent_sums = {(origin, row.sum) for origin, row in recent}
     incoming: dict[Target, list[_Offer]] = defaultdict(list)
     for origin, row in offers:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from itemise._cache import Entry
 from itemise._errors import ChangedMeanwhileError, RefusedError
 from itemise._files import Change
 from itemise._ignore import says_generated
@@ -11,6 +12,7 @@ from itemise._model import Marker, Number, Role, Row, Sum, format_number
 from itemise._proof import failure, prove_marked
 from itemise._results import FileReport, Message
 from itemise._walk import Target
+from itemise.operations._settled import settled_entry
 from itemise.operations._source import Source, read_source
 from itemise.operations._writing import apply, skipped
 from itemise.planning._plan import Plan, Request, make_plan, renumbered
@@ -44,11 +46,17 @@ class Options:
 class Outcome:
     report: FileReport
     # For finding the code that moved between files.
-    added: list[Sum] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)  # the `identity` of each new section
     aside: list[Row] = field(default_factory=list)
     just_lost: list[Row] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)
     lookalikes: list[Marker] = field(default_factory=list)
+    settled: Entry | None = None  # if another run would do and say nothing
+
+
+def identity(value: Sum) -> str:
+    """As a string, since a large tree's first run holds one for every section."""
+    return f"{value.label} {value.code} {value.role.value}"
 
 
 def refresh(target: Target, options: Options) -> Outcome:
@@ -109,10 +117,17 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
         renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
         messages=tuple(_notices(source, plan, options)),
     )
-    added = [entry.row.sum for entry in plan.entries if entry.old is None and entry.row.sum]
+    added = [
+        identity(entry.row.sum) for entry in plan.entries if entry.old is None and entry.row.sum
+    ]
     just_lost = [trace.row for trace in plan.lost if trace.row and not trace.aside]
     lookalikes = source.document.scan.lookalikes
-    return Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived, lookalikes)
+    outcome = Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived, lookalikes)
+    # The proof includes a second pass. Text that is set aside may yet be wanted by another file.
+    is_final = data != source.data or sidecar_data == source.sidecar_data == saved_sidecar
+    if is_final and not (outcome.aside or lookalikes or report.messages or options.dry_run):
+        outcome.settled = settled_entry(target, data, sidecar_data, markers, report.sections)
+    return outcome
 
 
 def _refuse_loss_to_doubt(source: Source, plan: Plan) -> None:

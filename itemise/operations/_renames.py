@@ -15,8 +15,9 @@ from itemise._walk import Target, display, walk
 from itemise._workers import attempt
 from itemise.operations._refresh import Options
 from itemise.operations._source import read_sidecar_bytes, read_source
+from itemise.sidecars import SUFFIX
 from itemise.sidecars._read import read_sidecar
-from itemise.sidecars._table import SUFFIX, Sidecar
+from itemise.sidecars._table import Sidecar
 
 _MIRROR_DEPTH = 2
 _SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be found again

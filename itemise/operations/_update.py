@@ -1,8 +1,10 @@
 """`update`: insert or refresh markers and sidecars."""
 
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from itemise._cache import Cache
 from itemise._guards import Guards
 from itemise._results import FileReport, Message, Report
 from itemise._walk import Paths, Target, Walk, display, walk
@@ -10,6 +12,7 @@ from itemise._workers import Progress, attempt, run_each
 from itemise.operations._moves import follow_moves
 from itemise.operations._refresh import Options, Outcome, refresh
 from itemise.operations._renames import find_renames, take_sidecar
+from itemise.operations._settled import recall
 from itemise.operations._writing import permitted, refused, walk_reports
 from itemise.sidecars._dates import today
 
@@ -24,6 +27,7 @@ def update(
     adopt: bool = False,
     skip_dirty: bool = False,
     as_walked: bool = False,
+    cache: bool = True,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
@@ -35,7 +39,9 @@ def update(
     """
     options = Options(today(), dry_run, markers, renumber, prune, adopt)
     found = walk(paths, as_walked=as_walked)
-    return update_found(found, options, skip_dirty=skip_dirty, jobs=jobs, progress=progress)
+    return update_found(
+        found, options, skip_dirty=skip_dirty, cache=cache, jobs=jobs, progress=progress
+    )
 
 
 def update_found(
@@ -43,6 +49,7 @@ def update_found(
     options: Options,
     *,
     skip_dirty: bool = False,
+    cache: bool = False,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
@@ -62,11 +69,11 @@ def update_found(
             del targets[index]
         notices[target] = target.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
 
-    outcomes: dict[Target, Outcome] = {}
     # Pruning waits, since what is set aside in one file may be on its way to another.
     first = replace(options, prune=prune and dry_run)
-    for target, result in run_each(partial(refresh, options=first), targets, jobs, progress):
-        outcomes[target] = Outcome(refused(result)) if isinstance(result, Message) else result
+    cache = cache and bool(targets) and not (options.renumber or options.adopt or dry_run)
+    with closing(Cache(targets[0].settings.root if cache else None, "update")) as store:
+        outcomes = _refresh_each(targets, first, store if cache else None, jobs, progress)
     if not dry_run:
         left = [orphan for orphan in found.orphans if orphan.sidecar.exists()]
         follow_moves(outcomes, left, options)
@@ -76,6 +83,28 @@ def update_found(
             report = replace(report, messages=(notices[target], *report.messages))
         reports.append(report)
     return Report(files=tuple(reports))
+
+
+def _refresh_each(
+    targets: list[Target],
+    options: Options,
+    cache: Cache | None,
+    jobs: int,
+    progress: Progress | None,
+) -> dict[Target, Outcome]:
+    outcomes = {}
+    if cache:
+        with cache.reading():
+            reports = ((t, recall(cache, t, options.writes_markers(t))) for t in targets)
+            outcomes = {target: Outcome(report) for target, report in reports if report}
+    due = [target for target in targets if target not in outcomes]
+    for target, result in run_each(partial(refresh, options=options), due, jobs, progress):
+        outcomes[target] = Outcome(refused(result)) if isinstance(result, Message) else result
+        if cache and (entry := outcomes[target].settled):
+            cache.put(target, entry)
+    if cache and due:
+        cache.forget_deleted(targets)
+    return {target: outcomes[target] for target in targets}
 
 
 def _pruned(target: Target, outcome: Outcome, options: Options) -> FileReport:

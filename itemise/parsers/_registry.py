@@ -4,8 +4,10 @@ import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from itemise.parsers._language import Language
+if TYPE_CHECKING:
+    from itemise.parsers._language import Language
 
 _LANGUAGES = {
     "python:PYTHON": ".py .pyw",
@@ -67,7 +69,7 @@ def could_be_source(path: Path) -> bool:
 
 
 @cache
-def language_for(extension: str) -> Language:
+def language_for(extension: str) -> "Language":
     module, name = EXTENSIONS[extension].split(":")
     language: Language = getattr(import_module(f"itemise.parsers.languages._{module}"), name)
     return language

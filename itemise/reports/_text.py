@@ -1,6 +1,5 @@
 """Results as text. It is read by coding agents too, so every byte counts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -8,7 +7,6 @@ from itemise._results import (
     Audit,
     Change,
     Diff,
-    Excerpt,
     FileIndex,
     Finding,
     Listing,
@@ -16,16 +14,11 @@ from itemise._results import (
     Section,
 )
 from itemise.parsers._prose import shorten
+from itemise.reports._plain import harmless as harmless
 from itemise.sidecars._cells import without_blank
 
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    """File names and descriptions are other people's text, and must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def count(number: int, noun: str) -> str:
@@ -58,21 +51,6 @@ def pending_lines(listing: Listing) -> Iterator[str]:
             what = f"to review: {section.description}" if section.state == "review" else "blank"
             lines = f"{section.start}-{section.end}"
             yield f"{file.path}#{section.number} {lines} {section.label} ({what})"
-
-
-def excerpt_heading(shown: Excerpt) -> str:
-    section = shown.section
-    address = f"{shown.path}#{section.number}" if section.number else shown.path
-    lines = [f"{address} {section.name}, lines {section.start}-{section.end}"]
-    last = shown.text_start + shown.text.count("\n") - 1
-    if (shown.text_start, last) != (section.start, section.end):
-        lines[0] += f", shown with {shown.text_start}-{last}"
-    if section.state in ("written", "review"):
-        lines.append(section.description + " (to review)" * (section.state == "review"))
-    for title, numbers in (("calls", section.calls), ("called by", shown.called_by)):
-        if numbers:
-            lines.append(f"{title}: {', '.join(numbers)}")
-    return "\n".join(lines)
 
 
 def finding_lines(audit: Audit) -> Iterator[str]:

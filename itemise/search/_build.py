@@ -6,14 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from itemise._cache import path_in_project
 from itemise._model import Placed, Role
 from itemise._results import Section
 from itemise.operations._list import to_section
-from itemise.operations._show import excerpt
 from itemise.operations._source import Source
+from itemise.operations._survey import unnumbered
 from itemise.parsers._lines import Lines
 from itemise.planning._plan import Plan
-from itemise.search._cache import path_in_project
 from itemise.search._index import IndexWriter, Record
 from itemise.search._lexicon import Lexicon
 from itemise.search._words import name_terms
@@ -192,4 +192,4 @@ def _unnumbered(source: Source, plan: Plan) -> Iterator[Section]:
         is_new = span.role is Role.DEFINITION and span.name not in taken
         if is_new and not _LINE_OR_NUMBER.fullmatch(span.name):
             taken.add(span.name)
-            yield excerpt(source, plan, span).section
+            yield unnumbered(span, source).section

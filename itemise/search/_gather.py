@@ -4,15 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 
 from itemise import _files
+from itemise._cache import Cache, Entry, key_of
 from itemise._errors import RefusedError
 from itemise._results import Message
 from itemise._walk import Target
 from itemise._workers import Progress, run_each
-from itemise.search._cache import Cache, Entry, key_of
 
 # An entry's first byte. Refusals are kept too, or one broken file would be parsed on every run.
 _INDEXED, _MINIFIED, _REFUSED = b"i", b"m", b"r"
-_BATCH = 1000
 
 
 def gather(
@@ -26,7 +25,7 @@ def gather(
                 yield target, _outcome(target, data)
             else:
                 changed.append(target)
-    for done, (target, entry) in enumerate(_make_entries(changed, jobs), 1):
+    for done, (target, entry) in enumerate(run_each(_make_entry, changed, jobs, None), 1):
         if progress:
             progress(done, len(changed))
         if isinstance(entry, Message):
@@ -39,19 +38,8 @@ def gather(
 
 
 def _cached(target: Target, cache: Cache) -> bytes | None:
-    try:
-        sidecar, source = _files.read(target.sidecar), _files.read(target.path)
-    except RefusedError:
-        return None
-    if source is None or (sidecar is not None and target.sidecar.is_symlink()):
-        return None
-    return cache.get(target, key_of(target, source, sidecar))
-
-
-def _make_entries(targets: list[Target], jobs: int) -> Iterator[tuple[Target, Entry | Message]]:
-    # A pool holds on to its results, so each is given only so many files.
-    for start in range(0, len(targets), _BATCH):
-        yield from run_each(_make_entry, targets[start : start + _BATCH], jobs, None)
+    source, sidecar = _files.read_pair(target.path, target.sidecar)
+    return None if source is None else cache.get(target, key_of(target, source, sidecar))
 
 
 def _make_entry(target: Target) -> Entry:

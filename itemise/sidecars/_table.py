@@ -6,7 +6,6 @@ from itemise._model import Number, Row
 from itemise._text import Text
 from itemise.sidecars._cells import is_written
 
-SUFFIX = ".index.md"
 TITLE = "# Index of {name}"
 # Under 80 characters, so that a formatter does not wrap them.
 USAGE = "To read one section, search the source for its number, or run `itemise show`."

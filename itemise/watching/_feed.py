@@ -18,7 +18,7 @@ from watchdog.observers.polling import PollingObserver
 
 from itemise._errors import UsageError
 from itemise.parsers._registry import could_be_source
-from itemise.sidecars._table import SUFFIX
+from itemise.sidecars import SUFFIX
 from itemise.watching._area import Watches
 from itemise.watching._manner import POLL_SECONDS, Manner
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from itemise._model import Marker, Row, Sum
+from itemise._model import Marker, Row
 from itemise._results import FileReport, Message
 from itemise._walk import Target
 from itemise.operations._moves import follow_moves
@@ -20,7 +20,7 @@ _FILES, _SECTIONS = 32, 256
 class _Traffic:
     target: Target
     when: float = 0
-    added: list[Sum] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
     lost: list[Row] = field(default_factory=list)
     lookalikes: list[Marker] = field(default_factory=list)
 

@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 from itemise._version import __version__
 from itemise._walk import Target
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parent
 _SCHEMA = """
     PRAGMA page_size = 16384;
     PRAGMA cache_size = 16;
@@ -29,6 +29,7 @@ _SCHEMA = """
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _WAIT_SECONDS = 2
 _BATCH_BYTES = 1 << 20
+_BATCH_ENTRIES = 200
 _UNUSED_SECONDS = 30 * 86400
 
 
@@ -37,10 +38,17 @@ class Entry(NamedTuple):
     data: bytes
 
 
-def key_of(target: Target, source: bytes, sidecar: bytes | None) -> bytes:
+def cache_folder() -> Path:
+    """It holds names and descriptions from the user's code, so the folder is theirs alone."""
+    folder = user_cache_path("itemise", appauthor=False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def key_of(target: Target, source: bytes, sidecar: bytes | None, *options: object) -> bytes:
     settings = target.settings
     facts = _program(), path_in_project(target), settings.max_depth, settings.line_length
-    digest = sha256(repr((facts, len(source), sidecar is None)).encode())
+    digest = sha256(repr((facts, len(source), sidecar is None, options)).encode())
     digest.update(source)
     digest.update(sidecar or b"")
     return digest.digest()
@@ -54,19 +62,20 @@ def path_in_project(target: Target) -> str:
 @cache
 def _program() -> str:
     """Installs from git share a version number, so the package's own files are counted in."""
-    files = sorted(
-        (name, (status := Path(folder, name).stat()).st_size, status.st_mtime_ns)
-        for folder, _, names in os.walk(_PACKAGE)
-        for name in names
-        if name.endswith((".py", ".scm"))
-    )
-    return sha256(repr((__version__, sys.version, files)).encode()).hexdigest()
+    files, folders = [], [str(_PACKAGE)]
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if entry.name.endswith((".py", ".scm")):
+                files.append((entry.name, (status := entry.stat()).st_size, status.st_mtime_ns))
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return sha256(repr((__version__, sys.version, sorted(files))).encode()).hexdigest()
 
 
 class Cache:
     """One project's entries. With no project, or after a fault, it holds and keeps nothing."""
 
-    def __init__(self, project: Path | None) -> None:
+    def __init__(self, project: Path | None, command: str) -> None:
         self._database: sqlite3.Connection | None = None
         self._unsaved: list[tuple[bytes, bool, bytes, int, bytes]] = []
         self._unsaved_bytes = 0
@@ -74,8 +83,8 @@ class Cache:
         if project is not None:
             # Two installs have different keys, and would overwrite each other in one file.
             name = sha256(os.fsencode(f"{project}\0{_PACKAGE}")).hexdigest()[:24]
-            with suppress(RuntimeError):  # the user has no home folder
-                self._file = user_cache_path("itemise", appauthor=False) / f"find-{name}.sqlite"
+            with suppress(OSError, RuntimeError):  # the latter if the user has no home folder
+                self._file = cache_folder() / f"{command}-{name}.sqlite"
                 self._open()
 
     @contextmanager
@@ -105,7 +114,7 @@ class Cache:
         self._unsaved.append((path, target.named, entry.key, checksum, entry.data))
         self._unsaved_bytes += len(entry.data)
         # Short writes, so that another run never waits while this one parses.
-        if self._unsaved_bytes > _BATCH_BYTES:
+        if self._unsaved_bytes > _BATCH_BYTES or len(self._unsaved) >= _BATCH_ENTRIES:
             self._save()
 
     def forget_deleted(self, present: Iterable[Target]) -> None:
@@ -134,8 +143,6 @@ class Cache:
 
     def _open(self) -> None:
         with self._surviving():
-            # It holds names and descriptions from the user's code, so the folder is theirs alone.
-            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._file.exists():
                 _remove_unused(self._file.parent)
             self._database = sqlite3.connect(self._file, timeout=_WAIT_SECONDS)
@@ -163,7 +170,7 @@ class Cache:
 
 
 def _remove_unused(folder: Path) -> None:
-    for file in folder.glob("find-*.sqlite*"):
+    for file in folder.glob("*.sqlite*"):
         with suppress(OSError):
             if file.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                 file.unlink()

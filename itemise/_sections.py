@@ -1,0 +1,43 @@
+"""The results that `show` needs. They stand apart, as each class takes a millisecond to define."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+State = Literal["generated", "blank", "written", "review"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    """Something said about a file: why it was refused or skipped, or what is worth knowing."""
+
+    path: str
+    line: int | None = None
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {self.text}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Section:
+    number: str | None  # None for a definition that cannot take a marker
+    name: str
+    kind: str
+    label: str
+    start: int
+    end: int
+    description: str
+    state: State
+    last_edit: date | None
+    calls: tuple[str, ...]
+    _code: str = field(default="", repr=False, compare=False)  # the digest of its own lines
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Excerpt:
+    path: str
+    section: Section
+    text: str
+    text_start: int  # the line that `text` begins at, which context moves above the section
+    called_by: tuple[str, ...]

@@ -1,0 +1,60 @@
+"""What it takes to resolve an address in a file and show the answer, with no parser at hand."""
+
+import json
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from itemise._sections import Section, State
+
+
+class Place(NamedTuple):
+    """A section, or a definition that has no number. The first ten fields are a Section's."""
+
+    number: str | None
+    name: str
+    kind: str
+    label: str
+    start: int
+    end: int
+    description: str
+    state: State
+    last_edit: str | None
+    calls: Iterable[str]
+    code: str
+    called_by: Iterable[str]
+    title: str
+    marked_as: str | None  # what its marker or row says, which differs if it has moved since
+    first: int  # its lines, with its markers
+    last: int
+
+    @property
+    def section(self) -> Section:
+        return Section(
+            number=self.number,
+            name=self.name,
+            kind=self.kind,
+            label=self.label,
+            start=self.start,
+            end=self.end,
+            description=self.description,
+            state=self.state,
+            last_edit=date.fromisoformat(self.last_edit) if self.last_edit else None,
+            calls=tuple(self.calls),
+            _code=self.code,
+        )
+
+
+class Survey(NamedTuple):
+    """One file's places. The numbered ones come first, in the order of the plan's entries."""
+
+    encoding: str
+    places: list[Place]
+
+    def pack(self) -> bytes:
+        return json.dumps(self).encode()
+
+
+def unpack(data: bytes) -> Survey:
+    encoding, places = json.loads(data)
+    return Survey(encoding, list(map(Place._make, places)))

@@ -1,0 +1,27 @@
+"""The part of the text reports that `show` needs, kept free of slow imports."""
+
+import re
+
+from itemise._sections import Excerpt
+
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """File names and descriptions are other people's text, and must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def excerpt_heading(shown: Excerpt) -> str:
+    section = shown.section
+    address = f"{shown.path}#{section.number}" if section.number else shown.path
+    lines = [f"{address} {section.name}, lines {section.start}-{section.end}"]
+    last = shown.text_start + shown.text.count("\n") - 1
+    if (shown.text_start, last) != (section.start, section.end):
+        lines[0] += f", shown with {shown.text_start}-{last}"
+    if section.state in ("written", "review"):
+        lines.append(section.description + " (to review)" * (section.state == "review"))
+    for title, numbers in (("calls", section.calls), ("called by", shown.called_by)):
+        if numbers:
+            lines.append(f"{title}: {', '.join(numbers)}")
+    return "\n".join(lines)
