@@ -109,7 +109,8 @@ def commit(changes: list[Change]) -> None:
         require_writable(changes)
         for change in needed:
             change.path.parent.mkdir(parents=True, exist_ok=True)
-        with _locked({change.path.parent for change in changes}), ExitStack() as cleanup:
+        folders = {change.path.parent for change in changes}
+        with _locked(folders), uninterrupted(), ExitStack() as cleanup:
             for path in litter:
                 path.unlink(missing_ok=True)
             staged = [_stage(change, cleanup) for change in needed]
@@ -152,6 +153,18 @@ def _stage(change: Change, cleanup: ExitStack) -> Path | None:
                 os.chown(temporary, original.st_uid, original.st_gid)
         temporary.chmod(stat.S_IMODE(original.st_mode))
     return temporary
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits until the end, so that it never falls between a source and its sidecar."""
+    with ExitStack() as restore:
+        if os.name == "posix":
+            import signal
+
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 @contextmanager

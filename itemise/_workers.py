@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from itemise._errors import RefusedError
-from itemise._results import Message
+from itemise._files import uninterrupted
+from itemise._sections import Message
 from itemise._walk import Target
 
 Result = TypeVar("Result")
@@ -99,6 +100,19 @@ def _run_batch(start: int, stop: int) -> list[Any]:
 
 
 def _start_worker(*work: Any) -> None:
-    """Ctrl-C is left to the parent, so that a worker finishes the file that it is writing."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Ctrl-C ends a worker at once, where a write can be shielded from it, and else not at all."""
+    from threading import Thread
+
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL if os.name == "posix" else signal.SIG_IGN)
+    with uninterrupted():  # which the thread inherits, so that it never takes the signal
+        Thread(target=_end_with_parent, daemon=True).start()
     _work[:] = work
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -90,6 +90,9 @@ class Tree:
             return judge.fingerprint(self._source()) == judge.fingerprint(other._source())
         if added_rows and only_comments_added(other.syntax, self.syntax, self.data, added_rows):
             return True
+        return self._same_shape(other)
+
+    def _same_shape(self, other: "Tree") -> bool:
         return _COMMENT_NODE.sub("", str(self.root)) == _COMMENT_NODE.sub("", str(other.root))
 
     def outline(self, detail: Detail) -> Outline:

@@ -20,21 +20,23 @@ def render_sidecar(sidecar: Sidecar, name: str, date_format: str) -> bytes:
     # A table that a formatter has aligned stays aligned, so that the two do not take turns.
     saved = sidecar.saved or _NEW_FILE
     same_columns = sidecar.saved_columns == tuple(heading.lower() for heading in headings)
-    spelled = {_compact(line): line for line in saved.lines} if same_columns else {}
     if same_columns and sidecar.saved_header:
         header = sidecar.saved_header
     rows = [_row(row, date_format, with_lines, len(sidecar.extra_columns)) for row in sidecar.rows]
+    if same_columns and not set(saved.lines).issuperset(rows):
+        spelled = {_compact(line): line for line in saved.lines}
+        rows = [spelled.get(_compact(row), row) for row in rows]
 
     blocks = [
         (sidecar.title or _table.TITLE.format(name=escape(one_line(name)))).split("\n"),
         [_table.USAGE_WITHOUT_MARKERS if sidecar.markerless else _table.USAGE],
         sidecar.above,
-        [*header, *(spelled.get(_compact(row), row) for row in rows)],
+        [*header, *rows],
         _ledger(sidecar, date_format),
         sidecar.below,
     ]
     lines = [line for block in blocks if block for line in ("", *block)][1:]
-    if _content(lines) == _content(saved.lines):
+    if saved.lines and (lines == saved.lines or _content(lines) == _content(saved.lines)):
         return saved.encode()
     bom = saved.bom if saved.encoding == "utf-8" else b""
     return Text(lines, [saved.newline] * len(lines), bom=bom).encode()

@@ -1,0 +1,62 @@
+"""Each quick path gives the answer of the full one."""
+
+from collections import Counter
+from random import Random
+
+from faults import originals
+
+from itemise._errors import RefusedError
+from itemise._text import decode
+from itemise.parsers._insertions import only_comments_added
+from itemise.parsers._language import Grammar
+from itemise.parsers._outline import Detail
+from itemise.parsers._registry import EXTENSIONS, language_for
+from itemise.parsers._syntax import parse
+
+
+def parsed_originals():
+    for name, data in originals(Random(0)):
+        if (suffix := f".{name.rpartition('.')[2]}") in EXTENSIONS:
+            yield decode(data).lines, language_for(suffix)
+
+
+def test_the_quick_comparison_passes_only_what_the_full_one_does():
+    random, verdicts = Random(0), Counter()
+    for lines, language in parsed_originals():
+        if not isinstance(language.structure, Grammar):
+            continue
+        plain, (opener, closer) = parse(lines, language), language.comments[0]
+        for _ in range(40):
+            row = random.randrange(len(lines))
+            added = random.choice([[""], [f"{opener} note {closer}"], ["", f"{opener} a {closer}"]])
+            marked = parse([*lines[:row], *added, *lines[row:]], language)
+            rows = range(row, row + len(added))
+            if added[-1] and not marked.is_comment_line(rows[-1]):
+                continue  # the proof has failed by then
+            quick = only_comments_added(plain.syntax, marked.syntax, marked.data, rows)
+            verdicts[quick, marked._same_shape(plain)] += 1
+    assert verdicts[True, False] == 0
+    assert verdicts[True, True] > 500 and verdicts[False, False] > 0
+
+
+def test_a_change_of_nesting_with_as_many_nodes_is_seen():
+    python = language_for(".py")
+    plain = parse(["if a:", "    b", "    c", "d"], python)
+    moved = parse(["if a:", "    b", "# x", "c    ", "d"], python)
+    assert not only_comments_added(plain.syntax, moved.syntax, moved.data, [2])
+
+
+def test_a_leaner_outline_has_the_same_sections():
+    def wanted(outline):
+        return [(s.name, s.start, s.end, s.label, s.summary) for s in outline.spans if s.wanted]
+
+    fewer = 0
+    for lines, language in parsed_originals():
+        try:
+            tree = parse(lines, language)
+        except RefusedError:
+            continue
+        full, lean = tree.outline(Detail(79)), tree.outline(Detail(79, False, small_steps=False))
+        assert (wanted(lean), lean.units) == (wanted(full), full.units)
+        fewer += len(full.spans) - len(lean.spans)
+    assert fewer > 50
