@@ -91,7 +91,7 @@ def delay(project):
         for edit in range(30):
             time.sleep(random.uniform(0.3, 1.5))
             before = sidecar.read_bytes()
-            header = "    def format_help(self):\n"
+            header = "\n    def format_help(self):\n"
             text = path.read_text().replace(header, f"{header}        edit = {edit}\n", 1)
             start = time.perf_counter()
             save(path, text, by_rename=edit % 2)
