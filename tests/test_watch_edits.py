@@ -184,14 +184,21 @@ def test_a_description_survives_cut_save_paste_save(project, watch):
     watcher.until_said("notice", "bank.py", times=2)
     project.append("other.py", f"\n\n{cut}")
     watcher.until(lambda: described("other.py").get("transfer") == "Cut first")
+    watcher.until_in_order()
+    assert "3.1" not in project.read("other.py")
 
     project.write("new.py", "import os\n" * 10 + BANK[BANK.index("\n\ndef audit") :])
     watcher.until_holds("new.py", "# end of")
+    (project.folder / "new.py").rename("renamed.py")
+    watcher.until_said("renamed")
     project.cut("bank.py", "3.2")
-    watcher.until(lambda: described("new.py")["audit"] == "Pasted first")
+    watcher.until(lambda: described("renamed.py")["audit"] == "Pasted first")
+    project.append(
+        "renamed.py", "\n\n" + project.cut("other.py", project.numbers("other.py")["transfer"])
+    )
+    watcher.until(lambda: described("renamed.py").get("transfer") == "Cut first")
     watcher.until(lambda: " first" not in project.read("bank.py.index.md"))
     watcher.until_in_order()
-    assert "3.1" not in project.read("other.py")
 
 
 def test_a_change_after_midnight_has_the_new_date(project, watch):

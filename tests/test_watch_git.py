@@ -93,3 +93,21 @@ def test_a_lock_that_git_left_behind_is_named(project, watch):
     assert project.read("bank.py") == BANK
     lock.unlink()
     watcher.until_in_order()
+
+
+def test_a_rename_made_while_git_was_busy_keeps_its_numbers(project, watch):
+    project.git("init")
+    project.append("itemise.toml", "markers = false\n")
+    project.itemise("old.py")
+    project.edit("old.py", "def transfer", "def first():\n    pass\n\n\ndef transfer")
+    project.run("old.py", days_later=-9)
+    rows = project.rows("old.py")
+    watcher = watch()
+    lock = project.write(".git/index.lock", "")
+    for number in range(30):
+        project.write(f"new_{number}.py", project.bytes("old.py") if number == 15 else b"")
+    Path("old.py").unlink()
+    watcher.until_said("paused")
+    lock.unlink()
+    watcher.until_said("renamed", "new_15.py")
+    assert project.rows("new_15.py") == rows

@@ -34,7 +34,7 @@ def _finite(_context: click.Context, _option: click.Parameter, seconds: float) -
     help="How long a file must be quiet before its markers are written. [default: 1]",
 )
 @click.option("--sidecars-only", is_flag=True, help="Never write to a source file.")
-@click.option("--poll", is_flag=True, help="Look every second, for network and container mounts.")
+@click.option("--poll", is_flag=True, help="Look for changes, on mounts that send no events.")
 @click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 @click.option("--daemon", is_flag=True, help="Run in the background, with a log.")
 @click.option("--status", is_flag=True, help="Say whether a watcher is running; exit 1 if not.")

@@ -32,8 +32,8 @@ class Errand:
     wants_draft: bool = False
     draft: Change | None = None  # the last write of its sidecar, made before it had settled
     draft_holds: bool = False  # whether a later draft builds on that one, or replaces it
-    origin: Path | None = None  # what it was called before a rename
-    introduced: bool = False  # a file with no sidecar has been offered those that have no file
+    former_names: tuple[Path, ...] = ()  # latest first
+    was_offered: bool = False  # it lacks a sidecar or a source, and one has been looked for
     failures: int = 0
     is_catch_up: bool = False  # found at the start, and not touched since
 

@@ -20,7 +20,7 @@ from itemise._errors import UsageError
 from itemise.parsers._registry import could_be_source
 from itemise.sidecars import SUFFIX
 from itemise.watching._area import Watches
-from itemise.watching._manner import POLL_SECONDS, Manner
+from itemise.watching._manner import Manner
 
 _RULES = ("itemise.toml", "pyproject.toml", ".gitignore", "CLAUDE.md")
 # Reading a file raises events too, and those are left out so that they cost nothing.
@@ -79,9 +79,8 @@ class Feed(events.FileSystemEventHandler):
         # By inode too, since a watch does not pass to another folder of the same name.
         wanted = {(folder, is_deep, _inode(folder)) for folder, is_deep in watches.items()}
         if self._observer is None:
-            self._observer = (
-                PollingObserver(timeout=POLL_SECONDS) if self._manner.polls else Observer()
-            )
+            polls, seconds = self._manner.polls, self._manner.poll_seconds
+            self._observer = PollingObserver(timeout=seconds) if polls else Observer()
             self._observer.start()
         dead = {emitter.watch for emitter in self._observer.emitters if not emitter.is_alive()}
         for key, watch in list(self._watches.items()):

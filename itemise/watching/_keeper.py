@@ -43,15 +43,15 @@ class Keeper:
     def forget(self, path: Path) -> None:
         self.at_rest.pop(path, None)
         self.refusals.pop(path, None)
-        self.travels.forget(path)
+        self.travels.forget(path, may_be_renamed=True)
 
-    def tend(self, target: Target, errand: Errand, newcomers: dict[Path, Target]) -> float | None:
+    def tend(self, target: Target, errand: Errand, unpaired: dict[Path, Target]) -> float | None:
         """Do what can be done now. Gives the time to come back at, if there is more to do.
 
-        A file that may have had another name is put in `newcomers`, to wait for its sidecar.
+        A file that may have had another name is put in `unpaired`, to wait for its sidecar.
         """
         try:
-            return self._tend(target, errand, newcomers)
+            return self._tend(target, errand, unpaired)
         except _NotNowError:
             return time.monotonic() + 0.1
         except RefusedError as error:
@@ -74,7 +74,7 @@ class Keeper:
         self.refusals[path] = message
         self.at_rest.pop(path, None)
 
-    def _tend(self, target: Target, errand: Errand, newcomers: dict[Path, Target]) -> float | None:
+    def _tend(self, target: Target, errand: Errand, unpaired: dict[Path, Target]) -> float | None:
         source, now = read_source(target), time.monotonic()
         sight = Sight(_digest(source.data), _digest_or_none(source.sidecar_data), target.settings)
         rested = self.at_rest.get(target.path)
@@ -98,10 +98,10 @@ class Keeper:
         previous, errand.seen = errand.seen or rested, sight
         # A change to the sidecar alone is someone's typing, which is left until it has settled.
         errand.wants_draft |= previous is None or previous.source != sight.source
-        if source.sidecar_data is None and not errand.introduced:
+        if source.sidecar_data is None and not errand.was_offered:
             if now < errand.changed + self._manner.lag:
                 return errand.changed + self._manner.lag
-            newcomers[target.path] = target
+            unpaired[target.path] = target
             return inf
         if now < (settled := errand.changed + self._manner.settle):
             if errand.wants_draft and _can_be_drafted(source):

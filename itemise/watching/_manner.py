@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-POLL_SECONDS = 1.0
+_FILES_POLLED_A_SECOND = 2000
 # Half a second of this is watchdog's, which holds back a move while it looks for its other half.
 _LAG_SECONDS = 0.7
 
@@ -12,6 +12,11 @@ class Manner:
     settle: float
     sidecars_only: bool
     polls: bool
+    poll_seconds: float = 1
+
+    def pace_for(self, files: int) -> None:
+        """Poll a large project less often, so that it takes no larger share of a core."""
+        self.poll_seconds = max(self.poll_seconds, files / _FILES_POLLED_A_SECOND)
 
     @property
     def markers(self) -> bool | None:
@@ -21,7 +26,7 @@ class Manner:
     @property
     def lag(self) -> float:
         """How far apart the two halves of a rename may be heard."""
-        return _LAG_SECONDS + POLL_SECONDS * self.polls
+        return _LAG_SECONDS + self.poll_seconds * self.polls
 
     @property
     def grace(self) -> float:

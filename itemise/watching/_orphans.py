@@ -12,11 +12,12 @@ from itemise.operations._renames import find_renames, read_orphan, take_sidecar
 from itemise.operations._source import read_sidecar_bytes
 from itemise.sidecars._read import read_sidecar
 from itemise.watching._journal import Journal
+from itemise.watching._travels import Travels
 
 
 class Orphans:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, travels: Travels) -> None:
+        self._journal, self._travels = journal, travels
         self._known: dict[Path, Target] = {}
         self._disputed: set[str] = set()  # sidecars that more than one file could claim
         self._reported: set[Path] = set()
@@ -35,6 +36,7 @@ class Orphans:
         except RefusedError as error:
             self._journal.tell("refused", heir.say(error.cause))
             return
+        self._travels.rename(orphan.path, heir)
         told = heir.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
         self._journal.tell("renamed", told, (display(orphan.sidecar), display(heir.sidecar)))
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from itemise._model import Marker, Row
@@ -38,16 +38,24 @@ class Travels:
             self._aside[path] = target, outcome.aside
         if outcome.added or outcome.just_lost:
             earlier = self._recent.pop(path, None) or _Traffic(target)
-            added = [*earlier.added[-_SECTIONS:], *outcome.added]
+            # Code that came and has left again must not make this file seem its home.
+            left = {row.sum.label for row in outcome.just_lost if row.sum}
+            stayed = [value for value in earlier.added if value.label not in left]
+            added = [*stayed[-_SECTIONS:], *outcome.added]
             lost = [*earlier.lost[-_SECTIONS:], *outcome.just_lost]
             self._recent[path] = _Traffic(target, time.monotonic(), added, lost)
         if path in self._recent:
             self._recent[path].lookalikes = outcome.lookalikes
-            self.has_news = True
+        self.has_news |= path in self._recent or path in self._aside
 
-    def forget(self, path: Path) -> None:
-        self._recent.pop(path, None)
+    def rename(self, old: Path, target: Target) -> None:
+        if traffic := self._recent.pop(old, None):
+            self._recent[target.path] = replace(traffic, target=target)
+
+    def forget(self, path: Path, *, may_be_renamed: bool = False) -> None:
         self._aside.pop(path, None)
+        if not may_be_renamed:
+            self._recent.pop(path, None)
 
     def follow(
         self, orphans: list[Target], options: Options, may_write: Callable[[Target], bool]

@@ -30,6 +30,7 @@ _INSPECTION = 2.0  # how often the watches themselves are looked over
 _RETRY = 15.0  # after a failed scan, whose cause may lie in a folder that is not watched yet
 _TURN = 0.05  # how long to work before listening again
 _RULES_SETTLE = 0.4  # a settings file that is half saved reads as the defaults
+_RENAMES = 8  # how many in a row are followed by name; any more are found by content
 _PROBLEMS_SHOWN = 20
 
 
@@ -40,9 +41,10 @@ class Watcher:
         self._area, self._feed, self._manner = area, Feed(area.project, manner), manner
         self._journal, self._post, self._status = journal, post, status
         self._agenda, self._holds = Agenda(), Holds(journal)
-        self._keeper, self._orphans = Keeper(manner, journal), Orphans(journal)
+        self._keeper = Keeper(manner, journal)
+        self._orphans = Orphans(journal, self._keeper.travels)
         self._guards = Guards()
-        self._newcomers: dict[Path, Target] = {}
+        self._unpaired: dict[Path, Target] = {}
         self._new_folders: set[Path] = set()
         self._scan_at = inf
         self._rules_settled = self._inspect_at = 0.0
@@ -68,7 +70,7 @@ class Watcher:
         self._journal.tell("stopped", "stopped")
 
     def _time_to_spare(self) -> float:
-        if self._newcomers and self._rules_settled < time.monotonic():
+        if self._unpaired and self._rules_settled < time.monotonic():
             return 0
         soonest = min(self._agenda.next_due(), self._scan_at)
         wait = max(soonest, self._rules_settled) - time.monotonic()
@@ -93,7 +95,7 @@ class Watcher:
         errand = self._agenda.heard(path)
         if origin:
             earlier = self._agenda.errands.get(origin)
-            errand.origin = (earlier and earlier.origin) or origin
+            errand.former_names = (origin, *(earlier.former_names if earlier else ()))[:_RENAMES]
 
     def _hear_of_folder(self, folder: Path, origin: Path | None) -> None:
         if self._area.is_left_out(folder):
@@ -139,6 +141,7 @@ class Watcher:
 
     def _scan(self) -> None:
         found = self._area.scan()
+        self._manner.pace_for(len(found.targets) + len(found.skipped))
         if self._feed.listen_to(self._area.watches(found)):
             # Whatever was made before its folder was watched has raised no event.
             found = self._area.scan()
@@ -171,8 +174,8 @@ class Watcher:
                 errand.due = due
             if time.monotonic() > until:
                 return
-        if self._newcomers:
-            self._introduce_newcomers()
+        if self._unpaired:
+            self._pair_off()
             return
         if self._keeper.travels.has_news and self._is_caught_up:
             for path in self._keeper.follow_moves(self._orphans.current(), self._guards):
@@ -200,10 +203,10 @@ class Watcher:
                 return None
             if not os.path.lexists(path):
                 return self._see_off(target, errand)
-            if errand.origin:
-                self._follow_rename(errand.origin, target)
-                errand.origin = None
-            return self._keeper.tend(target, errand, self._newcomers)
+            for origin in errand.former_names:
+                self._follow_rename(origin, target)
+            errand.former_names = ()
+            return self._keeper.tend(target, errand, self._unpaired)
         except UsageError as error:
             self._holds.impose(str(error))
         except BrokenPipeError:
@@ -216,6 +219,8 @@ class Watcher:
         return None
 
     def _follow_rename(self, origin: Path, target: Target) -> None:
+        if not os.path.lexists(origin):
+            self._keeper.travels.rename(origin, target)
         if not os.path.lexists(target.sidecar):
             old = self._area.target(origin)
             if old and is_orphan(old):
@@ -227,22 +232,25 @@ class Watcher:
             self._orphans.note(target)
             # It may be half way through a save, or about to turn up under another name.
             errand.changed, errand.is_catch_up = errand.changed or now, False
-            grace = errand.changed + self._manner.grace
-            if now < grace or self._newcomers or self._agenda.backlog:
-                return max(grace, now + _HEARTBEAT)
+            if now < (deadline := errand.changed + self._manner.grace):
+                return deadline
+            if not errand.was_offered:
+                self._unpaired[target.path] = target
+                return inf
             self._orphans.clear_away(target)
         self._keeper.forget(target.path)
         return None
 
-    def _introduce_newcomers(self) -> None:
-        """All at once, since finding renames by content may take a walk of the project."""
-        newcomers, self._newcomers = self._newcomers, {}
-        waiting = [target for target in newcomers.values() if target.path in self._agenda.errands]
+    def _pair_off(self) -> None:
+        """Match sources and sidecars that lack each other, once every file has had its turn."""
+        unpaired, self._unpaired = self._unpaired, {}
+        waiting = [target for target in unpaired.values() if target.path in self._agenda.errands]
         with suppress(UsageError, OSError):
-            self._orphans.offer_to(waiting, Options(today(), markers=self._manner.markers))
+            if newcomers := [target for target in waiting if target.path.exists()]:
+                self._orphans.offer_to(newcomers, Options(today(), markers=self._manner.markers))
         for target in waiting:
             errand = self._agenda.errands[target.path]
-            errand.introduced, errand.due = True, time.monotonic()
+            errand.was_offered, errand.due = True, time.monotonic()
 
     def _publish(self) -> None:
         held = self._holds.reasons()
