@@ -1,5 +1,6 @@
 """The loop: hear events, give each file its turn, and hold off while the ground is moving."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -48,7 +49,7 @@ class Watcher:
         self._new_folders: set[Path] = set()
         self._scan_at = inf
         self._rules_settled = self._inspect_at = 0.0
-        self._is_caught_up = False
+        self._is_caught_up = self._has_worked = False
         self._files_found = 0
 
     def run(self, is_interrupted: Callable[[], bool]) -> None:
@@ -122,6 +123,7 @@ class Watcher:
         try:
             if now >= self._inspect_at:
                 self._inspect_at = now + _INSPECTION
+                self._collect_garbage()
                 if not self._feed.is_sound():
                     self._scan_by(now)
             if now >= self._scan_at:
@@ -138,6 +140,12 @@ class Watcher:
         except (UsageError, OSError) as error:
             self._holds.impose(str(error))
             self._scan_at = now + _RETRY
+
+    def _collect_garbage(self) -> None:
+        """The command's collector is tuned for short runs, and would let old plans pile up."""
+        if self._has_worked and self._is_caught_up:
+            self._has_worked = False
+            gc.collect()
 
     def _scan(self) -> None:
         found = self._area.scan()
@@ -167,7 +175,7 @@ class Watcher:
         until = time.monotonic() + _TURN
         for path in self._turns():
             errand = agenda.errands[path]
-            errand.unseen_since = None
+            errand.unseen_since, self._has_worked = None, True
             if (due := self._attend(path, errand)) is None:
                 del agenda.errands[path]
             else:
