@@ -40,7 +40,7 @@ class Travels:
             earlier = self._recent.pop(path, None) or _Traffic(target)
             # Code that came and has left again must not make this file seem its home.
             left = {row.sum.label for row in outcome.just_lost if row.sum}
-            stayed = [value for value in earlier.added if value.label not in left]
+            stayed = [new for new in earlier.added if new.partition(" ")[0] not in left]
             added = [*stayed[-_SECTIONS:], *outcome.added]
             lost = [*earlier.lost[-_SECTIONS:], *outcome.just_lost]
             self._recent[path] = _Traffic(target, time.monotonic(), added, lost)
