@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def bank(project):
 @pytest.fixture
 def database(bank, cache_folder):
     bank.run("find", QUESTION)
-    (file,) = cache_folder.rglob("*.sqlite")
+    (file,) = cache_folder.rglob("find-*.sqlite")
     return file
 
 
@@ -59,7 +60,7 @@ def test_a_warm_run_parses_nothing_and_the_tree_is_untouched(bank):
 
 def test_no_cache_writes_none(bank, cache_folder):
     assert bank.run("find", QUESTION, "--no-cache").stdout
-    assert not list(cache_folder.rglob("*.sqlite"))
+    assert not list(cache_folder.rglob("find-*.sqlite"))
 
 
 @pytest.mark.parametrize("name", ["bank.py", "bank.py.index.md"])
@@ -121,7 +122,7 @@ def test_a_damaged_cache_is_rebuilt(bank, database, damage):
 
 
 def test_a_cache_folder_that_cannot_be_made(bank, cache_folder):
-    cache_folder.rmdir()
+    shutil.rmtree(cache_folder)
     cache_folder.write_text("a file")
     assert found(bank)[0]["name"] == "transfer"
 
