@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Listing,
         Match,
         Message,
+        Note,
         Report,
         Section,
     )
@@ -46,6 +47,7 @@ __all__ = [
     "Listing",
     "Match",
     "Message",
+    "Note",
     "Report",
     "Section",
     "UsageError",

@@ -18,6 +18,7 @@ WARNINGS = {
     "review": "The code has changed since its description was written",
     "not-itemised": "A file in scope has no sidecar",
     "long-description": "A description is over 120 characters",
+    "orphan-note": "The section that a note was on is gone",
     "broken-reference": "An address in a Markdown file names no section",
 }
 MEANINGS = ERRORS | WARNINGS

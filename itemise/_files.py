@@ -108,7 +108,7 @@ def commit(changes: list[Change]) -> None:
     try:
         require_writable(changes)
         for change in needed:
-            change.path.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(change.path.parent)
         folders = {change.path.parent for change in changes}
         with _locked(folders), uninterrupted(), ExitStack() as cleanup:
             for path in litter:
@@ -123,6 +123,14 @@ def commit(changes: list[Change]) -> None:
                     _swap.replace(change.path, change.before, temporary, change.after)
     except OSError as error:
         raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        file = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        raise RefusedError(f"cannot be written: {file} is not a folder") from None
 
 
 def litter_of(paths: list[Path]) -> list[Path]:

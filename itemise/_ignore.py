@@ -67,6 +67,8 @@ def folder_reason(folder: Path) -> str | None:
 def name_reason(path: Path, settings: Settings) -> str | None:
     if _LOCK.search(path.name):
         return "is a lock file"
+    if ".itemise" in path.parts[-3:-1]:
+        return "is a handoff or a scope"
     if path.suffix == ".xml" and path.parent.parent.name == "res" and not settings.sidecar_dir:
         return "is an Android resource, and a sidecar beside it breaks the build; set sidecar-dir"
     return "is minified or generated, by its name" if _MACHINE_MADE.search(path.name) else None

@@ -105,6 +105,18 @@ class Marker:
         return self.opens_at is not None and self.closes_at is not None
 
 
+class StoredNote(NamedTuple):
+    """A note as its sidecar holds it. The text, reason and label are Markdown."""
+
+    id: str
+    kind: str  # observation, proposal, decision or superseded
+    text: str
+    why: str
+    day: date | None
+    label: str = ""  # of its section
+    by: str = ""  # the id of the decision that superseded it
+
+
 # These two are values. They are not frozen only because that triples the cost of making one.
 @dataclass(slots=True, unsafe_hash=True)
 class Sum:
@@ -131,6 +143,7 @@ class Row:
     extra: tuple[str, ...] = ()  # cells of the user's own columns
     lines: str = ""
     line: int = field(default=0, compare=False)  # 1-based, in the sidecar
+    notes: tuple[StoredNote, ...] = ()
 
 
 @dataclass(slots=True, eq=False)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from itemise._sections import Excerpt as Excerpt
 from itemise._sections import Message as Message
+from itemise._sections import Note as Note
 from itemise._sections import Section as Section
 from itemise._sections import State as State
 

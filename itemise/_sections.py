@@ -35,9 +35,21 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Note:
+    id: str
+    kind: str  # observation, proposal, decision or superseded
+    number: str  # of its section
+    text: str
+    why: str
+    added: date | None
+    superseded_by: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Excerpt:
     path: str
     section: Section
     text: str
     text_start: int  # the line that `text` begins at, which context moves above the section
     called_by: tuple[str, ...]
+    notes: tuple[Note, ...] = ()  # on it and inside it, and the decisions on what holds it

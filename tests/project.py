@@ -116,7 +116,7 @@ class Project:
         )
         assert "Traceback" not in done.stderr
         assert "a fault in itemise" not in done.stderr
-        assert done.returncode == status, done.stdout + done.stderr
+        assert status in (None, done.returncode), done.stdout + done.stderr
         return done
 
     def json(self, *arguments, **options):

@@ -159,3 +159,26 @@ def test_links(project, tmp_path):
     assert (project.folder / "CLAUDE.md").is_symlink()
     assert project.read("AGENTS.md").count("itemise:begin") == 1
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_remove_leaves_what_the_user_or_another_client_needs(project):
+    hook = {"hooks": [{"type": "command", "command": "make lint && itemise hook"}]}
+    project.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [hook]}}))
+    project.write(".mcp.json", '{"mcpServers": {"itemise": {"command": "uvx"}}}')
+    project.write("AGENTS.md", "Be brief.\n")
+    (project.folder / "CLAUDE.md").symlink_to("AGENTS.md")
+    project.run("init", "--agent=claude", "--agent=codex", "--mcp")
+    project.append(".claude/skills/itemise/SKILL.md", "Our line\n")
+    project.run("init", "--agent=codex", "--remove")
+    assert "itemise:begin" in project.read("AGENTS.md")
+    assert ".mcp.json: left" in project.run("init", "--agent=claude", "--remove", status=1).stderr
+    assert json.loads(project.read(".claude/settings.json")) == {"hooks": {"Stop": [hook]}}
+    assert "uvx" in project.read(".mcp.json") and project.read("AGENTS.md") == "Be brief.\n"
+    project.run("init", "--agent=claude")
+
+
+def test_its_instructions_pass_the_audit(project):
+    project.itemise("src/bank.py")
+    project.run("init", *(f"--agent={agent}" for agent in AGENTS), "--memory")
+    assert project.findings("--strict", status=0) == []
+    project.run("init", "--agent=codex", "--memory", status=2)

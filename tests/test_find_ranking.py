@@ -67,6 +67,8 @@ def test_the_path_and_the_class_tell_namesakes_apart(project):
         ("b.load", "load"),
         ("where is tiny defined?", "tiny"),
         ("tiny", "tiny"),
+        ("def load(", "load"),
+        ("class Load", "Load"),
     ],
 )
 def test_a_name_puts_its_definition_first(project, question, answer):

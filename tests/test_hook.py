@@ -162,3 +162,104 @@ def test_an_unknown_flag_or_broken_settings_do_not_fail(project):
     event = json.dumps(claude(project, "PreToolUse", "Read", "long.py"))
     done = project.run("hook", "--new-flag", stdin=event)
     assert done.stdout + done.stderr == ""
+
+
+def test_markers_that_a_write_dropped_come_back_and_stripped_ones_do_not(project):
+    project.itemise(SOURCE)
+    marked = project.files()
+    project.write(SOURCE, BANK)
+    edited(project)
+    stop(project)
+    assert project.files() == marked
+    project.write(SOURCE, BANK)
+    project.run("describe", f"{SOURCE}#2.1", "Pays out")
+    stop(project)
+    assert project.bytes(SOURCE) == marked[SOURCE]
+    project.run("strip", SOURCE)
+    stripped = project.files()
+    edited(project)
+    stop(project)
+    assert project.files() == stripped
+    project.run(SOURCE)
+    assert "stripped" not in project.read(f"{SOURCE}.index.md")
+
+
+@pytest.mark.parametrize("pasted_first", [False, True])
+def test_a_move_to_another_file_in_two_edits(project, pasted_first):
+    project.itemise(SOURCE)
+    project.itemise("books.py", "def total(books):\n    return sum(books)\n")
+    project.run("describe", f"{SOURCE}#audit", "Checks the limit")
+    project.run("note", "add", f"{SOURCE}#audit", "Exact")
+    project.cut(SOURCE, "3.2")
+    project.append("books.py", "\n\n" + BANK[BANK.index("def audit") :])
+    for name in sorted([SOURCE, "books.py"], reverse=pasted_first):
+        edited(project, name)
+    stop(project)
+    assert "Checks the limit\nobservation " in project.run("show", "books.py#audit").stdout
+    assert "Set aside" not in project.read(f"{SOURCE}.index.md")
+
+
+def test_a_move_within_a_file_in_two_edits_keeps_the_number(project):
+    project.itemise(SOURCE)
+    project.cut(SOURCE, "3.1")
+    edited(project)
+    project.append(SOURCE, "\n\n" + BANK[BANK.index("def transfer") : BANK.index("def audit")])
+    edited(project)
+    stop(project)
+    assert project.numbers(SOURCE)["transfer"] == "3.1"
+    project.cut(SOURCE, "3.1")
+    edited(project)
+    stop(project)
+    assert "Set aside" not in project.read(f"{SOURCE}.index.md")
+
+
+@pytest.mark.parametrize("fate", ["is gone", "is now Account.insist"])
+def test_the_callers_of_what_was_deleted_or_renamed(project, fate):
+    project.itemise(SOURCE)
+    if fate == "is gone":
+        project.cut(SOURCE, "2.2")
+    else:
+        project.edit(SOURCE, "def require", "def insist")
+    expected = rf"bank.py#2.2 require\(.*\) {fate}, and was called by 2.1 Account.withdraw."
+    assert re.fullmatch(expected, edited(project)["additionalContext"])
+
+
+def test_the_callers_are_named_though_a_watcher_was_first(project, watch):
+    project.itemise(SOURCE)
+    watcher = watch()
+    project.edit(SOURCE, "ValueError", "KeyError")
+    watcher.until_in_order()
+    strings = {"old_string": "ValueError", "new_string": "KeyError"}
+    answer = send(project, claude(project, "PostToolUse", "Edit", SOURCE, **strings))
+    assert "2.2 Account.require is called by 2.1" in answer["additionalContext"]
+
+
+def test_nothing_is_written_in_the_middle_of_a_rebase(project):
+    project.git("init")
+    project.itemise(SOURCE)
+    project.commit()
+    project.append(SOURCE, "\n\ndef report():\n    pass\n")
+    project.commit()
+    project.git("rebase", "HEAD~1", "--exec", "false", check=False)
+    project.write("new.txt", "Work")
+    before = project.files()
+    stop(project)
+    send(project, claude(project, "PreCompact"))
+    assert project.files() == before
+
+
+@pytest.mark.parametrize("shell_is_in", ["tests", "../elsewhere", "second root"])
+def test_the_project_is_the_clients_wherever_its_shell_is(project, monkeypatch, shell_is_in):
+    for name in (SOURCE, "../elsewhere/bank.py"):
+        project.itemise(name)
+        project.append(name, "\n\ndef report():\n    pass\n")
+    project.write("tests/empty.txt", "")
+    event = claude(project, "Stop") | {"cwd": str(project.folder / shell_is_in)}
+    if shell_is_in == "second root":
+        roots = [str(project.folder / "tests"), str(project.folder)]
+        event = {"hook_event_name": "stop", "workspace_roots": roots}
+    else:
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.folder))
+    send(project, event)
+    assert " 3.3 report()" in project.read(SOURCE)
+    assert " 3.3 report()" not in project.read("../elsewhere/bank.py")

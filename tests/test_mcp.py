@@ -40,6 +40,7 @@ def test_each_tool(bank):
         "error stale 2.2": ("check", {}),
         "changed src/bank.py#2.2": ("diff", {}),
         "stored": ("describe", {"address": "src/bank.py#2.1", "text": "Pays out"}),
+        "2.1 withdraw(): Slow": ("note", {"address": "src/bank.py#2.1", "text": "Slow"}),
     }
     listed, answers = talk(bank, *expected.values())
     for wanted, (failed, text) in zip(expected, answers, strict=True):
@@ -78,3 +79,16 @@ def test_no_path_leads_outside(bank, tmp_path):
     assert all(failed and "outside the project" in text for failed, text in answers[: len(calls)])
     assert not any("hidden" in text for _, text in answers[:-1]) and answers[-1][0]
     assert (tmp_path / "outside/vault.py.index.md").read_bytes() == before
+
+
+def test_a_decision_cannot_be_added(bank):
+    note = {"address": "src/bank.py#2", "text": "No floats"}
+    _, answers = talk(bank, *(("note", note | {"kind": k}) for k in ("decision", "proposal")))
+    assert [failed for failed, _ in answers] == [True, False]
+    assert [note["kind"] for note in bank.json("note", "list")["notes"]] == ["proposal"]
+
+
+def test_find_names_a_file_that_it_could_not_read(bank):
+    bank.write("broken.py", "def (")
+    _, [(failed, text)] = talk(bank, ("find", {"words": "money", "path": "broken.py"}))
+    assert failed and "syntax error" in text

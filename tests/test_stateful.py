@@ -1,5 +1,5 @@
 """Random edits, marker damage, branches and merges, with three things that must always hold:
-a surviving definition keeps its number, no written text is lost, and the code is not altered.
+a surviving definition keeps its number, no text or note is lost, and the code is not altered.
 
 ITEMISE_SEEDS=2000 runs more of them.
 """
@@ -15,6 +15,8 @@ import pytest
 from editing import MARKER, UID, Author, JavaScript, Python, code_of, definitions, with_markers
 
 import itemise
+from itemise.memory import _notes
+from itemise.memory._notebook import notes_under
 
 SEEDS = range(int(os.environ.get("ITEMISE_SEEDS", "30")))
 ROUNDS = 10
@@ -32,6 +34,7 @@ class Branch:
         self.numbers = {}  # uid -> number, for those that must keep it
         self.owners = {}  # number -> the uid that it was given to
         self.texts = {}  # uid -> written description
+        self.notes = {}  # the text of a note -> the uid that it is on
         self.kept = set()  # all the text that must be somewhere in the sidecar
         self.touched = defaultdict(set)  # uid -> what was done to it since the last run
         self.typed = None  # its cell was edited since the last run, so it counts as rewritten
@@ -41,7 +44,7 @@ class Branch:
         other = copy(self)
         folder.mkdir(exist_ok=True)
         other.path, other.sidecar = folder / self.path.name, folder / self.sidecar.name
-        for name in ("lines", "numbers", "owners", "texts", "kept"):
+        for name in ("lines", "numbers", "owners", "texts", "notes", "kept"):
             setattr(other, name, copy(getattr(self, name)))
         other.touched = defaultdict(set)
         other.sidecar.write_bytes(self.sidecar.read_bytes())
@@ -146,7 +149,17 @@ class Branch:
             self.log.append(action.__name__)
             action()
         self.update()
+        self.add_note()
         self.describe()
+
+    def add_note(self):
+        if target := self.pick(lambda d: True):
+            text = f"Pinned note {self.author.next()}."
+            _notes.add(
+                f"{self.path}#{self.numbers[target.uid]}", _notes.draft("decision", text, "")
+            )
+            self.notes[text] = target.uid
+            self.kept.add(text)
 
     def describe(self):
         if target := self.pick(lambda d: d.uid not in self.texts):
@@ -181,6 +194,7 @@ class Branch:
             for action in self.random.choices((side.add, side.add_class, side.edit), k=2):
                 action()
             side.update()
+            side.add_note()
             side.describe()
 
         def merged(name, *options):
@@ -208,6 +222,7 @@ class Branch:
         both = {uid for uid in theirs.texts if self.texts.get(uid) not in (None, theirs.texts[uid])}
         self.texts = {u: t for u, t in (theirs.texts | self.texts).items() if u not in both}
         self.kept |= theirs.kept
+        self.notes |= theirs.notes
         self.update()
         self.texts |= dict.fromkeys(both)
 
@@ -259,6 +274,8 @@ class Branch:
                 assert section.description == self.texts[uid], definition
                 if "edit" in self.touched[uid] and uid != self.typed:
                     assert section.state == "review", definition
+        pinned = {p.note.text: p.note.number for p in notes_under(self.path, []) if not p.orphan}
+        assert pinned == {text: numbers[uid] for text, uid in self.notes.items() if uid in numbers}
         self.numbers = numbers
         self.texts = {uid: text for uid, text in self.texts.items() if uid in numbers}
         self.touched, self.typed = defaultdict(set), None

@@ -216,3 +216,30 @@ def test_at_the_watch_limit_it_names_the_setting(project, watch):
     starting = watch(command=[sys.executable, "-c", LIMITED], wait=False)
     assert starting.process.wait(60) == 2
     assert "raise fs.inotify.max_user_watches with sysctl, or use --poll" in starting.said()
+
+
+def test_two_files_that_swap_names_keep_their_own_sidecars(project, watch):
+    project.itemise("a.py")
+    project.itemise("b.py", "".join(map(function, "wxyz")))
+    project.run("describe", "a.py#audit", "Of the bank")
+    project.run("describe", "b.py#x", "Of the others")
+    watcher = watch()
+    for old, new in (("a.py", "t.py"), ("b.py", "a.py"), ("t.py", "b.py")):
+        (project.folder / old).rename(project.folder / new)
+    watcher.drain()
+    watcher.until_in_order()
+    assert project.rows("b.py")["3.2"].description == "Of the bank"
+    assert project.rows("a.py")["1.2"].description == "Of the others"
+
+
+def test_a_watched_path_may_go_and_come_back(project, watch):
+    project.git("init")
+    project.itemise("src/bank.py")
+    project.itemise("named.py")
+    watcher = watch("src", "named.py")
+    shutil.rmtree(project.folder / "src")
+    (project.folder / "named.py").rename(project.folder / "other.py")
+    watcher.until_said("notice", "named.py")
+    assert project.exists("named.py.index.md")
+    assert "src: is gone" in project.run("watch", "--status").stdout
+    watcher.drain("src")

@@ -97,6 +97,8 @@ def prepare_work(project):
     project.itemise("bank.py")
     project.run("describe", "bank.py#2.2", "Raises if funds are short")
     project.run("describe", "bank.py#3.1", "Pays one account from another")
+    for number in ("2.1", "2.3", "3.2"):
+        project.run("note", "add", f"bank.py#{number}", f"First on {number}")
     project.cut("bank.py", "2.1")
     project.edit("bank.py", "def transfer", "def first():\n    pass\n\n\ndef transfer")
     project.edit("bank.py", "ValueError", "ArithmeticError")
@@ -105,7 +107,13 @@ def prepare_work(project):
 
 @posix
 @pytest.mark.parametrize(
-    "arguments", [["bank.py"], ["--renumber", "bank.py"], ["strip", "bank.py"]]
+    "arguments",
+    [
+        ["bank.py"],
+        ["--renumber", "bank.py"],
+        ["strip", "bank.py"],
+        ["note", "add", "bank.py#2", "A"],
+    ],
 )
 def test_a_kill_at_any_step_loses_nothing(project, arguments):
     before = prepare_work(project)
@@ -124,7 +132,8 @@ def test_a_kill_at_any_step_loses_nothing(project, arguments):
         project.run(*arguments)
         assert project.files() == after
     assert 3 < step < 99
-    assert between or arguments[0] == "strip"
+    assert between or arguments[0] == "note"
+    assert after["bank.py.index.md"].count(b"First on") == 3
 
 
 @posix

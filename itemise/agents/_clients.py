@@ -1,6 +1,6 @@
 """What each client needs in a project. docs/agents.md says how each contract was confirmed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from itemise.agents._pieces import Block, Hooks, Piece, Server, TomlServer
@@ -9,6 +9,7 @@ from itemise.agents._pieces import Block, Hooks, Piece, Server, TomlServer
 _COMMAND = "command -v itemise >/dev/null 2>&1 && itemise hook{} || true"
 _POWERSHELL = "if (Get-Command itemise -ErrorAction SilentlyContinue) { itemise hook }; exit 0"
 _SECONDS, _SECONDS_AT_STOP = 10, 60
+_CLAUDE_TOOLS = "Read|Edit|MultiEdit|Write"
 _SKILL_HEAD = """\
 ---
 name: itemise
@@ -27,6 +28,7 @@ class Client:
     servers: tuple[Piece, ...] = ()
     advice: str = ""
     server_advice: str = ""
+    memory: tuple[Piece, ...] = ()
 
 
 def clients() -> dict[str, Client]:
@@ -35,9 +37,15 @@ def clients() -> dict[str, Client]:
 
     plain = _COMMAND.format("")
     claude = {
-        "PreToolUse": _group("Read|Edit|MultiEdit|Write"),
+        "PreToolUse": _group(_CLAUDE_TOOLS),
         "PostToolUse": _group("Edit|MultiEdit|Write"),
         "Stop": _group(seconds=_SECONDS_AT_STOP),
+    }
+    memory = {
+        "PreToolUse": _group(_CLAUDE_TOOLS, flags=" --memory"),
+        "SessionStart": _group("startup|resume|clear|compact", _SECONDS_AT_STOP, " --memory"),
+        "PreCompact": _group("", _SECONDS_AT_STOP, " --memory"),
+        "SessionEnd": _group("", _SECONDS_AT_STOP, " --memory"),
     }
     codex = {"PostToolUse": _group("apply_patch"), "Stop": _group(seconds=_SECONDS_AT_STOP)}
     both = {"type": "command", "bash": plain, "powershell": _POWERSHELL, "timeoutSec": _SECONDS}
@@ -53,6 +61,7 @@ def clients() -> dict[str, Client]:
             instructions("CLAUDE.md"),
             (Hooks(".claude/settings.json", claude), skill),
             (Server(".mcp.json"),),
+            memory=(Hooks(".claude/settings.json", memory, replaces=(claude["PreToolUse"],)),),
         ),
         "copilot": Client(
             instructions(".github/copilot-instructions.md"),
@@ -82,8 +91,15 @@ def clients() -> dict[str, Client]:
     }
 
 
-def _group(matcher: str = "", seconds: int = _SECONDS) -> dict[str, object]:
-    hooks = [{"type": "command", "command": _COMMAND.format(""), "timeout": seconds}]
+def memory_pieces(client: Client) -> tuple[Piece, ...]:
+    if not client.memory:
+        return ()
+    body, comment = _text("memory.md"), "<!-- itemise-memory:{} -->"
+    return (replace(client.instructions, body=body, comment=comment), *client.memory)
+
+
+def _group(matcher: str = "", seconds: int = _SECONDS, flags: str = "") -> dict[str, object]:
+    hooks = [{"type": "command", "command": _COMMAND.format(flags), "timeout": seconds}]
     return {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
 
 

@@ -1,21 +1,31 @@
 """After an edit, and when the agent stops."""
 
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from itemise._git import repository_of
+from itemise._git_state import reason_to_wait
 from itemise._guards import Guards
 from itemise._model import Placed, format_number
+from itemise._project import project_top, targets_inside
 from itemise._walk import Target, walk
 from itemise._workers import attempt, cores
 from itemise.agents._events import Event
-from itemise.agents._project import project_top, targets_inside
 from itemise.operations._refresh import Options, refresh
-from itemise.operations._source import read_source
+from itemise.operations._source import Source, read_source
 from itemise.operations._survey import all_callers
 from itemise.operations._update import update_found
 from itemise.operations.audit._wording import Wording
+from itemise.parsers._prose import shorten
 from itemise.planning._comparison import ancestors
+from itemise.planning._plan import Plan, disk_range
 from itemise.reports._text import harmless
 from itemise.sidecars._cells import unescape
 from itemise.sidecars._dates import today
+from itemise.sidecars._reconcile import Entry
 
+_NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*").findall
 _MOST_NAMED = 6
 _MOST_CHARACTERS = 2000
 
@@ -23,25 +33,32 @@ _MOST_CHARACTERS = 2000
 def after_edit(event: Event) -> str | None:
     guards = Guards()
     targets = [t for t in targets_inside(event.paths) if t.sidecar.exists()]
-    results = (attempt(_refresh_sidecar, t) for t in targets if not guards.disabled(t))
+    refresher = partial(_refresh_sidecar, event=event)
+    results = (attempt(refresher, t) for t in targets if not guards.disabled(t))
     text = "\n".join(line for result in results if isinstance(result, list) for line in result)
     if len(text) > _MOST_CHARACTERS:
         text = text[:_MOST_CHARACTERS].rpartition("\n")[0] + "\n`itemise diff` has the rest."
     return event.context(harmless(text)) if text else None
 
 
-def _refresh_sidecar(target: Target) -> list[str]:
+def _refresh_sidecar(target: Target, event: Event) -> list[str]:
     """The source is not written, since the agent would then have to read it again."""
     source = read_source(target)
     if source.sidecar is None or source.sidecar.is_legacy:
         return []
     plan = source.plan_as_it_stands(today())
-    refresh(target, Options(today(), markers=False))
+    outcome = refresh(target, Options(today(), markers=False, upkeep=True))
+    if outcome.report.status == "skipped":
+        return []
     changed = [entry for entry in plan.entries if entry.changed]
+    if not outcome.report.written and _is_watched():  # the watcher was there first
+        changed = _holding(event.edited_rows(source.text.lines), source, plan)
     lines, called_by = [], all_callers(plan)
     for section in dict.fromkeys(_function_of(entry.section) for entry in changed):
         if callers := called_by.get(section):
             lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
+    lines += _lost_callees(target, plan, changed)
+    lines += map(str, outcome.report.messages)
     for row in (entry.row for entry in changed):
         if row.sum and row.sum.review:
             lines.append(
@@ -51,6 +68,48 @@ def _refresh_sidecar(target: Target) -> list[str]:
                 "new text in place of --confirm replaces it."
             )
     return lines
+
+
+def _lost_callees(target: Target, plan: Plan, changed: list[Entry]) -> Iterator[str]:
+    """The markers have not been rewritten, so they still say who called what before the edit."""
+    gone = [(trace, "is gone") for trace in plan.lost if trace.row and not trace.aside]
+    for section, trace in ((entry.section, entry.section.trace) for entry in changed):
+        if trace and trace.marker and section.span.word not in trace.marker.label:
+            gone.append((trace, f"is now {section.span.name}"))
+    for trace, fate in gone:
+        number = format_number(trace.number)
+        callers = [
+            _function_of(section)
+            for section in (entry.section for entry in plan.entries)
+            if section.trace
+            and section.trace.marker
+            and number in _NUMBERS(section.trace.marker.calls)
+            and not any(call.trace is trace for call in section.calls)
+        ]
+        if callers:
+            cell = unescape(trace.row.cell) if trace.row else ""
+            name = f"{number} {trace.marker.label if trace.marker else shorten(cell, 60)}"
+            names = _names(list(dict.fromkeys(callers)))
+            yield f"{target.shown}#{name} {fate}, and was called by {names}."
+
+
+def _is_watched() -> bool:
+    from itemise.watching._post import Post
+
+    return Post(project_top()).status() is not None
+
+
+def _holding(rows: Iterable[int], source: Source, plan: Plan) -> list[Entry]:
+    """The innermost section at each 0-based row on disk."""
+    document = source.document
+    ranges = [
+        (e, disk_range(e.section, document.plain.lines, document.disk_rows)) for e in plan.entries
+    ]
+    found = {}
+    for row in rows:
+        for entry in [e for e, (first, last) in ranges if first <= row + 1 <= last][-1:]:
+            found[entry.section] = entry
+    return list(found.values())
 
 
 def _function_of(section: Placed) -> Placed:
@@ -67,6 +126,8 @@ def _names(sections: list[Placed]) -> str:
 
 
 def write_due_markers() -> None:
+    if reason_to_wait(repository_of(project_top())):
+        return
     found = walk(project_top())
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
         found.targets = [target for target in found.targets if target.sidecar.exists()]

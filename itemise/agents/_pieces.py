@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,8 +11,9 @@ from typing import Any, Protocol
 from itemise._errors import RefusedError
 from itemise._text import Text, decode
 
-_BEGIN, _END = "itemise:begin", "itemise:end"
+_SERVER = {"command": "itemise", "args": ["mcp"]}
 _OUR_COMMAND = re.compile(r"""\bitemise(\.exe)?["']? hook\b""")
+_GUARD = re.compile(r"command -v \S+ >/dev/null 2>&1|true|exit 0|")
 
 
 class Piece(Protocol):
@@ -34,15 +35,15 @@ class Block:
     body: str
     head: str = ""  # what a new file begins with
     alone: bool = False  # a file of this name that lacks the block is something else
-    comment: str = "<!-- {} -->"
+    comment: str = "<!-- itemise:{} -->"
 
     def added(self, data: bytes | None) -> bytes | None:
         text = decode(data or self.head.encode())
         if self._rows(text):
             return data
-        if self.alone and data:
+        if self.alone and data and not data.replace(b"\r", b"").startswith(self.head.encode()):
             raise RefusedError("is someone else's")
-        lines = [self.comment.format(_BEGIN), *self.body.splitlines(), self.comment.format(_END)]
+        lines = [self.comment.format("begin"), *self.body.splitlines(), self.comment.format("end")]
         longer = text.appended([""] * bool(text.lines) + lines)
         return text.with_lines(longer.lines, longer.endings).encode()
 
@@ -55,7 +56,7 @@ class Block:
         return None if lines == self.head.splitlines() else text.with_lines(lines, endings).encode()
 
     def _rows(self, text: Text) -> range:
-        marks = [self.comment.format(word) for word in (_BEGIN, _END)]
+        marks = [self.comment.format(word) for word in ("begin", "end")]
         rows = [row for row, line in enumerate(text.lines) if line.strip() in marks]
         if rows and [text.lines[row].strip() for row in rows] != marks:
             raise RefusedError(f"must have `{marks[0]}` and `{marks[1]}` once each, in that order")
@@ -85,7 +86,7 @@ class TomlServer:
 
     def _block(self) -> Block:
         body = '[mcp_servers.itemise]\ncommand = "itemise"\nargs = ["mcp"]'
-        return Block(self.name, body, comment="# {}")
+        return Block(self.name, body, comment="# itemise:{}")
 
 
 def _toml(data: bytes | None) -> dict[str, Any]:
@@ -102,15 +103,16 @@ class Server:
 
     def added(self, data: bytes | None) -> bytes | None:
         settings = _Json(data)
-        server = {"command": "itemise", "args": ["mcp"]}
-        _member(settings.value, self.key, dict).setdefault("itemise", server)
+        _member(settings.value, self.key, dict).setdefault("itemise", _SERVER)
         return settings.encode()
 
     def removed(self, data: bytes | None) -> bytes | None:
         settings = _Json(data)
         servers = _member(settings.value, self.key, dict)
-        if servers.pop("itemise", None) is None:
+        if "itemise" not in servers:
             return data
+        if servers.pop("itemise") != _SERVER:
+            raise RefusedError("runs itemise in a way of your own; remove that by hand")
         if not servers:
             del settings.value[self.key]
         return settings.encode()
@@ -123,6 +125,7 @@ class Hooks:
     name: str
     entries: Mapping[str, Mapping[str, object]]
     versioned: bool = False
+    replaces: tuple[object, ...] = ()  # our own entries, as they are without some option
 
     def added(self, data: bytes | None) -> bytes | None:
         settings = _Json(data)
@@ -130,18 +133,20 @@ class Hooks:
             settings.value.setdefault("version", 1)
         for event, entry in self.entries.items():
             entries = _member(_member(settings.value, "hooks", dict), event, list)
-            if _without_ours(entries) == entries:
+            entries[:] = [entry if other in self.replaces else other for other in entries]
+            if _without(entries, _OUR_COMMAND.search) == entries:
                 entries.append(entry)
         return settings.encode()
 
     def removed(self, data: bytes | None) -> bytes | None:
         settings = _Json(data)
         events = _member(settings.value, "hooks", dict)
-        ours = [name for name, e in events.items() if isinstance(e, list) and _without_ours(e) != e]
-        if not ours:
+        lists = {name: entries for name, entries in events.items() if isinstance(entries, list)}
+        left = {name: _without(entries, _is_only_ours) for name, entries in lists.items()}
+        if left == lists:
             return data
-        for name in ours:
-            events[name] = _without_ours(events[name])
+        for name in (name for name in left if left[name] != lists[name]):
+            events[name] = left[name]
             if not events[name]:
                 del events[name]
         if not events:
@@ -149,15 +154,22 @@ class Hooks:
         return None if self.versioned and settings.value == {"version": 1} else settings.encode()
 
 
-def _without_ours(entries: list[Any]) -> list[Any]:
+def _is_only_ours(command: str) -> bool:
+    """One that runs something else as well is the user's."""
+    steps = (step.strip() for step in re.split(r"&&|\|\||[;|\n]", command))
+    others = [step for step in steps if not _GUARD.fullmatch(step)]
+    return len(others) == 1 and bool(_OUR_COMMAND.search(others[0]))
+
+
+def _without(entries: list[Any], is_ours: Callable[[str], object]) -> list[Any]:
     kept = []
     for entry in entries:
         if not isinstance(entry, dict):
             kept.append(entry)
         elif isinstance(inner := entry.get("hooks"), list):
-            if (left := _without_ours(inner)) or not inner:
+            if (left := _without(inner, is_ours)) or not inner:
                 kept.append(entry | {"hooks": left})
-        elif not _OUR_COMMAND.search(str(entry.get("command", entry.get("bash")))):
+        elif not is_ours(str(entry.get("command", entry.get("bash")))):
             kept.append(entry)
     return kept
 

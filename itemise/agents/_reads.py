@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import partial
 
 from itemise._cache import cache_folder
+from itemise._project import targets_inside
 from itemise._results import FileIndex
 from itemise._walk import Target
 from itemise.agents._events import Event
-from itemise.agents._project import targets_inside
 from itemise.parsers._registry import extension_of
 
 # After this long the outline has probably left the agent's context.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from typing import ParamSpec
+from typing import Literal, ParamSpec
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -11,8 +11,9 @@ from mcp.server.mcpserver.tools import Tool
 from mcp.types import ToolAnnotations
 
 import itemise
+from itemise._project import is_inside, project_top
 from itemise._results import Message
-from itemise.agents._project import is_inside, project_top
+from itemise.memory import _notes
 from itemise.reports import _text as text
 from itemise.reports._found import found_lines
 from itemise.reports._plain import excerpt_heading
@@ -25,7 +26,7 @@ _Arguments = ParamSpec("_Arguments")
 def serve() -> None:
     readers: list[Callable[..., Iterator[str]]] = [_list, _show, _find, _check, _diff]
     tools = [_tool(reader, ToolAnnotations(read_only_hint=True)) for reader in readers]
-    tools += [_tool(_describe)]
+    tools += [_tool(_describe), _tool(_note)]
     MCPServer("itemise", version=itemise.__version__, tools=tools, log_level="WARNING").run()
 
 
@@ -45,7 +46,8 @@ def _show(address: str) -> Iterator[str]:
 
 def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:
     """Where is the code that does this? Ranks sections, and gives their addresses and lines."""
-    yield from found_lines(itemise.find(words, _confined(path), limit=min(limit, _MOST_RESULTS)))
+    found = itemise.find(words, _confined(path), limit=min(limit, _MOST_RESULTS))
+    yield from (*found_lines(found), *_refusals(found.refused, alone=not found.searched))
 
 
 def _describe(address: str, text: str = "", confirm: bool = False) -> Iterator[str]:
@@ -55,6 +57,13 @@ def _describe(address: str, text: str = "", confirm: bool = False) -> Iterator[s
     else:
         itemise.describe(_confined_address(address), text)
     yield "stored"
+
+
+def _note(
+    address: str, text: str, kind: Literal["observation", "proposal"] = "observation", why: str = ""
+) -> Iterator[str]:
+    """Pin a note to a section. Only the user can make a proposal a decision."""
+    yield _notes.add(_confined_address(address), _notes.draft(kind, text, why)).line
 
 
 def _check(path: str = ".") -> Iterator[str]:

@@ -8,7 +8,7 @@ from itemise import _files
 from itemise._errors import RefusedError
 from itemise._files import Change
 from itemise._walk import display
-from itemise.agents._clients import Client, clients
+from itemise.agents._clients import Client, clients, memory_pieces
 from itemise.agents._pieces import Piece
 
 
@@ -19,14 +19,17 @@ class Setup:
     advice: list[str] = field(default_factory=list)
 
 
-def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, remove: bool) -> Setup:
+def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, memory: bool, remove: bool) -> Setup:
     setup, known = Setup(), {name: _fitted(client, top) for name, client in clients().items()}
-    others = (c for name, c in known.items() if name not in names and _is_set_up(c, top))
-    shared = {piece.name for client in others for piece in client.servers} if remove else set()
+    others = [c for name, c in known.items() if name not in names and _is_set_up(c, top)]
+    shared = {_path_of(p, top) for c in others for p in (c.instructions, *c.servers) if remove}
     for client in map(known.__getitem__, names):
-        servers = [piece for piece in client.servers if piece.name not in shared]
-        for piece in (client.instructions, *client.extras, *(servers if mcp or remove else ())):
+        pieces = [client.instructions, *client.extras, *(client.servers if mcp or remove else ())]
+        pieces += memory_pieces(client) if memory or remove else ()
+        for piece in reversed(pieces) if remove else pieces:
             path = _path_of(piece, top)
+            if path in shared and piece in (client.instructions, *client.servers):
+                continue
             try:
                 old = setup.changes.get(path) or Change(path, *[_files.read_to_edit(path)] * 2)
                 after = piece.removed(old.after) if remove else piece.added(old.after)
@@ -37,6 +40,7 @@ def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, remove: bool) -> S
                 setup.refused.append(f"{display(path)}: left alone, as it {cause}")
         if not remove:
             setup.advice += filter(None, (client.advice, client.server_advice * mcp))
+    setup.refused = list(dict.fromkeys(setup.refused))
     return setup
 
 
@@ -64,8 +68,10 @@ def _path_of(piece: Piece, top: Path) -> Path:
 
 
 def _is_set_up(client: Client, top: Path) -> bool:
+    """Its hooks tell more than its instructions, which a link may share with another client."""
+    piece = (*client.extras, client.instructions)[0]
     try:
-        data = _files.read_to_edit(_path_of(client.instructions, top))
-        return client.instructions.removed(data) != data
+        data = _files.read_to_edit(_path_of(piece, top))
+        return piece.removed(data) != data
     except RefusedError:
         return False

@@ -7,14 +7,15 @@ from itemise._errors import UsageError
 
 @click.command()
 @click.option("-v", "--verbose", is_flag=True, help="Print the error that made it say nothing.")
-def hook(verbose: bool) -> None:
+@click.option("--memory", is_flag=True, help="Lint what the agent writes to its memory folder.")
+def hook(verbose: bool, memory: bool) -> None:
     """Answer a coding agent's event, read from standard input.
 
     `itemise init --agent NAME` installs it. It always exits 0.
     """
     from itemise.agents._hook import run_hook
 
-    run_hook(["--verbose"] * verbose)
+    run_hook(["--verbose"] * verbose + ["--memory"] * memory)
 
 
 @click.command()

@@ -134,9 +134,10 @@ def _report(audit: "Audit", style: str) -> Iterable[str]:
 @click.argument("words", nargs=-1, metavar="[REV] [PATH]...")
 @click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
 @_json_option
+@click.option("--scope", is_flag=True, help="Only what lies outside the scope; exit 1 if any does.")
 @terminal.jobs_option
 @terminal.no_cache_option
-def diff(words: tuple[str, ...], style: str, as_json: bool, jobs: int) -> None:
+def diff(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs: int) -> None:
     """Print the sections added, changed and removed since REV (HEAD), and their callers.
 
     It works on files that were never itemised.
@@ -152,12 +153,21 @@ def diff(words: tuple[str, ...], style: str, as_json: bool, jobs: int) -> None:
         os.path.lexists(words[0]) and repository and not commit_of(repository, words[0])
     ):
         words = ("HEAD", *words)
-    with terminal.progress_bar("Comparing") as progress:
-        found = diff(words[0], words[1:], jobs=jobs, progress=progress)
+    if scope:
+        from itemise.commands._scope import outside_scope
+
+        found, closing = outside_scope(words[0], words[1:], jobs)
+    else:
+        with terminal.progress_bar("Comparing") as progress:
+            found = diff(words[0], words[1:], jobs=jobs, progress=progress)
+        closing = [diff_summary(found)]
     if as_json or style == "json":
         terminal.out([diff_json(found)])
     else:
-        terminal.out(diff_markdown(found) if style == "markdown" else change_lines(found))
+        terminal.out(
+            diff_markdown(found, closing[-1]) if style == "markdown" else change_lines(found)
+        )
     terminal.say_left_out(found.refused, (), verbose=False)
-    terminal.say(diff_summary(found))
-    sys.exit(1 if found.refused else 0)
+    for line in closing:
+        terminal.say(line)
+    sys.exit(1 if found.refused or (scope and found.changes) else 0)

@@ -84,7 +84,7 @@ def describe(
 
 
 def _edits(words: tuple[str, ...], confirm: bool, batch: BinaryIO | None) -> "list[Edit]":
-    from itemise.operations._addresses import join_words
+    from itemise.operations._addresses import address_and_text, join_words
     from itemise.operations._describe import Edit
 
     if batch is not None:
@@ -95,9 +95,8 @@ def _edits(words: tuple[str, ...], confirm: bool, batch: BinaryIO | None) -> "li
         return read_batch(batch.read(), batch.name)
     if confirm and words:
         return [Edit(address, None) for address in join_words(words)]
-    addresses = join_words(words[:-1])
-    if len(addresses) != 1 or len(words) > 3 or len(join_words(words)) == 1:
+    if not (given := address_and_text(words)):
         raise click.UsageError(
             "Give one ADDRESS and its TEXT in quotes, or --confirm or --pending."
         )
-    return [Edit(addresses[0], words[-1])]
+    return [Edit(*given)]

@@ -25,20 +25,25 @@ _AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
     help="Set up this coding agent instead: its instructions and hooks.",
 )
 @click.option("--mcp", is_flag=True, help="Register the MCP server with the agent too.")
+@click.option(
+    "--memory", is_flag=True, help="For claude: brief it, save handoffs, lint its memory."
+)
 @click.option("--remove", is_flag=True, help="Take out all that --agent has put in.")
 @terminal.dry_run_option
-def init(agents: tuple[str, ...], mcp: bool, remove: bool, dry_run: bool) -> None:
+def init(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool) -> None:
     """Set a project up: settings and git attributes, or a coding agent.
 
     It adds to what is there, and overwrites nothing.
     """
-    from itemise.agents._project import project_top
+    from itemise._project import project_top
 
     if (mcp or remove) and not agents:
         raise click.UsageError("--mcp and --remove need --agent.")
+    if memory and "claude" not in agents:
+        raise click.UsageError("--memory needs --agent claude.")
     try:
         if agents:
-            _set_up_agents(project_top(), agents, mcp, remove, dry_run)
+            _set_up_agents(project_top(), agents, mcp, memory, remove, dry_run)
         else:
             _set_up_project(project_top(), dry_run)
     except RefusedError as error:
@@ -55,7 +60,7 @@ def _set_up_project(top: Path, dry_run: bool) -> None:
 
 
 def _set_up_agents(
-    top: Path, agents: tuple[str, ...], mcp: bool, remove: bool, dry_run: bool
+    top: Path, agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool
 ) -> None:
     import shutil
     from importlib.util import find_spec
@@ -64,7 +69,7 @@ def _set_up_agents(
 
     if top == Path.home().resolve():
         raise UsageError("this is your home folder, where it would reach every project")
-    setup = plan_setup(top, agents, mcp=mcp, remove=remove)
+    setup = plan_setup(top, agents, mcp=mcp, memory=memory, remove=remove)
     changed = _apply(setup.changes.values(), top, dry_run)
     if not remove and not shutil.which("itemise"):
         setup.advice.append("itemise is not on PATH, so the agent cannot run it yet")

@@ -11,14 +11,18 @@ from itemise.commands._process import run
 _HELP = ("-h", "--help")
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {
+    "brief": ("_handoff", "brief"),
     "check": ("_audit", "check"),
     "describe": ("_describe", "describe"),
     "diff": ("_audit", "diff"),
     "find": ("_find", "find"),
+    "handoff": ("_handoff", "handoff"),
     "hook": ("_agents", "hook"),
     "init": ("_init", "init"),
     "list": ("_read", "list_command"),
     "mcp": ("_agents", "mcp"),
+    "note": ("_note", "note"),
+    "scope": ("_scope", "scope"),
     "show": ("_read", "show"),
     "strip": ("_write", "strip"),
     "update": ("_write", "update"),

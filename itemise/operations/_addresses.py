@@ -35,6 +35,14 @@ def join_words(words: Sequence[str]) -> list[str]:
     return addresses
 
 
+def address_and_text(words: Sequence[str]) -> tuple[str, str] | None:
+    """From `ADDRESS TEXT` or `path 2.1 TEXT`. None if either is missing, or there is more."""
+    addresses = join_words(words[:-1])
+    if len(addresses) != 1 or len(words) > 3 or len(join_words(words)) == 1:
+        return None
+    return addresses[0], words[-1]
+
+
 def _has_path(word: str) -> bool:
     # `#size` and `Queue.#size` are JavaScript's private names.
     return is_file(word) or bool(_split(word) or re.match(r"\S*[^.\s]#", word))

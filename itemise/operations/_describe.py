@@ -6,34 +6,31 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
-from itemise import _files
 from itemise._errors import (
     AddressError,
-    ChangedMeanwhileError,
     ItemiseError,
-    RefusedError,
     UsageError,
 )
-from itemise._files import Change
 from itemise._guards import Guards
 from itemise._model import format_number
 from itemise._results import FileIndex, Listing, Message
 from itemise._walk import Paths, Target, walk
 from itemise._workers import Progress, run_each
-from itemise.operations._addresses import ambiguous, require_one_name, select, split_address
 from itemise.operations._list import index_file
-from itemise.operations._places import Place
-from itemise.operations._show import Reader
-from itemise.operations._source import Source, read_source
+from itemise.operations._rows import (
+    file_of,
+    not_itemised,
+    numbered_entry,
+    read_planned,
+    store,
+    typed_line,
+    until_stored,
+)
+from itemise.operations._source import Source
 from itemise.operations._survey import survey
-from itemise.planning._plan import Plan
 from itemise.sidecars._cells import escape, is_blank
 from itemise.sidecars._dates import today
 from itemise.sidecars._reconcile import Entry, with_description
-from itemise.sidecars._render import render_sidecar
-
-# Each lost race means that another writer got through, so this many may write at once.
-_ATTEMPTS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +54,9 @@ def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = No
     """The sections of itemised files whose descriptions are blank or to be reviewed."""
     found = walk(paths)
     targets = [target for target in found.targets if target.sidecar.exists()]
-    found.refused += [_not_itemised(t) for t in found.targets if t.named and not t.sidecar.exists()]
+    found.refused += [
+        t.say(not_itemised(t)) for t in found.targets if t.named and not t.sidecar.exists()
+    ]
     files = []
     for _, result in run_each(partial(_pending_in, day=today()), targets, jobs, progress):
         if isinstance(result, Message):
@@ -75,10 +74,6 @@ def _pending_in(target: Target, *, day: date) -> FileIndex:
     )
 
 
-def _not_itemised(target: Target) -> Message:
-    return target.say(f"has no sidecar; run `itemise {target.shown}` first")
-
-
 def _apply_one(edit: Edit) -> None:
     for error in apply_edits([edit])[1]:
         raise error
@@ -91,37 +86,26 @@ def apply_edits(edits: Iterable[Edit]) -> tuple[list[str], list[ItemiseError]]:
     by_file: dict[Target, list[tuple[str, Edit]]] = defaultdict(list)
     for edit in edits:
         try:
-            targets, selector = split_address(edit.address)
-            if len(targets) != 1:
-                targets = [Reader().find(edit.address)[0][0]]
-            by_file[targets[0]].append((selector, edit))
+            target, selector = file_of(edit.address)
+            by_file[target].append((selector, edit))
         except AddressError as error:
             errors.append(error)
     guards = Guards()
     for target, selected in by_file.items():
-        for attempt in range(_ATTEMPTS):
-            try:
-                done, failed = _edit_file(target, selected, guards)
-            except RefusedError as error:
-                if isinstance(error, ChangedMeanwhileError) and attempt + 1 < _ATTEMPTS:
-                    continue
-                done, failed = [], [ItemiseError(str(target.say(error.cause, error.line)))]
-            stored += done
-            errors += failed
-            break
+        try:
+            done, failed = until_stored(target, guards, partial(_edit_file, target, selected))
+        except ItemiseError as error:
+            done, failed = [], [error]
+        stored += done
+        errors += failed
     return stored, errors
 
 
 def _edit_file(
-    target: Target, edits: list[tuple[str, Edit]], guards: Guards
+    target: Target, edits: list[tuple[str, Edit]]
 ) -> tuple[list[str], list[ItemiseError]]:
-    if reason := guards.disabled(target):
-        raise RefusedError(reason)
-    source = read_source(target)
-    if source.sidecar is None:
-        raise RefusedError(_not_itemised(target).text)
-    plan = source.plan_as_it_stands(today())
-    _require_known_markers(source, plan)
+    source, plan = read_planned(target)
+    assert source.sidecar is not None
     places = survey(source, plan).places
     stored: list[str] = []
     errors: list[ItemiseError] = []
@@ -139,28 +123,8 @@ def _edit_file(
             cells = {entry.old: entry.row.cell for entry in plan.entries}
             rows = [replace(row, cell=cells.get(row, row.cell)) for row in source.sidecar.rows]
             sidecar = replace(source.sidecar, rows=rows)
-        data = render_sidecar(sidecar, target.path.name, target.settings.date_format)
-        unchanged = Change(target.path, source.data, source.data)
-        _files.commit([unchanged, Change(target.sidecar, source.sidecar_data, data)])
+        store(source, sidecar)
     return stored, errors
-
-
-def _require_known_markers(source: Source, plan: Plan) -> None:
-    """Only a row vouches for half a marker, so that row may not go while the marker stays."""
-    if any(trace.marker and not trace.marker.closed for trace in plan.lost):
-        raise RefusedError(f"has broken markers; run `itemise {source.target.shown}` first")
-
-
-def numbered_entry(
-    address: str, selector: str, target: Target, plan: Plan, places: list[Place]
-) -> Entry:
-    found = [(target, place) for place in select(selector, places)]
-    require_one_name(address, found)
-    if len(found) > 1:
-        raise ambiguous(address, found)
-    if found[0][1].number is None:
-        raise AddressError(f"{address}: has no section of its own, so it has no row")
-    return plan.entries[places.index(found[0][1])]
 
 
 def _require_row(entry: Entry, edit: Edit, source: Source) -> None:
@@ -175,8 +139,6 @@ def _cell(edit: Edit, entry: Entry) -> str:
         if not (entry.row.sum and entry.row.sum.written):
             raise AddressError(f"{edit.address}: has no written description to confirm")
         return entry.row.cell
-    # Not the parsers' one_line: joiners and direction marks are part of what a person wrote.
-    text = "".join(c for c in " ".join(edit.text.split()) if c >= " " and not "\x7f" <= c <= "\x9f")
-    if is_blank(text):
+    if is_blank(text := typed_line(edit.text)):
         raise UsageError(f"{edit.address}: the description is empty")
-    return escape(text.encode("utf-8", "replace").decode())
+    return escape(text)

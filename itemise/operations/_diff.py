@@ -13,6 +13,7 @@ from itemise._errors import RefusedError, UsageError
 from itemise._git import blobs, commit_of, fields, git, repository_of
 from itemise._model import Placed, format_number
 from itemise._results import Change, Diff, Message
+from itemise._settings import SettingsFinder
 from itemise._walk import Paths, Scope, Target
 from itemise._workers import Progress, run_each
 from itemise.operations._source import Source, read_source
@@ -32,22 +33,9 @@ def diff(
 
     With no paths, it takes the whole repository that holds the current folder.
     """
-    here = Path.cwd().resolve()
-    repository = repository_of(here)
-    if repository is None:
-        raise UsageError("diff needs git, and this folder is in no repository")
-    commit = commit_of(repository, revision)
-    if commit is None and revision != "HEAD":
-        raise UsageError(f"{revision}: no such commit")
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    named, scope = [Path(path).resolve() for path in given], Scope()
+    repository, commit = repository_and_commit(revision)
+    named, scope = require_known(paths, repository, commit), Scope()
     changed = changed_files(repository, commit)
-    for path in named:
-        known = (*changed, *filter(None, changed.values()))
-        if not path.is_relative_to(repository):
-            raise UsageError(f"{path}: is outside the repository")
-        if not (path.exists() or any(other.is_relative_to(path) for other in known)):
-            raise UsageError(f"{os.path.relpath(path, here)}: no such file or folder")
 
     def is_wanted(path: Path) -> bool:
         if named and not any(map(path.is_relative_to, named)):
@@ -59,10 +47,7 @@ def diff(
     origins: dict[Target, Path | None] = {}
     for path, origin in sorted((changed | left).items()):
         if is_wanted(path):
-            settings = scope.finder.for_folder(path.parent)
-            shown = Path(os.path.relpath(path, here)).as_posix()
-            target = Target(path, shown, settings, settings.sidecar_of(path), path in named)
-            origins[target] = origin
+            origins[replace(target_in(path, scope.finder), named=path in named)] = origin
     changes: list[Change] = []
     refused = []
     job = partial(_changes_in, repository=repository, commit=commit, origins=origins, day=today())
@@ -72,6 +57,38 @@ def diff(
         else:
             changes += result
     return Diff(changes=tuple(changes), refused=tuple(refused))
+
+
+def repository_and_commit(revision: str) -> tuple[Path, str | None]:
+    """There is no commit only before the first."""
+    repository = repository_of(Path.cwd().resolve())
+    if repository is None:
+        raise UsageError("diff needs git, and this folder is in no repository")
+    commit = commit_of(repository, revision)
+    if commit is None and revision != "HEAD":
+        raise UsageError(f"{revision}: no such commit")
+    return repository, commit
+
+
+def require_known(paths: Paths, repository: Path, commit: str | None) -> list[Path]:
+    """The paths in full. Each must be in the repository now, or at the commit."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    named = [Path(path).resolve() for path in given]
+    for path in named:
+        if not path.is_relative_to(repository):
+            raise UsageError(f"{path}: is outside the repository")
+        if not (path.exists() or (commit and git(repository, "ls-tree", commit, "--", str(path)))):
+            raise UsageError(f"{from_here(path)}: no such file or folder")
+    return named
+
+
+def from_here(path: Path) -> str:
+    return Path(os.path.relpath(path, Path.cwd().resolve())).as_posix()
+
+
+def target_in(path: Path, finder: SettingsFinder) -> Target:
+    settings = finder.for_folder(path.parent)
+    return Target(path, from_here(path), settings, settings.sidecar_of(path))
 
 
 def changed_files(repository: Path, commit: str | None) -> dict[Path, Path | None]:
@@ -84,7 +101,8 @@ def changed_files(repository: Path, commit: str | None) -> dict[Path, Path | Non
     words = iter(fields(git(repository, "diff-index", *options, commit, "--")) if commit else ())
     for status in words:
         origin = repository / next(words)
-        found[repository / next(words) if status[0] == "R" else origin] = origin
+        path = repository / next(words) if status[0] == "R" else origin
+        found[path] = None if status == "A" else origin
     return found
 
 
@@ -96,7 +114,14 @@ def _changes_in(
     origins: dict[Target, Path | None],
     day: date,
 ) -> list[Change]:
-    origin = origins[target]
+    versions = versions_of(target, origins[target], repository, commit)
+    return list(changes_between(*versions, day)) if versions else []
+
+
+def versions_of(
+    target: Target, origin: Path | None, repository: Path, commit: str | None
+) -> tuple[Source, Source] | None:
+    """The file at the commit and now. None if they are the same, or have no sections to compare."""
     old_data = old_rows = None
     if commit and origin:
         settings = target.settings
@@ -107,7 +132,7 @@ def _changes_in(
     elif extension := extension_of(target.path) or extension_in(old_data or b""):
         new = Source(target, language_for(extension), b"", None)
     else:
-        return []
+        return None
     old = Source(target, new.language, old_data or b"", old_rows if old_data else None)
     for version in (old, new):
         try:
@@ -117,12 +142,12 @@ def _changes_in(
     lines = (new if new.data else old).text.lines
     machine_made = _ignore.is_minified(lines) or _ignore.says_generated(lines)
     if old.data == new.data or (machine_made and not (target.named or new.is_itemised)):
-        return []
+        return None
     try:
         old.outline  # noqa: B018
     except RefusedError as error:
         raise RefusedError(f"as it was committed: {error.cause}") from None
-    return list(changes_between(old, new, day))
+    return old, new
 
 
 def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:

@@ -10,7 +10,7 @@ from itemise._walk import Target
 from itemise._workers import attempt
 from itemise.operations._refresh import Options, Outcome, refresh
 from itemise.operations._renames import read_orphan
-from itemise.sidecars._reconcile import worth_keeping
+from itemise.sidecars._reconcile import holds_text, worth_keeping
 
 _Offer = tuple[Target, Row]  # a row, and the file that it is in
 
@@ -44,9 +44,8 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
             if row in result.arrived and origin in outcomes:
                 departed[origin].append(row)
                 number = format_number(row.number)
-                moved = origin.say(
-                    f"the description of {number} went with its code to {home.shown}"
-                )
+                what = "the description of" if holds_text(row) else "the notes on"
+                moved = origin.say(f"{what} {number} went with its code to {home.shown}")
                 _retell(outcomes[origin], f"written for {number} under", moved)
     for origin, gone in departed.items():
         attempt(partial(refresh, options=replace(again, departed=tuple(gone))), origin)

@@ -5,7 +5,22 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from itemise._sections import Section, State
+from itemise._sections import Note, Section, State
+
+PackedNote = tuple[str, str, str, str, str, str, str]  # a Note's fields, as JSON can hold them
+
+
+def unpack_note(packed: PackedNote) -> Note:
+    name, kind, number, text, why, day, successor = packed
+    return Note(
+        id=name,
+        kind=kind,
+        number=number,
+        text=text,
+        why=why,
+        added=date.fromisoformat(day) if day else None,
+        superseded_by=successor or None,
+    )
 
 
 class Place(NamedTuple):
@@ -27,6 +42,8 @@ class Place(NamedTuple):
     marked_as: str | None  # what its marker or row says, which differs if it has moved since
     first: int  # its lines, with its markers
     last: int
+    notes: Iterable[PackedNote] = ()
+    shape: str = ""  # the digest of its code without its name
 
     @property
     def section(self) -> Section:

@@ -17,7 +17,8 @@ from itemise.operations._source import Source, read_source
 from itemise.operations._writing import apply, skipped
 from itemise.planning._plan import Plan, Request, make_plan, renumbered
 from itemise.sidecars._read import read_sidecar
-from itemise.sidecars._reconcile import worth_keeping
+from itemise.sidecars._reconcile import Entry as RowEntry
+from itemise.sidecars._reconcile import holds_text, worth_keeping
 from itemise.sidecars._render import render_sidecar
 
 _ATTEMPTS = 3
@@ -83,6 +84,8 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     if options.upkeep:
         if not source.is_itemised or (source.sidecar and source.sidecar.is_legacy):
             return Outcome(skipped(target.say("has not been itemised by itemise")))
+        if source.sidecar and source.sidecar.stripped and not source.document.markers:
+            return Outcome(skipped(target.say("has been stripped")))
         markers &= not (source.sidecar and source.sidecar.markerless)
     if source.sidecar and options.vouched:
         source.sidecar.lookalikes = sorted(set(source.sidecar.lookalikes) - options.vouched)
@@ -90,8 +93,16 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
         raise RefusedError("has markers, so it cannot be renumbered without writing them")
     if source.sidecar and options.departed:
         source.sidecar.aside = [row for row in source.sidecar.aside if row not in options.departed]
+    is_interim = options.upkeep and options.markers is False
     request = Request(
-        settings, options.today, markers, options.renumber, options.prune, incoming=options.incoming
+        settings,
+        options.today,
+        write_markers=markers,
+        markers_due=is_interim and source.expects_markers,
+        provisional=is_interim,
+        renumber=options.renumber,
+        prune=options.prune,
+        incoming=options.incoming,
     )
     plan = make_plan(source.document, source.outline, source.sidecar, request)
     _refuse_loss_to_doubt(source, plan)
@@ -117,9 +128,7 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
         renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
         messages=tuple(_notices(source, plan, options)),
     )
-    added = [
-        identity(entry.row.sum) for entry in plan.entries if entry.old is None and entry.row.sum
-    ]
+    added = [identity(e.row.sum) for e in plan.entries if e.row.sum and _is_new(e, markers)]
     just_lost = [trace.row for trace in plan.lost if trace.row and not trace.aside]
     lookalikes = source.document.scan.lookalikes
     outcome = Outcome(report, added, plan.sidecar.aside, just_lost, plan.arrived, lookalikes)
@@ -128,6 +137,13 @@ def _refresh_once(target: Target, options: Options) -> Outcome:
     if is_final and not (outcome.aside or lookalikes or report.messages or options.dry_run):
         outcome.settled = settled_entry(target, data, sidecar_data, markers, report.sections)
     return outcome
+
+
+def _is_new(entry: RowEntry, writes_markers: bool) -> bool:
+    """A hook may have given it a row already, and left its marker for now."""
+    trace = entry.section.trace
+    is_marked = trace and trace.marker and trace.marker.number == entry.row.number
+    return entry.old is None or (writes_markers and not is_marked)
 
 
 def _refuse_loss_to_doubt(source: Source, plan: Plan) -> None:
@@ -182,7 +198,7 @@ def _notices(source: Source, plan: Plan, options: Options) -> list[Message]:
     before = source.sidecar.aside if source.sidecar else []
     ambiguous = {trace.number for trace in plan.ambiguous}
     for row in plan.sidecar.aside:
-        if row not in before and worth_keeping(row):
+        if row not in before and worth_keeping(row) and not options.prune:
             why = "its code is gone"
             if row.sum and row.sum.adopted:
                 why = "its code or its markers are gone"
@@ -192,6 +208,6 @@ def _notices(source: Source, plan: Plan, options: Options) -> list[Message]:
                 why = "a merge left two, so review the one in the table"
             number = format_number(row.number)
             notices.append(say(f"set aside the text written for {number} under the table: {why}"))
-    if options.prune and (dropped := sum(map(worth_keeping, before))):
+    if options.prune and (dropped := sum(map(holds_text, before))):
         notices.append(say(f"pruned {dropped} set-aside description{'s' * (dropped > 1)}"))
     return notices

@@ -16,6 +16,7 @@ from itemise._workers import attempt
 from itemise.operations._refresh import Options
 from itemise.operations._source import read_sidecar_bytes, read_source
 from itemise.sidecars import SUFFIX
+from itemise.sidecars._dates import today
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._table import Sidecar
 
@@ -137,6 +138,15 @@ def _likeness(sidecar: Sidecar, found: set[str]) -> float:
     rows = [row for row in sidecar.rows if not (row.sum and row.sum.role is Role.GROUP)]
     rows = rows or sidecar.rows
     return sum(map(evidence, rows)) / max(1, len(rows))
+
+
+def fits_better(other: Target, target: Target) -> bool:
+    """Whether the other's sidecar is this file's, as after a rename onto a name that was taken."""
+    theirs, own = read_orphan(other), read_orphan(target)
+    found = attempt(partial(_fingerprints, today=today()), replace(target, sidecar=other.sidecar))
+    if not (theirs and own and isinstance(found, set)):
+        return False
+    return _likeness(theirs, found) >= _SAME_FILE > _likeness(own, found)
 
 
 def take_sidecar(target: Target, orphan: Target) -> None:

@@ -1,15 +1,16 @@
 """`show`: the code of one section, with what it calls and what calls it."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 from itemise import _files
 from itemise._cache import Cache, Entry, key_of
 from itemise._errors import AddressError, RefusedError
-from itemise._sections import Excerpt
+from itemise._sections import Excerpt, Note
 from itemise._text import decode
 from itemise._walk import Target
 from itemise.operations._addresses import require_one_name, select, split_address
-from itemise.operations._places import Place, Survey, unpack
+from itemise.operations._places import Place, Survey, unpack, unpack_note
 
 # A short file is parsed sooner than a cache is opened and written.
 _LEAST_CACHED_BYTES = 8000
@@ -45,9 +46,13 @@ class Reader:
                 if target.named:
                     raise AddressError(str(target.say(error.cause, error.line))) from None
                 continue
-            found += [(target, place) for place in select(selector, self._files[target][1].places)]
+            found += [(target, place) for place in select(selector, self.places(target))]
         require_one_name(address, found)
         return found
+
+    def places(self, target: Target) -> list[Place]:
+        """Those of a file in which an address has been found."""
+        return self._files[target][1].places
 
     def _excerpt(self, target: Target, place: Place, context: int) -> Excerpt:
         first = max(1, place.start - context)
@@ -58,7 +63,16 @@ class Reader:
             text="".join(f"{line}\n" for line in lines),
             text_start=first,
             called_by=tuple(place.called_by),
+            notes=tuple(_notes_for(place, self.places(target))),
         )
+
+
+def _notes_for(shown: Place, places: list[Place]) -> Iterator[Note]:
+    for place in places:
+        if place.notes and place.start <= shown.end and shown.start <= place.end:
+            is_inside = shown.start <= place.start and place.end <= shown.end
+            notes = map(unpack_note, place.notes)
+            yield from (note for note in notes if is_inside or note.kind == "decision")
 
 
 def _cached(target: Target) -> tuple[list[str], Survey]:

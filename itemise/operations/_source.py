@@ -58,9 +58,19 @@ class Source:
             and has_section_marker(self.text.lines, self.language.comments)
         )
 
+    @property
+    def expects_markers(self) -> bool:
+        """Whether its sidecar was written for markers, which an edit may have dropped since."""
+        sidecar = self.sidecar
+        is_bare = sidecar is None or sidecar.markerless or sidecar.stripped or not sidecar.rows
+        return self.target.settings.markers and not is_bare
+
     def plan_as_it_stands(self, today: date) -> Plan:
         """The sections as they are now, numbered as `update` would number them."""
-        request = Request(self.target.settings, today, write_markers=False, sums=not self.brief)
+        due = self.expects_markers or bool(self.sidecar and self.sidecar.stripped)
+        request = Request(
+            self.target.settings, today, write_markers=False, markers_due=due, sums=not self.brief
+        )
         return make_plan(self.document, self.outline, self.sidecar, request)
 
     def reason_to_leave(self) -> str | None:

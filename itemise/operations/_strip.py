@@ -18,6 +18,7 @@ from itemise.planning._plan import label_row
 from itemise.sidecars._dates import today
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._render import render_sidecar
+from itemise.sidecars._table import STRIPPED, USAGE
 
 
 def strip(
@@ -87,7 +88,12 @@ def _sidecar_to_keep(source: Source) -> bytes | None:
         labels = [label_row(t) for t in traces if t and t.marker and t.marker.label and t.own_label]
         if labels := [row for row in labels if row not in sidecar.aside]:
             sidecar.aside += labels
+            sidecar.stripped = True
             return render_sidecar(
                 sidecar, source.target.path.name, source.target.settings.date_format
             )
-    return source.sidecar_data if sidecar.holds_written_text else None
+    if not (sidecar.holds_written_text and sidecar.saved):
+        return None
+    # So that the hooks do not take the markers for lost, and put them back.
+    lines = [STRIPPED if line == USAGE else line for line in sidecar.saved.lines]
+    return replace(sidecar.saved, lines=lines).encode()

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from itemise._model import Placed, Role, Span, format_number
+from itemise._model import Placed, Role, Row, Span, format_number
 from itemise.operations._list import to_section
-from itemise.operations._places import Place, Survey
+from itemise.operations._places import PackedNote, Place, Survey
 from itemise.operations._source import Source
 from itemise.planning._plan import Plan, disk_range
 from itemise.sidecars._cells import generate, unescape
@@ -54,7 +54,17 @@ def _numbered(entry: Entry, source: Source, callers: list[Placed]) -> Place:
         format_number(trace.number) if trace else None,
         first,
         last,
+        packed_notes(entry.row),
+        entry.row.sum.shape if entry.row.sum else "",
     )
+
+
+def packed_notes(row: Row) -> list[PackedNote]:
+    number = format_number(row.number)
+    return [
+        (n.id, n.kind, number, unescape(n.text), unescape(n.why), str(n.day or ""), n.by)
+        for n in row.notes
+    ]
 
 
 def unnumbered(span: Span, source: Source) -> Place:

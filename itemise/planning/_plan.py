@@ -17,7 +17,16 @@ from itemise.planning._splice import Spliced, splice
 from itemise.planning._traces import attach_rows
 from itemise.planning._vouching import Vouching
 from itemise.sidecars._cells import escape, is_written
-from itemise.sidecars._reconcile import Entry, make_entry, rehome, sketch_entry, worth_keeping
+from itemise.sidecars._reconcile import (
+    Entry,
+    gather_notes,
+    labelled_notes,
+    make_entry,
+    rehome,
+    sketch_entry,
+    without_text,
+    worth_keeping,
+)
 from itemise.sidecars._sums import Summer
 from itemise.sidecars._table import Sidecar
 
@@ -27,6 +36,8 @@ class Request:
     settings: Settings
     today: date
     write_markers: bool = True
+    markers_due: bool = False  # though it writes none, the file is to have them
+    provisional: bool = False  # code that is gone may be half-way through a move
     renumber: bool = False
     prune: bool = False
     sums: bool = True  # False where the rows are only for reading
@@ -69,7 +80,9 @@ def make_plan(
     sections = list(_in_order(tops))
     live = {section.trace for section in sections}
     foreign = [Trace((), row=row) for row in request.incoming]
-    left = rehome(sections, [*(trace for trace in traces if trace not in live), *foreign], lines)
+    left = [trace for trace in traces if trace not in live]
+    gather_notes(sections, left, old.rows)
+    left = rehome(sections, [*left, *foreign], lines)
     lost = [trace for trace in left if trace.number]
 
     spent = [*old.retired, *(trace.number for trace in traces)]
@@ -91,13 +104,15 @@ def make_plan(
     else:
         source = Spliced(document.text, document.disk_rows, [])
         _keep_marker_labels(entries)
-    markerless = not request.write_markers and not document.markers
+    markerless = not (request.write_markers or request.markers_due or document.markers)
     if request.sums and (markerless if settings.line_numbers is None else settings.line_numbers):
         for entry in entries:
             first, last = disk_range(entry.section, lines, source.disk_rows)
             entry.row.lines = f"{first}-{last}"
 
-    aside = [] if request.prune else _set_aside(lost, entries, request.write_markers)
+    aside = _set_aside(lost, entries, request)
+    if request.prune:
+        aside = [without_text(row) for row in aside if row.notes]
     remembered = {*(section.number for section in sections), *(row.number for row in aside)}
     sidecar = replace(
         old,
@@ -106,6 +121,7 @@ def make_plan(
         retired=[] if request.renumber else retired_numbers(spent, remembered),
         lookalikes=sorted({marker.number for marker in document.scan.lookalikes}),
         markerless=markerless,
+        stripped=old.stripped and not (request.write_markers or markerless or document.markers),
     )
     ambiguous = [trace for trace in dict.fromkeys(matcher.ambiguous) if trace in lost]
     arrived = [trace.row for trace in foreign if trace.row and trace not in left]
@@ -172,10 +188,11 @@ def _keep_marker_labels(entries: list[Entry]) -> None:
         trace = entry.section.trace
         if trace and trace.marker and trace.marker.label and not trace.own_label and entry.row.sum:
             value = replace(entry.row.sum, label=label_digest(trace.marker.label))
-            entry.row = replace(entry.row, sum=value)
+            notes = labelled_notes(entry.row, trace.marker.label)
+            entry.row = replace(entry.row, sum=value, notes=notes)
 
 
-def _set_aside(lost: list[Trace], entries: list[Entry], removes_markers: bool) -> list[Row]:
+def _set_aside(lost: list[Trace], entries: list[Entry], request: Request) -> list[Row]:
     gone = [trace.row for trace in lost if trace.row]
     # A class that is gone is remembered too, to tell its return from a class that is like it.
     numbers = [row.number for row in gone if worth_keeping(row)]
@@ -185,15 +202,19 @@ def _set_aside(lost: list[Trace], entries: list[Entry], removes_markers: bool) -
         row
         for row in gone
         if worth_keeping(row)
-        or (row.number in holders and row.sum and row.sum.role is Role.DEFINITION)
+        or (
+            (request.provisional or row.number in holders)
+            and row.sum
+            and row.sum.role is Role.DEFINITION
+        )
     ]
-    if removes_markers:
+    if request.write_markers:
         rows += [label_row(t) for t in lost if t.marker and t.marker.label and t.own_label]
     # Both sides of a merge may hold the same text.
     seen = {(entry.old.number, entry.row.cell, entry.row.extra) for entry in entries if entry.old}
     kept = []
     for row in rows:
-        if (key := (row.number, row.cell, row.extra)) not in seen:
+        if (key := (row.number, row.cell, row.extra)) not in seen or row.notes:
             seen.add(key)
             kept.append(replace(row, lines=""))
     return kept

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from itemise._results import Found, Match, Section
-from itemise.reports._json import _dump, _section
+from itemise.reports._json import _dump, section_fields
 from itemise.sidecars._cells import without_blank
 
 
@@ -15,7 +15,7 @@ def found_lines(found: Found) -> Iterator[str]:
 
 def found_json(found: Found) -> str:
     results = [
-        _section(match.section)
+        section_fields(match.section)
         | {"path": match.path, "address": _address(match), "score": match.score}
         for match in found.results
     ]

@@ -3,14 +3,24 @@
 import json
 from dataclasses import asdict
 
-from itemise._results import Audit, Diff, Excerpt, FileIndex, Listing, Message, Report, Section
+from itemise._results import (
+    Audit,
+    Diff,
+    Excerpt,
+    FileIndex,
+    Listing,
+    Message,
+    Note,
+    Report,
+    Section,
+)
 
 
 def _dump(**value: object) -> str:
     return json.dumps(value)
 
 
-def _section(section: Section) -> dict[str, object]:
+def section_fields(section: Section) -> dict[str, object]:
     return {
         "number": section.number,
         "name": section.name,
@@ -30,7 +40,7 @@ def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
 
 
 def file_json(file: FileIndex) -> str:
-    sections = list(map(_section, file.sections))
+    sections = list(map(section_fields, file.sections))
     return _dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
 
 
@@ -41,7 +51,7 @@ def listing_json(files: list[str]) -> str:
 
 def pending_json(listing: Listing) -> str:
     sections = [
-        _section(section)
+        section_fields(section)
         | {
             "path": file.path,
             "address": f"{file.path}#{section.number}",
@@ -54,14 +64,19 @@ def pending_json(listing: Listing) -> str:
     return _dump(sections=sections)
 
 
+def note_fields(note: Note) -> dict[str, object]:
+    return asdict(note) | {"added": note.added and note.added.isoformat()}
+
+
 def excerpts_json(excerpts: list[Excerpt]) -> str:
     sections = [
-        _section(shown.section)
+        section_fields(shown.section)
         | {
             "path": shown.path,
             "text": shown.text,
             "text_start": shown.text_start,
             "called_by": shown.called_by,
+            "notes": list(map(note_fields, shown.notes)),
         }
         for shown in excerpts
     ]
@@ -77,6 +92,7 @@ def audit_json(audit: Audit) -> str:
 
 def diff_json(diff: Diff) -> str:
     changes = [{k: v for k, v in asdict(c).items() if k[0] != "_"} for c in diff.changes]
+    changes = [change | {"number": change["number"] or None} for change in changes]
     return _dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
 
 

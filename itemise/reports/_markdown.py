@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from itemise._results import Audit, Diff, Finding
-from itemise.reports._text import audit_summary, callers, diff_summary, errors_first, harmless
+from itemise.reports._text import audit_summary, callers, change_address, errors_first, harmless
 from itemise.sidecars._cells import escape
 
 _MOST_ROWS = 2000  # GitHub drops a job summary of over 1 MiB
@@ -50,14 +50,14 @@ def audit_markdown(audit: Audit) -> Iterator[str]:
     yield from _table(["Place", "Section", "Severity", "Code", "Message"], rows)
 
 
-def diff_markdown(diff: Diff) -> Iterator[str]:
-    yield from ("# itemise diff report", "", f"{diff_summary(diff)}.")
+def diff_markdown(diff: Diff, summary: str) -> Iterator[str]:
+    yield from ("# itemise diff report", "", f"{summary}.")
     for message in diff.refused:
         yield from ("", f"Left out: {_text(str(message))}.")
     rows = [
         [
             change.change,
-            _code(f"{change.path}#{change.number}"),
+            _code(change_address(change)),
             _text(change.name + (f" (was {change.old_name})" if change.old_name else "")),
             _text(callers(change)),
         ]

@@ -2,7 +2,7 @@
 
 import re
 
-from itemise._sections import Excerpt
+from itemise._sections import Excerpt, Note
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -24,4 +24,13 @@ def excerpt_heading(shown: Excerpt) -> str:
     for title, numbers in (("calls", section.calls), ("called by", shown.called_by)):
         if numbers:
             lines.append(f"{title}: {', '.join(numbers)}")
+    for note in shown.notes:
+        lines.append(note_line(note, "" if note.number == section.number else note.number))
     return "\n".join(lines)
+
+
+def note_line(note: Note, place: str) -> str:
+    kind = "superseded decision" if note.kind == "superseded" else note.kind
+    heading = f"{kind} {note.id}" + f" on {place}" * bool(place)
+    heading += f", replaced by {note.superseded_by}" if note.superseded_by else ""
+    return f"{heading}: {note.text}" + f" (why: {note.why})" * bool(note.why)

@@ -80,10 +80,18 @@ def callers(change: Change) -> str:
     return ", ".join(map(" ".join, zip(change.called_by, change._callers, strict=True)))
 
 
+def change_address(change: Change) -> str:
+    return f"{change.path}#{change.number}" if change.number else change.path
+
+
+def change_subject(change: Change) -> str:
+    former = change.old_name and f"(was {change.old_name})"
+    return " ".join(filter(None, (change_address(change), change.name, former)))
+
+
 def change_lines(diff: Diff) -> Iterator[str]:
     for change in diff.changes:
-        line = f"{change.change:7} {change.path}#{change.number} {change.name}"
-        line += f" (was {change.old_name})" if change.old_name else ""
+        line = f"{change.change:7} {change_subject(change)}"
         line += f"; called by {callers(change)}" if change.called_by else ""
         yield line.replace("\n", "\\n")
 

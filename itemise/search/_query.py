@@ -19,6 +19,9 @@ _PREFIX = 0.35
 _PREFIXED = re.compile(r"(?:re|pre|sub|un|de)(\w{4,})")
 _QUOTES = "`'\" "
 _WHERE_IS = re.compile(r"(?i)where(?:'s| is) (\S+?)(?: defined| declared| set)?\??")
+_DECLARATION = re.compile(
+    r"(?:async )?(?:def|class|function|func|fn|struct|interface|enum|trait) ([\w$.]+)(?:\(.*|:)?"
+)
 _FRAME = re.compile(
     r"(?i)^\W*(?:(?:where|which|what|find|show|me|is|s|the)\W+)*"
     r"(?:code|function|method|logic|place)\s+(?:that|which|where)\s+(?=\w)"
@@ -45,7 +48,8 @@ class Query:
 def _as_a_name(text: str) -> dict[str, int]:
     """The terms that a definition has if the whole question is its name, with points for each."""
     asked = _WHERE_IS.fullmatch(text.strip())
-    name = (asked[1] if asked else text).strip(_QUOTES).removesuffix("()")
+    declared = _DECLARATION.fullmatch(text.strip(_QUOTES))
+    name = (found[1] if (found := asked or declared) else text).strip(_QUOTES).removesuffix("()")
     dotted = name.replace("::", ".")
     # What stands before the last dot may be a module, which is in no section's name.
     points = {} if " " in name else {name_terms(dotted.rpartition(".")[2])[0]: 2}

@@ -9,6 +9,7 @@ from itemise._text import decode
 from itemise.sidecars import _table
 from itemise.sidecars._cells import is_written
 from itemise.sidecars._dates import parse_date
+from itemise.sidecars._notes import PREFIXES, NoteLine, attach_notes, parse_note
 from itemise.sidecars._sums import SUM, make_sum, parse_sum
 from itemise.sidecars._table import Sidecar
 
@@ -19,7 +20,7 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
 _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(_table.TITLE.format(name=r".+\.\w+"))
-_LEDGER = (_table.ASIDE, _table.RETIRED, _table.LOOKALIKES)
+_LEDGER = (_table.ASIDE, _table.RETIRED, _table.LOOKALIKES, *PREFIXES)
 _WRAPPED = re.compile(r"  [^-*+\s]").match
 _RANGE = re.compile(r"(\d+-\d+)?")
 _ASIDE = re.compile(rf"{_table.ASIDE}({_NUMBER.pattern})(?: \(([^,()]*), ([^,()]*)\))?: (.*)")
@@ -42,11 +43,13 @@ def read_sidecar(data: bytes) -> Sidecar:
             "belongs to something else; rename it, or set sidecar-dir"
         )
     _read_above([line for _, line in lines[:header]], sidecar)
-    _read_from_header(lines[header:], sidecar)
+    notes, old_notes = _read_from_header(lines[header:], sidecar), []
     if ancestors:
         before = Sidecar()
-        _read_from_header([lines[header], *ancestors], before)
+        old_notes = _read_from_header([lines[header], *ancestors], before)
         sidecar.rows = _without_superseded(sidecar.rows, before.rows)
+    if notes:
+        attach_notes(sidecar, notes, old_notes)
     return sidecar
 
 
@@ -116,10 +119,13 @@ def _read_above(lines: list[str], sidecar: Sidecar) -> None:
 def _is_fixed_wording(line: str, sidecar: Sidecar) -> bool:
     line = line.strip()
     sidecar.markerless |= line == _table.USAGE_WITHOUT_MARKERS
-    return line in (_table.USAGE, _table.USAGE_WITHOUT_MARKERS) or bool(_OUR_TITLE.fullmatch(line))
+    sidecar.stripped |= line == _table.STRIPPED
+    usages = _table.USAGE, _table.USAGE_WITHOUT_MARKERS, _table.STRIPPED
+    return line in usages or bool(_OUR_TITLE.fullmatch(line))
 
 
-def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
+def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[NoteLine]:
+    notes: list[NoteLine] = []
     headings = _columns(lines[0][1]) or []
     keys = sidecar.saved_columns = tuple(map(_key, headings))
     rows = (_row(line, number, keys, [], None) for number, line in lines if "lines" in keys)
@@ -145,7 +151,7 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
             sidecar.rows.append(row)
         elif is_header:
             in_table = True  # a table may be split by headings
-        elif _read_ledger(line, number, sidecar):
+        elif _read_ledger(line, number, sidecar, notes):
             pass
         elif in_table and line.lstrip().startswith("|") and previous.strip():
             if line.strip("| \t"):
@@ -156,6 +162,7 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> None:
             sidecar.below.append(line)
         previous = line
     _trim(sidecar.below)
+    return notes
 
 
 def _is_extra(index: int, key: str, keys: tuple[str, ...]) -> bool:
@@ -210,8 +217,11 @@ def _surplus(cells: list[str], keys: tuple[str, ...]) -> int:
     return next(later, dated + max(0, len(cells) - len(keys))) - dated
 
 
-def _read_ledger(line: str, number: int, sidecar: Sidecar) -> bool:
+def _read_ledger(line: str, number: int, sidecar: Sidecar, notes: list[NoteLine]) -> bool:
     line = re.sub(r"^[*+] ", "- ", line.strip())
+    if note := parse_note(line, number):
+        notes.append(note)
+        return True
     if found := _ASIDE.fullmatch(line):
         cell, *extra = (part.strip() for part in _PIPE.split(found[4]))
         edited, value = parse_date(found[2] or ""), parse_sum(found[3] or "")

@@ -1,12 +1,13 @@
 """The next version of each row: its description, date and sum."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
-from itemise._model import Placed, Role, Row, Sum, Trace, label_digest
+from itemise._model import Placed, Role, Row, StoredNote, Sum, Trace, label_digest
 from itemise.sidecars._cells import (
+    escape,
     generate,
     is_written,
     needs_review,
@@ -14,6 +15,7 @@ from itemise.sidecars._cells import (
     unescape,
     was_edited,
 )
+from itemise.sidecars._notes import with_notes
 from itemise.sidecars._sums import Summer, code_digest, own_lines
 
 
@@ -75,7 +77,13 @@ def make_entry(
     )
     edited = old.edited if old and old.edited and not changed else today
     row = Row(section.number, cell, edited, value, old.extra if old else ())
+    if old and old.notes:
+        row.notes = labelled_notes(old, span.label)
     return Entry(section, old, row, changed, grown, untouched)
+
+
+def labelled_notes(row: Row, label: str) -> tuple[StoredNote, ...]:
+    return tuple(note._replace(label=escape(label)) for note in row.notes)
 
 
 def sketch_entry(section: Placed) -> Entry:
@@ -115,8 +123,43 @@ def _known_children(section: Placed) -> list[Placed]:
     ]
 
 
-def worth_keeping(row: Row) -> bool:
+def holds_text(row: Row) -> bool:
     return is_written(row) or any(row.extra)
+
+
+def worth_keeping(row: Row) -> bool:
+    return holds_text(row) or bool(row.notes)
+
+
+def without_text(row: Row) -> Row:
+    """What is left of a pruned row that must stay for its notes."""
+    if not holds_text(row):
+        return row
+    cell = row.notes[0].label or "Unknown"
+    value = row.sum and replace(row.sum, text=text_digest(cell), written=False, review=False)
+    return replace(row, cell=cell, sum=value, extra=())
+
+
+def gather_notes(sections: list[Placed], left: list[Trace], rows: list[Row]) -> None:
+    """A merge leaves two rows for a section, and its notes may be on the one that is to go."""
+    givers = [(t, t.row) for t in left if t.row and t.row.notes and not t.aside]
+    numbers = Counter(row.number for row in rows) if givers else Counter()
+    for giver, row in givers:
+        if numbers[row.number] > 1 and (heir := _other_version(row, sections)) and heir.row:
+            heir.row, giver.row = with_notes(heir.row, row.notes), replace(row, notes=())
+
+
+def _other_version(row: Row, sections: list[Placed]) -> Trace | None:
+    live = [(s.trace, s.trace.row) for s in sections if s.trace and s.trace.row]
+    numbered = [trace for trace, other in live if other.number == row.number]
+    sums = [(trace, other.sum) for trace, other in live if other.sum]
+    named = [(trace, value) for trace, value in sums if row.sum and value.label == row.sum.label]
+    choices = (
+        [trace for trace, _ in named if trace in numbered],
+        [trace for trace, value in named if row.sum and value.code == row.sum.code],
+        [trace for trace, _ in named] or numbered,
+    )
+    return next((traces[0] for traces in choices if len(traces) == 1), None)
 
 
 def rehome(sections: list[Placed], left: list[Trace], lines: list[str]) -> list[Trace]:
@@ -138,7 +181,7 @@ def rehome(sections: list[Placed], left: list[Trace], lines: list[str]) -> list[
     for section in sections:
         label = label_digest(section.span.label)
         old = section.trace.row if section.trace else None
-        if label not in offered or (old and worth_keeping(old)):
+        if label not in offered or (old and holds_text(old)):
             continue
         code = code_digest(own_lines(lines, section.start, section.end, _ranges(section.children)))
         fits = (
@@ -147,8 +190,16 @@ def rehome(sections: list[Placed], left: list[Trace], lines: list[str]) -> list[
         if (giver := next(fits, None)) is not None:
             used.add(giver)
             section.trace = section.trace or Trace((), span=section.span)
-            section.trace.row = giver.row and replace(giver.row, number=section.trace.number)
+            assert giver.row is not None
+            row = replace(giver.row, number=section.trace.number)
+            section.trace.row = with_notes(row, old.notes) if old and old.notes else row
     return [trace for trace in left if trace not in used]
+
+
+def _settled_row(section: Placed) -> Row | None:
+    """Not one that a hook has just written, for a section whose marker is still due."""
+    row, marker = (section.trace.row, section.trace.marker) if section.trace else (None, None)
+    return row if row and (row.lines or (marker and marker.number == row.number)) else None
 
 
 def _fits(trace: Trace, section: Placed, code: str, namesakes: int) -> bool:
@@ -158,7 +209,10 @@ def _fits(trace: Trace, section: Placed, code: str, namesakes: int) -> bool:
     if trace.row.sum.role is not section.span.role:
         return False
     if trace.row.sum.code == code:
-        return True
+        # A description is true of any twin. A note goes only to a copy that was made since.
+        own = _settled_row(section) if trace.number else None
+        made, copied = trace.row.edited, own and own.edited
+        return not (trace.row.notes and own) or bool(made and copied and made < copied)
     # A row with no number is from another file, and is offered only where its name is new.
     is_new = section.trace is None or section.trace.row is None or not trace.number
     return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and not trace.aside

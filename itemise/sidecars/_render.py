@@ -6,6 +6,7 @@ from itemise.parsers._prose import one_line
 from itemise.sidecars import _table
 from itemise.sidecars._cells import escape
 from itemise.sidecars._dates import format_date
+from itemise.sidecars._notes import note_lines
 from itemise.sidecars._sums import format_sum
 from itemise.sidecars._table import Sidecar
 
@@ -27,9 +28,10 @@ def render_sidecar(sidecar: Sidecar, name: str, date_format: str) -> bytes:
         spelled = {_compact(line): line for line in saved.lines}
         rows = [spelled.get(_compact(row), row) for row in rows]
 
+    usage = _table.USAGE_WITHOUT_MARKERS if sidecar.markerless else _table.USAGE
     blocks = [
         (sidecar.title or _table.TITLE.format(name=escape(one_line(name)))).split("\n"),
-        [_table.USAGE_WITHOUT_MARKERS if sidecar.markerless else _table.USAGE],
+        [_table.STRIPPED if sidecar.stripped else usage],
         sidecar.above,
         [*header, *rows],
         _ledger(sidecar, date_format),
@@ -67,9 +69,11 @@ def _ledger(sidecar: Sidecar, date_format: str) -> list[str]:
         for prefix, numbers in lists.items()
         if numbers
     ]
+    lines += [line for row in sidecar.rows if row.notes for line in note_lines(row, date_format)]
     for row in sidecar.aside:
         facts = f"{format_date(row.edited, date_format)}, {format_sum(row.sum) if row.sum else ''}"
         text = " | ".join([row.cell, *row.extra] if any(row.extra) else [row.cell])
         facts = f" ({facts})" if row.edited or row.sum else ""
         lines.append(f"{_table.ASIDE}{format_number(row.number)}{facts}: {text}")
+        lines += note_lines(row, date_format, former=True)
     return lines

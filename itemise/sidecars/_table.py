@@ -10,6 +10,7 @@ TITLE = "# Index of {name}"
 # Under 80 characters, so that a formatter does not wrap them.
 USAGE = "To read one section, search the source for its number, or run `itemise show`."
 USAGE_WITHOUT_MARKERS = "The source has no markers. To read a section, go to its lines."
+STRIPPED = "The markers have been stripped. `itemise` on the source brings them back."
 RETIRED = "- Retired numbers: "
 LOOKALIKES = "- Ordinary comments, not markers: "
 ASIDE = "- Set aside "
@@ -25,6 +26,7 @@ class Sidecar:
     retired: list[Number] = field(default_factory=list)
     lookalikes: list[Number] = field(default_factory=list)
     markerless: bool = False
+    stripped: bool = False  # `strip` kept it for its written text
     # The user's: text round the table, and the headings of further columns.
     title: str | None = None
     above: list[str] = field(default_factory=list)
@@ -47,5 +49,5 @@ class Sidecar:
             self.aside
             or self.title
             or any(line.strip() for line in (*self.above, *self.below))
-            or any(is_written(row) or any(row.extra) for row in self.rows)
+            or any(is_written(row) or any(row.extra) or row.notes for row in self.rows)
         )

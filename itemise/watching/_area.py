@@ -47,7 +47,12 @@ class Area:
         vars(self).pop("_scope", None)
 
     def exists(self) -> bool:
-        return any(folder.is_dir() for folder in self._tops())
+        """A folder inside the project may only be away until the next checkout."""
+        return self.project.is_dir()
+
+    def missing(self) -> list[str]:
+        gone = (path for path in (*self._folders, *self._files) if not path.exists())
+        return [f"{display(path)}: is gone, and is watched for its return" for path in gone]
 
     def _tops(self) -> list[Path]:
         return [*self._folders, *(file.parent for file in self._files)]

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from itemise.watching._git_state import reason_to_wait
+from itemise._git_state import reason_to_wait
 from itemise.watching._journal import Journal
 
 _WORTH_SAYING = 2.0  # seconds; most checkouts are over sooner

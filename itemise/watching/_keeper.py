@@ -9,6 +9,7 @@ from hashlib import blake2b
 from math import inf
 from pathlib import Path
 
+from itemise import _git_state
 from itemise._errors import ChangedMeanwhileError, RefusedError
 from itemise._files import Change
 from itemise._git import repository_of
@@ -19,7 +20,6 @@ from itemise.operations._refresh import Options, Outcome, refresh
 from itemise.operations._source import Source, read_source
 from itemise.operations.audit._file import audit_file
 from itemise.sidecars._dates import today
-from itemise.watching import _git_state
 from itemise.watching._agenda import Errand, Sight
 from itemise.watching._journal import Journal
 from itemise.watching._manner import Manner

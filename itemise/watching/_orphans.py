@@ -40,6 +40,14 @@ class Orphans:
         told = heir.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
         self._journal.tell("renamed", told, (display(orphan.sidecar), display(heir.sidecar)))
 
+    def exchange(self, former: Target, heir: Target) -> None:
+        """The sidecar that is in the way is not lost: it goes under the name that was left."""
+        aside = heir.sidecar.with_name(f"displaced.{heir.sidecar.name}")
+        with _files.uninterrupted():
+            _files.move(heir.sidecar, aside)
+            self.hand_over(former, heir)
+            _files.move(aside, former.sidecar)
+
     def offer_to(self, newcomers: list[Target], options: Options) -> None:
         """Find by content the renames that no event told of."""
         renames, doubts = find_renames(newcomers, self.current(), options)

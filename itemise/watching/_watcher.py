@@ -14,6 +14,7 @@ from itemise._git import repository_of
 from itemise._guards import Guards
 from itemise._walk import Target, Walk
 from itemise.operations._refresh import Options
+from itemise.operations._renames import fits_better
 from itemise.reports._text import count
 from itemise.sidecars._dates import today
 from itemise.watching._agenda import Agenda, Errand
@@ -229,10 +230,12 @@ class Watcher:
     def _follow_rename(self, origin: Path, target: Target) -> None:
         if not os.path.lexists(origin):
             self._keeper.travels.rename(origin, target)
-        if not os.path.lexists(target.sidecar):
-            old = self._area.target(origin)
-            if old and is_orphan(old):
+        old = self._area.target(origin)
+        if old and not os.path.lexists(target.sidecar):
+            if is_orphan(old):
                 self._orphans.hand_over(old, target)
+        elif old and old.sidecar.exists() and fits_better(old, target):
+            self._orphans.exchange(old, target)
 
     def _see_off(self, target: Target, errand: Errand) -> float | None:
         now = time.monotonic()
@@ -245,7 +248,10 @@ class Watcher:
             if not errand.was_offered:
                 self._unpaired[target.path] = target
                 return inf
-            self._orphans.clear_away(target)
+            if target.named:  # its new name, if it has one, is out of our sight
+                self._journal.tell("notice", target.say("is gone, and its sidecar is left"))
+            else:
+                self._orphans.clear_away(target)
         self._keeper.forget(target.path)
         return None
 
@@ -264,7 +270,8 @@ class Watcher:
         held = self._holds.reasons()
         state = "paused" if held else "watching" if self._is_caught_up else "catching up"
         refusals = list(self._keeper.refusals.values())[:_PROBLEMS_SHOWN]
-        status = replace(self._status, state=state, problems=[*held, *map(str, refusals)])
+        problems = [*held, *self._area.missing(), *map(str, refusals)]
+        status = replace(self._status, state=state, problems=problems)
         if status != self._status:
             self._status = status
             self._post.publish(status)

@@ -54,7 +54,9 @@ def _judge(source: Source, day: date, parse: bool, survey: bool) -> Verdict | st
         return _without_sidecar(source)
     stretches = None if parse else verify(source.text.lines, source.language, sidecar)
     if stretches is not None:
-        return _unchanged(source, stretches, survey)
+        verdict = _unchanged(source, stretches, survey)
+        verdict.findings += say.orphan_notes(sidecar.aside)
+        return verdict
     return _parsed(source, sidecar, day, survey)
 
 
@@ -97,6 +99,7 @@ def _parsed(source: Source, sidecar: Sidecar, day: date, survey: bool) -> Verdic
         plan = source.plan_as_it_stands(day)
         verdict = Verdict(Findings(source, sidecar, plan).collect())
     _add_stale_dates(source, sidecar, verdict)
+    verdict.findings += Wording(source.target).orphan_notes(plan.sidecar.aside if plan else [])
     document = source.document
     for entry in plan.entries if plan and survey else ():
         trace = entry.section.trace

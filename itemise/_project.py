@@ -1,4 +1,4 @@
-"""The bounds within which a hook or the server may read and write."""
+"""The project's top folder, and the bounds within which a hook or the server works."""
 
 import os
 from pathlib import Path

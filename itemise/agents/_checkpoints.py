@@ -1,0 +1,75 @@
+"""Before an edit of code that has a decision, or of the agent's memory; and round a session."""
+
+from pathlib import Path
+
+from itemise import _files
+from itemise._project import project_top, targets_inside
+from itemise._text import decode
+from itemise.agents._events import Event
+from itemise.reports._plain import harmless
+
+_MOST_NAMED = 5
+_MOST_CHARACTERS = 800
+
+
+def guard_decisions(event: Event) -> str | None:
+    from itemise.operations._source import read_sidecar_bytes, read_source
+
+    for target in targets_inside(event.paths[:1]):
+        if b"decision on " not in (read_sidecar_bytes(target) or b"").replace(b"\0", b"").lower():
+            continue
+        from itemise.memory._guard import decisions_altered, decisions_touched
+
+        if Path(event.paths[0]).resolve() == target.sidecar:
+            proposed = event.proposed(_content(target.sidecar))
+            touched = [] if proposed is None else decisions_altered(target, proposed)
+            heading = "This edit removes or rewords an accepted decision."
+        else:
+            source = read_source(target)
+            proposed = event.proposed("".join(f"{line}\n" for line in source.text.lines))
+            touched = [] if proposed is None else decisions_touched(source, proposed)
+            heading = "This edit touches code that has an accepted decision."
+        if touched:
+            return event.ask(_listed(heading, [pinned.line for pinned in touched]))
+    return None
+
+
+def guard_memory(event: Event) -> str | None:
+    from itemise.memory.lint._changes import added_faults
+
+    before = _content(Path(event.paths[0]).resolve())
+    after = event.proposed(before)
+    if after is None or not (faults := added_faults(before, after)):
+        return None
+    heading = (
+        "Memory is for what stays true, and this write adds lines that will not. "
+        "`itemise handoff` keeps task state, and `itemise note add` pins a fact to code."
+    )
+    return event.deny(_listed(heading, [f"line {f.line}: {f.code}: {f.message}" for f in faults]))
+
+
+def _content(path: Path) -> str:
+    return "".join(f"{line}\n" for line in decode(_files.read(path) or b"").lines)
+
+
+def _listed(heading: str, lines: list[str]) -> str:
+    named = [line[:_MOST_CHARACTERS] + "..." * (len(line) > _MOST_CHARACTERS) for line in lines]
+    more = [f"and {len(lines) - _MOST_NAMED} more"] * (len(lines) > _MOST_NAMED)
+    return harmless("\n".join([heading, *named[:_MOST_NAMED], *more]))
+
+
+def at_start(event: Event) -> str | None:
+    from itemise.memory._brief import brief
+
+    text = brief(project_top())
+    return event.context(harmless(text)) if text else None
+
+
+def save_observed() -> None:
+    from itemise._git import repository_of
+    from itemise._git_state import reason_to_wait
+    from itemise.memory._handoff import save
+
+    # A changed file would stop a rebase from going on.
+    if not reason_to_wait(repository_of(project_top())):
+        save(project_top(), {})

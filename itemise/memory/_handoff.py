@@ -1,0 +1,142 @@
+"""Handoffs: the page that says where the work stands, and the archive of those before it."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from itemise import _files
+from itemise._errors import ChangedMeanwhileError, RefusedError, UsageError
+from itemise._files import Change
+from itemise._git import repository_of
+from itemise._text import decode
+from itemise.memory._observed import Mark, Observed, observe
+from itemise.memory._work import FOLDER
+from itemise.operations._rows import typed_line
+from itemise.sidecars._cells import escape
+from itemise.sidecars._dates import today
+
+LATEST = f"{FOLDER}/handoff.md"
+ARCHIVE = f"{FOLDER}/handoffs"
+OBSERVED = "Observed"
+_MAX_CHARACTERS = 4000
+_ATTEMPTS = 3
+_MARK = re.compile(r"<!-- itemise (\{.*\}) -->")
+_SAVED = re.compile(r"Saved (\d{4}-\d\d-\d\d)\b.*")
+_CARRIED = re.compile(r" \(from [^()]*\)$")
+
+
+@dataclass(slots=True)
+class Page:
+    """A handoff as it was saved, and perhaps edited since."""
+
+    saved: str = ""  # the line that says when and where
+    parts: dict[str, list[str]] = field(default_factory=dict)  # Markdown, by heading
+    mark: Mark | None = None
+
+
+def read_page(data: bytes) -> Page:
+    page, heading = Page(), ""
+    for line in map(str.rstrip, decode(data).lines):
+        if found := _MARK.fullmatch(line.strip()):
+            page.mark = _read_mark(found[1]) or page.mark
+        elif line.startswith("## "):
+            heading = line[3:].strip()
+        elif not heading and not page.saved and _SAVED.fullmatch(line):
+            page.saved = line
+        elif line and line != "# Handoff":
+            page.parts.setdefault(heading or "Notes", []).append(line)
+    return page
+
+
+def _read_mark(text: str) -> Mark | None:
+    with suppress(ValueError):
+        match json.loads(text):
+            case {"commit": str() | None as commit, "uncommitted": dict(digests)}:
+                return Mark(commit, {key: str(value) for key, value in digests.items()})
+    return None
+
+
+def save(top: Path, words: dict[str, str]) -> list[Path]:
+    """Gives the files written: none if there is nothing new to say."""
+    for heading, text in words.items():
+        if len(text) > _MAX_CHARACTERS:
+            raise UsageError(
+                f"--{heading.lower()} is too long: {len(text):,} characters, "
+                f"and the limit is {_MAX_CHARACTERS:,}"
+            )
+    try:
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(ChangedMeanwhileError):
+                return _save(top, words)
+        return _save(top, words)
+    except RefusedError as error:
+        raise UsageError(f"{LATEST}: was not saved: {error.cause}") from None
+
+
+def _save(top: Path, words: dict[str, str]) -> list[Path]:
+    before = _files.read_to_edit(top / LATEST)
+    last = read_page(before or b"")
+    observed = observe(top, last.mark) if repository_of(top) else None
+    parts = _written_parts(words, last)
+    has_news = observed and (observed.commits or observed.changes)
+    if not has_news and _bare(parts) == _bare(last.parts):
+        return []
+    after = "\n".join(_page_lines(parts, observed, last)).encode(errors="replace")
+    changes = [*_archived(top, before), Change(top / LATEST, before, after)]
+    _files.commit(changes)
+    return [change.path for change in changes]
+
+
+def _written_parts(words: dict[str, str], last: Page) -> dict[str, list[str]]:
+    """New words leave only the goal standing. What is carried over says when it is from."""
+    given = {heading: _quoted(text) for heading, text in words.items()}
+    day = found[1] if (found := _SAVED.fullmatch(last.saved)) else "an earlier handoff"
+    parts = {}
+    for heading, lines in last.parts.items():
+        name = _CARRIED.sub("", heading)
+        if name != OBSERVED and name not in given and (name == "Goal" or not given):
+            parts[heading if name != heading else f"{name} (from {day})"] = lines
+    return parts | {heading: lines for heading, lines in given.items() if lines}
+
+
+def _quoted(text: str) -> list[str]:
+    lines = (escape(line) for line in map(typed_line, text.splitlines()) if line)
+    return [f"> \\{line}" if line[0] in "#=>" else f"> {line}" for line in lines]
+
+
+def _bare(parts: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {_CARRIED.sub("", name): lines for name, lines in parts.items() if name != OBSERVED}
+
+
+def _page_lines(parts: dict[str, list[str]], observed: Observed | None, last: Page) -> list[str]:
+    saved = f"Saved {today()}"
+    if observed:
+        commit = observed.mark.commit
+        saved += f" on branch {escape(observed.branch)}" * bool(observed.branch)
+        saved += f" at commit {commit[:10]}" if commit else ""
+    lines = ["# Handoff", "", f"{saved}.", ""]
+    for heading, text in parts.items():
+        lines += [f"## {heading}", "", *text, ""]
+    if observed is None:
+        return lines
+    if observed.since or (last.mark and not last.mark.commit):
+        source = "Taken from git: what has happened since the last handoff."
+    else:
+        source = "Taken from git: what is uncommitted, as no earlier handoff's commit is known."
+    items = [*(f"commit {commit}" for commit in observed.commits), *observed.changes]
+    listed = [f"- {escape(typed_line(item))}" for item in items] or ["- nothing"]
+    mark = json.dumps(observed.mark._asdict()).replace(">", "\\u003e")
+    return [*lines, f"## {OBSERVED}", "", source, "", *listed, "", f"<!-- itemise {mark} -->", ""]
+
+
+def _archived(top: Path, page: bytes | None) -> list[Change]:
+    if not page:
+        return []
+    names = (path.stem for path in (top / ARCHIVE).glob("*.md"))
+    number = max((int(name) for name in names if name.isdecimal()), default=0)
+    # A run that was killed between its two writes has put this page there already.
+    if _files.read_to_edit(top / ARCHIVE / f"{number:04}.md") == page:
+        return []
+    return [Change(top / ARCHIVE / f"{number + 1:04}.md", None, page)]

@@ -1,0 +1,111 @@
+"""Reading the notes of a project, from its sidecars alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from itemise._errors import AddressError, RefusedError
+from itemise._project import project_top
+from itemise._results import Message, Note
+from itemise._walk import Paths, Target, display, target_for, walk
+from itemise.operations._addresses import is_file
+from itemise.operations._places import unpack_note
+from itemise.operations._show import Reader
+from itemise.operations._source import read_sidecar_bytes
+from itemise.operations._survey import packed_notes
+from itemise.reports._json import note_fields
+from itemise.reports._plain import note_line
+from itemise.sidecars._cells import unescape
+from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._table import Sidecar
+
+_ID = re.compile(r"(?:(.+)#)?([0-9a-fA-F]{6})")
+
+
+@dataclass(frozen=True, slots=True)
+class Pinned:
+    """A note, and where it is."""
+
+    target: Target
+    note: Note
+    label: str
+    orphan: bool
+
+    @property
+    def address(self) -> str:
+        return f"{self.target.shown}#{self.note.number}"
+
+    @property
+    def line(self) -> str:
+        place = filter(None, (self.address, self.label, "(gone)" * self.orphan))
+        return note_line(self.note, " ".join(place))
+
+    def fields(self) -> dict[str, object]:
+        place = {"path": self.target.shown, "address": self.address, "label": self.label}
+        return note_fields(self.note) | place | {"orphan": self.orphan}
+
+
+def sidecars_under(paths: Paths, refused: list[Message]) -> Iterator[tuple[Target, Sidecar]]:
+    found = walk(paths)
+    for target in (*found.targets, *found.orphans):
+        try:
+            if data := read_sidecar_bytes(target):
+                yield target, read_sidecar(data)
+        except RefusedError as error:
+            refused.append(target.say(error.cause))
+
+
+def notes_in(target: Target, sidecar: Sidecar) -> Iterator[Pinned]:
+    for rows, orphan in ((sidecar.rows, False), (sidecar.aside, True)):
+        for row in (row for row in rows if row.notes):
+            for stored, packed in zip(row.notes, packed_notes(row), strict=True):
+                is_gone = orphan or not target.path.exists()
+                yield Pinned(target, unpack_note(packed), unescape(stored.label), is_gone)
+
+
+def notes_under(paths: Paths, refused: list[Message]) -> list[Pinned]:
+    return without_copies([n for pair in sidecars_under(paths, refused) for n in notes_in(*pair)])
+
+
+def without_copies(notes: list[Pinned]) -> list[Pinned]:
+    """A deleted file's sidecar keeps the notes that went with its code to another file."""
+    live = {(pinned.note.id, pinned.note.text) for pinned in notes if not pinned.orphan}
+    return [p for p in notes if not p.orphan or (p.note.id, p.note.text) not in live]
+
+
+def notes_at(address: str) -> list[Pinned]:
+    """Those of a section and of all inside it, under the numbers that they have now."""
+    reader = Reader()
+    return [
+        Pinned(target, unpack_note(packed), place.label, orphan=False)
+        for target, outer in reader.find(address)
+        for place in reader.places(target)
+        if outer.start <= place.start and place.end <= outer.end
+        for packed in place.notes
+    ]
+
+
+def find_note(reference: str, kind: str | None = None) -> Pinned:
+    """By its id, which may follow a path, or by the address of a section with one such note."""
+    found: list[Pinned] = []
+    if named := _ID.fullmatch(reference):
+        has_path = named[1] and (is_file(named[1]) or target_for(named[1]).sidecar.exists())
+        place = target_for(named[1]).sidecar if has_path else display(project_top())
+        found = [p for p in notes_under(place, []) if p.note.id == named[2].lower()]
+    if not found:
+        try:
+            numbers = {place.number for _, place in Reader().find(reference)}
+        except AddressError:
+            if not named:
+                raise
+            raise AddressError(
+                f"{reference}: no such note; `itemise note list` shows them"
+            ) from None
+        found = [p for p in notes_at(reference) if p.note.number in numbers]
+        found = [p for p in found if kind in (None, p.note.kind)]
+    if not found:
+        raise AddressError(f"{reference}: has no {kind or 'note'}")
+    if len(found) > 1:
+        choices = ", ".join(f"{p.target.shown}#{p.note.id}" for p in found)
+        raise AddressError(f"{reference}: is ambiguous: {choices}")
+    return found[0]

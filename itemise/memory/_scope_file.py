@@ -1,0 +1,90 @@
+"""The record of a scope, in `.itemise/scope.toml`."""
+
+import tomllib
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+
+from itemise import _files
+from itemise._errors import RefusedError, UsageError
+from itemise._files import Change
+from itemise._text import decode
+from itemise.memory._work import FOLDER
+
+FILE = f"{FOLDER}/scope.toml"
+_HEAD = "# What the work in hand may change. `itemise diff --scope` names what lies outside it.\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Area:
+    """A section, a file or folder, or a glob. Paths are from the top of the project."""
+
+    path: str = ""
+    number: str = ""
+    # These two find the section again after a renumbering or a rename.
+    name: str = ""
+    shape: str = field(default="", compare=False)
+    glob: str = ""
+    why: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        section = "#" + " ".join(filter(None, (self.number, self.name)))
+        where = self.glob or self.path + section * (section != "#")
+        return where + f" (why: {self.why})" * bool(self.why)
+
+
+@dataclass(slots=True)
+class Record:
+    commit: str = ""  # at which it was set
+    allowed: list[Area] = field(default_factory=list)
+    proposed: list[Area] = field(default_factory=list)
+    saved: bytes | None = None
+
+
+def read_scope(top: Path) -> Record | None:
+    try:
+        data = _files.read_to_edit(top / FILE)
+        table = tomllib.loads("\n".join(decode(data or b"").lines))
+        commit = str(table.pop("commit", ""))
+        record = Record(commit, _areas(table, "allowed"), _areas(table, "proposed"), data)
+        if table:
+            raise ValueError(f"unknown key {next(iter(table))!r}")
+    except (RefusedError, ValueError) as error:
+        raise UsageError(
+            f"{FILE}: cannot be read: {error}; `itemise scope set` writes it anew"
+        ) from None
+    return None if data is None else record
+
+
+def _areas(table: dict[str, object], key: str) -> list[Area]:
+    entries, known = table.pop(key, []), {each.name for each in fields(Area)}
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise ValueError(f"write each area under its own [[{key}]]")
+    for entry in entries:
+        for name, value in entry.items():
+            if name not in known:
+                raise ValueError(f"unknown key {name!r}")
+            if not isinstance(value, str):
+                raise ValueError(f"{name} must be in quotes")
+        if bool(entry.get("path")) == bool(entry.get("glob")):
+            raise ValueError(f"each [[{key}]] needs a path or a glob")
+    return [Area(**entry) for entry in entries]
+
+
+def write_scope(top: Path, record: Record | None) -> bool:
+    """None removes it. Says whether anything changed."""
+    import tomli_w
+
+    after = None
+    if record:
+        blocks = [_HEAD + tomli_w.dumps({"commit": record.commit} if record.commit else {})]
+        for key, areas in (("allowed", record.allowed), ("proposed", record.proposed)):
+            tables = ({k: v for k, v in asdict(area).items() if v} for area in areas)
+            blocks += [f"[[{key}]]\n{tomli_w.dumps(table)}" for table in tables]
+        after = "\n".join(blocks).encode(errors="replace")
+    try:
+        before = (record and record.saved) or _files.read_to_edit(top / FILE)
+        _files.commit([Change(top / FILE, before, after)])
+    except RefusedError as error:
+        raise UsageError(f"{FILE}: {error.cause}") from None
+    _files.remove_empty_folders(top / FOLDER, top / FOLDER)
+    return before != after
