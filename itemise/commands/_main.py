@@ -19,6 +19,7 @@ _COMMANDS = {
     "handoff": ("_handoff", "handoff"),
     "hook": ("_agents", "hook"),
     "init": ("_init", "init"),
+    "lint": ("_lint", "lint"),
     "list": ("_read", "list_command"),
     "mcp": ("_agents", "mcp"),
     "note": ("_note", "note"),
