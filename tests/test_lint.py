@@ -24,6 +24,9 @@ FAULTY = {
         "The retry logic is not yet merged.": "not yet merged",
         "The rewrite hasn't been deployed yet.": "hasn't been deployed yet",
         "Blocked on the vendor's keys.": "Blocked on",
+        "Working on the login page.": "Working on",
+        "Next, I need to move the tables.": "Next, I need to",
+        "Waiting on Priya to send the keys.": "Waiting on",
         "Phase 2 complete.": "Phase 2 complete",
         "7 of 12 handlers migrated.": "7 of 12 handlers migrated",
         "[x] Move the cron jobs": "[x]",
@@ -51,6 +54,7 @@ FAULTY = {
         "Retries came with the new client (#1290).": "#1290",
         "See [PR #7](https://example.com/a/b/pull/7).": "PR #7",
         "See https://example.com/a/b/pull/77/files.": "https://example.com/a/b/pull/77",
+        "It looks like PR 7 broke it.": "PR 7",
         "Broken by commit 9fceb02d.": "9fceb02d",
         "The fix is `4e1c9ab`.": "4e1c9ab",
         "The work is on feature/login.": "feature/login",
@@ -66,6 +70,8 @@ FAULTY = {
         "See a.kt, around line 42.": "a.kt, around line 42",
         "See a.ts(12,3).": "a.ts(12,3)",
         "See src\\win\\a.cs:7:2.": "src\\win\\a.cs:7:2",
+        "The loop is at line 120.": "at line 120",
+        "See https://example.com/a/b/blob/main/src/a.py#L9.": "a.py#L9",
         "See Makefile:30.": "Makefile:30",
         "见src/a.py:12的说明": "src/a.py:12",
     },
@@ -91,6 +97,14 @@ The screens are in `feature/login` and feature/user-profile/ui/.
 The `else` branch handles fix/refactor commits.
 The currently selected tab keeps its scroll position.
 Jobs run concurrently.
+The lock protects a file currently in use.
+Working on the frontend requires Docker.
+Routes not yet implemented return 501.
+Tests are failing? Clear the cache.
+The tabs are Today and This Week.
+Orders placed today ship tomorrow.
+The L2 tier, in cache.py L2 mode, is Redis.
+See https://example.com/a/b/blob/4e1c9ab/src/a.py#L9.
 `who` lists the users currently online.
 If a sync is currently running, the second waits.
 Check what is currently deployed before a release.
@@ -299,6 +313,7 @@ HARMFUL = {
     "second in a sentence": ("new queue", "new queue, and currently stuck", 10, "task-state"),
     "swap": ("we are migrating the biling service to the new queue", "on logs", 10, "task-state"),
     "copy": ("wait.\n", "wait.\n- See PR #482.\n", 13, "one-off"),
+    "copy above": ("# Billing\n", "# Billing\nSee PR #482.\n", 9, "one-off"),
     "other request": ("#482", "#483", 11, "one-off"),
     "other line": ("a.py:10-20", "a.py:30", 11, "line-pointer"),
     "longer entry": (LONG, f"{LONG} It is slow.", 14, "oversized"),

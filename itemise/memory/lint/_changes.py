@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from itemise.memory.lint._fault import Fault
 from itemise.memory.lint._offers import Offers
@@ -24,10 +24,12 @@ def added_faults(before: str, after: str) -> list[Fault]:
     if Counter(_words(after)) <= Counter(_words(before)):
         return []
     old_lines, new_lines = _lines(before), _lines(after)
-    new, gone = _unmatched(faults_in(new_lines), faults_in(old_lines))
     edits, offers = _Edits(old_lines, new_lines), Offers()
+    # Of two copies of a fault, the one on an old line is the old one.
+    new, gone = _unmatched(sorted(faults_in(new_lines), key=edits.touch), faults_in(old_lines))
     # A deletion can bring a fault to light: that of a fence, a blank line or the word "if".
-    return [offers.add_to(f) for f in _not_reworded(new, gone) if any(map(edits.adds_to, f.lines))]
+    added = filter(edits.touch, _not_reworded(new, gone))
+    return [offers.add_to(fault) for fault in sorted(added, key=lambda fault: fault.line)]
 
 
 def _lines(text: str) -> list[str]:
@@ -104,9 +106,13 @@ class _Edits:
         self._new = list(map(_words, new))
         before, after = Counter(map(_words, old)), Counter(self._new)
         self._added = after - before
+        self._is_new = cache(self._judge)
         self._removed = [(Counter(words), " ".join(words)) for words in before - after]
 
-    def adds_to(self, line: int) -> bool:
+    def touch(self, fault: Fault) -> bool:
+        return any(map(self._is_new, fault.lines))
+
+    def _judge(self, line: int) -> bool:
         """Whether the line is neither an old one nor what is left of an old one."""
         words = self._new[line - 1]
         if not words or words not in self._added:

@@ -57,22 +57,29 @@ _WORK = (
 )
 _FINISHED = r"(?:merged|implemented|started|done|deployed|pushed|committed|fixed|built)"
 _TASK = _any_of(
-    rf"<START>(?:{_WORK}|next|remaining)<LABEL>",
+    rf"<START>(?:{_WORK}|next)<LABEL>",
+    r"<START>(?:next,? (?:I|we)(?:'ll| will| need to)|next steps?(?= \w)|WIP on)",
+    r"<START>(?:just|recently) (?:finished|fixed|added|merged|pushed|migrated|moved|switched)",
+    r"(?:in )?(?:this|last) session,? (?:I|we)|needs (?:investigation|investigating)",
+    r"(?:fix|work|migration|refactor|rewrite) in progress(?=:|$)|(?:commit|merge|deploy) pending",
     rf"<START>status: \W{{0,4}}(?:{_STATUS}|wip|not started|waiting|on hold)(?! ?[,/→]| or)",
-    r"(?-i:TODO|FIXME|WIP)(?=: \w)",
+    r"(?<!\bas )(?<!\bwith )(?<!\buse )(?-i:TODO|FIXME|WIP)(?=: \w)",
     r"next steps? (?:is|are|will be|would be)(?= to\b|:| \w+ing\b)",
     r"(?:I|we)(?:'m|'re| am| are| was| were) (?:now |still )?(?:working on|in the middle of"
     r"|about to|halfway|debugging|investigating|migrating|refactoring|waiting (?:on|for))",
     r"<START>(?:(?:now|still) (?:working on|debugging|investigating|waiting|need to|have to)"
-    r"|working on(?= the|:)|half-?way through|in the middle of \w+ing|need to finish)",
-    r"(?:I|we)(?:'ve| have)? (?:just (?:finished|fixed|added|merged|pushed)|still (?:need|have) to)",
+    r"|working on(?=:|(?!.{0,80}(?::|,|\b(?:requires|needs|means|is)\b)))"
+    r"|half-?way through|in the middle of \w+ing|need to finish)",
+    r"(?:I|we)(?:'ve| have)? (?:just (?:finished|fixed|added|merged|pushed)|still need to)",
     r"(?:I|we) left off|<START>left off|(?:yet|remains?) to be (?:done|written|implemented|fixed)",
-    r"still needs? (?:to be \w+|doing|fixing|tests|review|work)",
+    rf"still needs? (?:to be (?:{_FINISHED}|written|tested)|doing|fixing|tests|review|work)",
     r"(?:is|are|still) (?:in progress|under ?way|half[ -]done)|(?-i:in progress)(?=\))",
-    rf"(?:not|[a-z]{{2,4}}n't) (?:yet (?:been )?{_FINISHED}|(?:been )?{_FINISHED} yet)",
+    rf"(?:not|[a-z]{{2,4}}n't) (?:been )?{_FINISHED} yet",
+    rf"(?:(?<=is )|(?<=are )|(?<=has )|(?<=have )|(?<=[,:—] )|^)not yet (?:been )?{_FINISHED}",
     r"(?:<START>|(?:I'm|we're|we are|still) )blocked (?:on|until)",
     r"(?:<START>|(?:is|are|still) )(?:waiting (?:on|for)|awaiting|pending|blocked on)"
-    r" (?:\w+ ){0,2}(?:review|approval|sign-?off|merge|reply|feedback)",
+    r" (?:\w+ ){0,2}(?:review|approval|sign-?off|merge|reply|feedback|verdict)",
+    r"<START>waiting (?:on|for)(?= (?-i:[A-Z])\w+ (?:\w+ )?to\b)",
     r"(?:phase|milestone|sprint) \d[\d.]{0,4} (?:is )?(?:complete|done|finished|in progress)",
     r"\d{1,4}(?: of |/)\d{1,4} (?:\w+ )?(?:are )?(?:done|completed?|migrated|converted|finished)",
     r"\d{1,3}% (?:done|complete)",
@@ -94,19 +101,24 @@ _SHORT_LIVED = _any_of(
     r"at the moment(?! (?:of|when|that|the|an?|it|you|they)\b)",
     r"(?:<START>|(?:is|are|been|we|I) |(?<=\())temporarily (?!unavailable)\w+ed",
     r"(?:<START>|(?:is|as) a )temporary (?:workaround|fix|hack)",
-    r"(?-i:today|yesterday|tomorrow|tonight|^Today|^Yesterday|^Tomorrow)(?!'s|[,/] ?(?:yest|tom))",
-    r"(?:this|last|next) (?:week|sprint)(?!'s)|this (?:morning|afternoon)|last night",
-    rf"(?:until|by|due|deadline(?: is|:)?) (?:next |this )?{_DATE}",
+    r"(?:this|it) is (?:only )?temporary|<START>temporary(?=:)|(?-i:PID) \d{3,7}",
+    rf"(?:until|due|by(?= \d)|deadline(?: is|:)?) {_DATE}",
     rf"(?:until|next|this) {_WEEKDAY}",
     r"(?:I|we|was|were)(?: have|'ve)? recently",
     r"\d[\d,]{0,6}\+?(?:/\d{1,6})? (?:\w+ )?(?:tests?|specs?) (?:are |still |now |all )?"
     r"(?:pass|fail)(?:s|es|ing)?",
     r"\d{1,6}(?:/\d{1,6})? (?:passing|failing)|\d{1,6} passed, \d{1,6} (?:failed|skipped)",
     r"(?:CI|build|tests?|suite|pipeline|main|staging|prod(?:uction)?) (?:is|are) (?:still |now )?"
-    r"(?:failing|red|broken|down)(?! (?:if|when|unless|without|into|by)\b)",
+    r"(?:failing|red|broken|down)(?!:| (?:if|when|unless|without|into|by)\b)",
     r"(?:is|are) still (?:failing|broken|down|red)",
     r"coverage (?:is|now|is now|is at|at) ~?\d{1,3}(?:\.\d+)?%",
     r"(?:latest|current) (?:version|release)(?: is|:) v?\d[\d.]{0,12}(?<!\.)",
+)
+
+# With capitals they are a screen's labels.
+_RELATIVE_DAY = _any_of(
+    r"(?=(?-i:[a-z])|^)(?:today|yesterday|tomorrow|tonight|(?:this|last|next) (?-i:week|sprint)"
+    r"|this (?:morning|afternoon)|last night)(?!'s)"
 )
 
 _CURRENTLY = _any_of("currently|presently")
@@ -114,8 +126,8 @@ _CLAUSE = re.compile(r"[,:(—\u2013]| - | but | so ")
 # A condition, a question or an order: a rule about a state, not a report of one.
 _RULE = re.compile(
     r"(?i)\b(?:if|when|whenever|unless|until|while|whether|once|before|after|what|whatever"
-    r"|whichever|where|how|any|anything|every|each|never|always|avoid|ensure|make sure|must|should"
-    r"|means?|e\.g|like|such as)\b|(?<!note )(?<!remember )\bthat\b|\w (?:which|who|whose)\b"
+    r"|whichever|where|how|any|anything|never|always|avoid|ensure|make sure|must|should"
+    r"|means?|e\.g|such as|expected)\b|(?<!note )(?<!remember )\bthat\b|\w (?:which|who|whose)\b"
     r"|^\W*(?:don't|do not)\b"
 )
 _DESCRIBES = re.compile(
@@ -127,6 +139,12 @@ _RUNTIME_STATE = re.compile(
     r"(?i) +(?:selected|active|focused|(?:logged|signed)[ -]in|authenticated|visible|displayed"
     r"|shown|playing|highlighted|hovered|executing|loaded|held|checked[ -]out|viewing)\b"
 )
+# "The file currently in use" has no verb before the word, as "the file is currently in use" has.
+_ENDS_IN_NOUN = re.compile(
+    r"(?i)\b(?!(?:is|are|am|was|were|not|and|we|it|they) )[a-z]{2,} $(?<!'re )"
+)
+_MODIFIES = re.compile(r" (?:in|within|being|open|available|(?!work)[a-z]+ing)\b")
+_COUNTS = re.compile(r"(?i)\b(?:number|count|list|set) of\b")
 
 
 def phrase_faults(entry: Entry) -> Iterator[Fault]:
@@ -135,9 +153,9 @@ def phrase_faults(entry: Entry) -> Iterator[Fault]:
     for start, end in sentences(said):
         start = end - len(said[start:end].lstrip())
         found = list(_signs(entry, said[start:end], is_first=start == 0))
-        if found:
+        if found and said[end : end + 1] != "?":
             code, match = found[0]
-            left = start + match.start() + len(match[0]) - len(match[0].lstrip(" (_*"))
+            left = start + match.start() + len(re.split(r"[\w\[]", match[0])[0])
             fault = entry.fault(code, left, start + match.end(), _ADVICE[code])
             lines, passage = entry.lines_of(start, end), entry.text[start:end]
             yield fault._replace(lines=lines, passage=passage, signs=len(found))
@@ -154,7 +172,9 @@ def _signs(entry: Entry, sentence: str, *, is_first: bool) -> Iterator[tuple[str
     # A table's cell that says "in progress" or "today" is as often a value that the program uses.
     if entry.kind != "row" or len(sentence.split()) > 2:
         yield from (("task-state", match) for match in _reports(_TASK, sentence))
-        for match in _reports(_SHORT_LIVED, sentence):
+        days = list(_reports(_RELATIVE_DAY, sentence))
+        # Several in one sentence are a list of choices, or a rule that relates them.
+        for match in (*_reports(_SHORT_LIVED, sentence), *days * (len(days) == 1)):
             if not _DESCRIBES.search(_clause(match)):
                 yield "short-lived", match
 
@@ -177,5 +197,9 @@ def _clause(match: re.Match[str]) -> str:
 def _describes_behaviour(currently: re.Match[str]) -> bool:
     """As in "the currently selected tab", or "lists the jobs currently queued"."""
     clause = _clause(currently)
-    is_state = _RUNTIME_STATE.match(currently.string, currently.end())
-    return bool(is_state or _QUALIFIES.search(clause) or _DESCRIBES.search(clause))
+    following = currently.string[currently.end() : currently.end() + 40]
+    return bool(
+        _RUNTIME_STATE.match(following)
+        or (_ENDS_IN_NOUN.search(clause) and _MODIFIES.match(following))
+        or any(pattern.search(clause) for pattern in (_QUALIFIES, _DESCRIBES, _COUNTS))
+    )

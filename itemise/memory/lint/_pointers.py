@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from itemise.memory.lint._entries import Entry
 from itemise.memory.lint._fault import Fault
 from itemise.memory.lint._offers import file_in_project
-from itemise.memory.lint._sentences import before, is_example, without_urls
+from itemise.memory.lint._sentences import before, is_example, spoken, without_urls
 from itemise.parsers._registry import EXTENSIONS
 
 _ADVICE = "points at a line, which the next edit moves; name the function or section instead"
@@ -25,13 +26,18 @@ _PRODUCT = re.compile(r"(?i)(?:node|next|nuxt|vue|react|nest|express|three|chart
 _LETTER = r"[A-Za-z0-9_\u00c0-\u052f./\\~@+-]"
 _PATH = rf"(?<!{_LETTER})(?P<path>(?:[A-Z]:\\)?{_LETTER}{{1,300}}+)"
 _LINES = r"~?(?P<line>[1-9]\d{0,6})(?:[-\u2013]L?\d{1,7})?"
-_END = r"(?![A-Za-z0-9%]|\.\d)"
+_END = r"(?![A-Za-z0-9%]|\.\d| (?:or (?:fewer|less|more)|columns|characters)\b)"
 _FORMS = (
     re.compile(rf"{_PATH}(?P<colon>:){_LINES}(?::\d{{1,4}})?{_END}(?!/[a-z])"),
-    re.compile(rf"{_PATH}(?:[#:]|`? \(?)L{_LINES}{_END}"),
+    re.compile(rf"{_PATH}(?:[#:]|`? \(?(?!L\d\b))L{_LINES}{_END}"),
     re.compile(rf"{_PATH}\((?P<line>[1-9]\d{{0,6}}), ?\d{{1,4}}\)"),
     re.compile(rf"{_PATH}[`\"]?[,:]? \(?(?:(?:at|on|around|near) )?~?[Ll]ines? {_LINES}{_END}"),
     re.compile(rf"\b[Ll]ines? {_LINES} (?:of|in) (?:the )?(?:file )?`?{_PATH}"),
+)
+_LINE_ALONE = re.compile(r"(?i)\b(?:at|around|near|see) lines? ~?([1-9]\d{1,6})\b")
+# A link that names a commit always shows the same line.
+_LINK = re.compile(
+    r"/blob/(?:main|master|develop)/(?:[\w.-]{1,80}+/){0,20}+([\w.-]{1,80}+)#L(\d{1,7})"
 )
 # These take a line as an argument, so the text shows how to call them.
 _COMMAND = re.compile(r"`[^`]*\b(?:rspec|(?:mix|rails|playwright) test|vitest|cucumber) [^`]*$")
@@ -40,13 +46,16 @@ _COMMAND = re.compile(r"`[^`]*\b(?:rspec|(?:mix|rails|playwright) test|vitest|cu
 def pointer_faults(entry: Entry) -> Iterator[Fault]:
     text = without_urls(entry.text)
     found: dict[str, Fault] = {}
+    exists = cache(file_in_project)
     for match in (match for form in _FORMS for match in form.finditer(text)):
         path, line = match["path"].rstrip(".").replace("\\_", "_"), int(match["line"])
         path = path.replace("\\", "/").removeprefix("@")
         name = path.rpartition("/")[2]
-        if not _is_file_name(name) or _is_illustration(text, match.start(), path):
+        if not _is_file_name(name):
             continue
-        if "colon" in match.re.groupindex and _could_be_host(path, line):
+        could_be_host = "colon" in match.re.groupindex and _could_be_host(path, line)
+        # In doubt, it is a pointer only if there is such a file.
+        if (could_be_host or _could_be_example(text, match.start(), path)) and not exists(path):
             continue
         end = match.end() - match[0].endswith(".")
         fault = entry.fault("line-pointer", match.start(), end, _ADVICE, f"{name}:{line}")
@@ -54,7 +63,14 @@ def pointer_faults(entry: Entry) -> Iterator[Fault]:
         earlier = found.get(fault.name)
         if not (earlier and earlier.pointer and len(earlier.pointer[0]) >= len(path)):
             found[fault.name] = fault._replace(pointer=(path, line))
-    return iter(found.values())
+    for link in _LINK.finditer(entry.text):
+        name = f"{link[1]}:{link[2]}"
+        fault = entry.fault("line-pointer", link.start(1), link.end(), _ADVICE, name)
+        found.setdefault(name, fault)
+    alone = None if found else _LINE_ALONE.search(spoken(entry.text))
+    if alone and not is_example(text, alone.start()):
+        yield entry.fault("line-pointer", *alone.span(), _ADVICE, f":{alone[1]}")
+    yield from found.values()
 
 
 def _is_file_name(name: str) -> bool:
@@ -62,13 +78,12 @@ def _is_file_name(name: str) -> bool:
     return name in _BARE_NAMES or (bool(stem) and extension.lower() in _EXTENSIONS)
 
 
-def _is_illustration(text: str, at: int, path: str) -> bool:
-    is_shown = is_example(text, at) or _COMMAND.search(before(text, at)) or "path/to/" in path
-    return bool(is_shown) and not file_in_project(path)
+def _could_be_example(text: str, at: int, path: str) -> bool:
+    return bool(is_example(text, at) or _COMMAND.search(before(text, at)) or "path/to/" in path)
 
 
 def _could_be_host(path: str, number: int) -> bool:
-    """Or a product and its version. `deploy.sh:443` is a pointer only if there is such a file."""
+    """Or a product and its version."""
     if "/" in path or "_" in path:
         return False
     is_port = number in _LOW_PORTS or number >= 1024
@@ -76,4 +91,4 @@ def _could_be_host(path: str, number: int) -> bool:
     if path.count(".") == 1 and extension in ("py", "java", "md"):
         is_port = number >= 5000  # hardly a host has such a name, but `app.py:8000` may serve one
     is_host = "@" in path or (extension in _ALSO_DOMAINS and is_port)
-    return bool(is_host or _PRODUCT.fullmatch(path)) and not file_in_project(path)
+    return bool(is_host or _PRODUCT.fullmatch(path))

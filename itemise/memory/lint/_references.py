@@ -15,14 +15,18 @@ _LINK = re.compile(
     r"|commit/([0-9a-f]{7,40}))\b"
 )
 _REQUEST = re.compile(
-    r"(?<![\w/-])(?:(?:PR|MR|(?i:pull request|merge request))s?:? ?(?:[#!]|-(?=\d\d)|(?=\d\d))"
-    r"|(?i:pr|issues?|ticket) ?#)(\d{1,7})(?![\w%]|[.,]\d|\+| (?:lines|files|days|hours|min))"
+    r"(?<![\w/-])(?:(?:PR|MR|(?i:pull request|merge request))s?:? ?(?:[#!]|-(?=\d\d))?"
+    r"|(?i:pr|issues?|ticket) ?#)(\d{1,7})"
+    r"(?![\w%]|[.,]\d|\+| (?:lines|files|days|hours|min|approvals?|reviewers?|times))"
 )
 _BARE_NUMBER = re.compile(
-    r"(?i)(?:\b(?:in|see|by|on|fix(?:es|ed)?|close[sd]|resolve[sd]|merged|reverted|after) |\()"
+    r"(?i)(?:\b(?:in|see|by|on|fix(?:es|ed)?|close[sd]|resolve[sd]|merged|reverted|after) |\("
+    r"|^(?=#\d+ (?:fix|add|broke|close|revert)))"
     r"(?P<shown>#(?!0|(\d)\2\2\b)(?P<number>\d{2,5}))(?!\w|[.-]\w)"
 )
-_COLOUR = re.compile(r"(?i)colou?r|background|border|palette|theme|\b(?:gr[ae]y|hex|text|fill)\b")
+_COLOUR = re.compile(
+    r"(?i)colou?r|background|border|palette|theme|accent|\b(?:gr[ae]y|hex|text|fill|step|rule)\b"
+)
 
 _HASH = re.compile(
     r"(?<![\w#/.@=$%+\\-])(?<!\w:)(?!ed25519|\d+e\d+\b)(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])"
@@ -47,15 +51,16 @@ _BRANCHES = (
 )
 _LASTING = re.compile(
     r"(?i)(?:origin/|upstream/)?(?:main|master|dev|develop\w*|trunk|stag\w+|prod\w*|pre-?prod\w*"
-    r"|gh-pages|releases?|stable|next|canary|lts|v?\d[\d.x]*)(?:[/-].*)?"
+    r"|gh-pages|docs|releases?|stable|next|canary|lts|v?\d[\d.x]*)(?:[/-].*)?"
 )
 _STAND_IN = re.compile(
     rf"(?i)[/_-](?:your|my|some|foo|xxx+|xyz|abc|name|slug|desc|description|topic|branch\w*|amazing"
-    rf"|ticket|new-feature)\b|/(?:{_KINDS}|bug|docs|test)(?:/|$)|/$|\.[a-z]{{1,5}}$|^(?:my|your)-"
+    rf"|ticket|new-feature)\b|/(?:{_KINDS}|bug|docs|test)(?:/|$)|/$|\.[a-z]{{1,5}}$|^your-|^my-(?:feature|branch)"
 )
 _CONVENTION = re.compile(
     r"(?i)\b(?:nam(?:e[sd]?|ing)|conventions?|prefix\w*|patterns?|format|examples?|branches"
-    r"|branching|default|protected|long-lived|always|never|checkout -b|switch -c)\b"
+    r"|branching|default|protected|long-lived|always|never|checkout -b|switch -c"
+    r"|deploys|publishes)\b"
 )
 _NAMING = re.compile(r"(?i)\b(?:naming|names|branching|examples?|good|bad|git ?flow|strategy)\b")
 _OF_A_BRANCH = re.compile(
@@ -99,6 +104,10 @@ def _commits(text: str) -> _Found:
             yield match, "commit", match[0][:7]
 
 
+def _is_labelled(words: str) -> bool:
+    return words.lower().rstrip("` ").endswith(("on branch", "branch:"))
+
+
 def _branches(entry: Entry, text: str) -> _Found:
     if _NAMING.search(f"{entry.heading} {entry.lead}"):
         return
@@ -106,7 +115,11 @@ def _branches(entry: Entry, text: str) -> _Found:
         for match in pattern.finditer(text):
             name, words = match["name"].rstrip("."), before(text, match.start("name"))
             # One plain word is as likely to be the branch of an `if`.
-            if not re.search("[/-]", name) or _LASTING.fullmatch(name) or _STAND_IN.search(name):
+            if (
+                not re.search("[/-]|_" if _is_labelled(words) else "[/-]", name)
+                or _LASTING.fullmatch(name)
+                or _STAND_IN.search(name)
+            ):
                 continue
             # `feature/login` is also a folder.
             is_branch = (

@@ -12,8 +12,9 @@ _MENTION = re.compile(
 _EMPHASIS = re.compile(r"(?<!\w)[_*]{1,2}(?=\w)|(?<=[^\W_])[_*]{1,2}(?!\w)")
 _BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?;] |\||。")
 _EXAMPLE = re.compile(
-    r"(?i)\b(?:e\.?g\b|for (?:example|instance)|examples?\b|such as|like\b|the form(?:at)?\b"
-    r"|format:|template:|instead of|rather than|(?:never|don't|do not) (?:write|cite|say|record))"
+    r"(?i)\b(?:e\.?g\b|for (?:example|instance)|examples?\b|such as|the form(?:at)?\b"
+    r"|(?<!looks )(?<!seems )like\b(?=:? ?[`\"]?$)|format:|template:|instead of|rather than"
+    r"|(?:never|don't|do not) (?:write|cite|say|record))"
 )
 _REACH = 120  # looking no further back keeps every rule linear
 
