@@ -78,13 +78,13 @@ def test_a_daemon_that_cannot_start_says_why(project, daemon):
     assert "did you mean 'min-lines'" in project.run("watch", "--daemon", status=2).stderr
 
 
-def test_it_ends_when_its_folder_is_gone_but_not_when_its_starting_place_is(project, watch):
+def test_it_ends_when_its_project_is_gone_but_not_when_its_starting_place_is(project, watch):
     project.write("src/a.py", "")
     project.write("start/a.py", "")
     watcher = watch("../src", cwd=project.folder / "start")
     shutil.rmtree("start")
     watcher.drain("src")
-    shutil.rmtree("src")
+    shutil.rmtree(project.folder)
     assert watcher.process.wait(60) == 2
     assert "is gone" in watcher.said()
 

@@ -52,7 +52,8 @@ class Area:
 
     def missing(self) -> list[str]:
         gone = (path for path in (*self._folders, *self._files) if not path.exists())
-        return [f"{display(path)}: is gone, and is watched for its return" for path in gone]
+        names = (path.relative_to(self.project).as_posix() for path in gone)
+        return [f"{name}: is gone, and is watched for its return" for name in names]
 
     def _tops(self) -> list[Path]:
         return [*self._folders, *(file.parent for file in self._files)]

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from itemise._errors import ItemiseError
+from itemise._project import is_inside, project_top
 from itemise._walk import display, walk
-from itemise.agents._project import is_inside, project_top
 from itemise.memory.lint._fault import Fault
 from itemise.operations._addresses import is_file
 from itemise.operations._show import Reader
