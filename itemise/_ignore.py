@@ -61,7 +61,15 @@ def folder_reason(folder: Path) -> str | None:
         return "belongs to a tool"
     if name in _OUTPUT and not _has(folder, "__init__.py"):
         return OUTPUT
-    return None
+    return "is another worktree" if is_linked_worktree(folder) else None
+
+
+def is_linked_worktree(folder: Path) -> bool:
+    """A second copy of the project, such as coding agents keep inside the first."""
+    try:
+        return b"/worktrees/" in (folder / ".git").read_bytes().rpartition(b"/modules/")[2]
+    except OSError:
+        return False
 
 
 def name_reason(path: Path, settings: Settings) -> str | None:

@@ -56,7 +56,8 @@ def test_other_forms_of_edit(bank):
 
 
 def test_it_holds_while_the_file_does_not_parse(bank):
-    bank.edit(SOURCE, "LIMIT = 100", "LIMIT = (")
+    bank.edit(SOURCE, "LIMIT = 100", "\r\n" * 6 + "LIMIT = (")
+    assert edit(bank, "target.deposit(amount)", "pass") is None
     assert edit(bank, "<= LIMIT", "< LIMIT")
     assert edit(bank, "LIMIT = (", "LIMIT = 1") is None
 
@@ -72,6 +73,7 @@ def test_an_edit_of_the_decision_itself(bank):
     sidecar = next(name for name in bank.files() if name.endswith(".index.md"))
     assert edit(bank, "Sum exactly", "Sum roughly", sidecar)["permissionDecision"] == "ask"
     assert write(bank, "Gone", sidecar)
+    assert edit(bank, "- Proposal", "- Decision on 2: Mine\n- Proposal", sidecar)
     assert edit(bank, "Only a wish", "A wish", sidecar) is None
 
 

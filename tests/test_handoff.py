@@ -135,3 +135,31 @@ def test_its_pages_are_no_business_of_the_audit_and_follow_no_link(bank, tmp_pat
     (bank.folder / ".itemise").rename(tmp_path / "outside")
     (bank.folder / ".itemise").symlink_to(tmp_path / "outside")
     assert "symlink" in bank.run("handoff", "--goal", "Other", status=2).stderr
+
+
+def test_a_first_session_that_commits_all_its_work_is_recorded(bank):
+    send(bank, claude(bank, "SessionStart"), "--memory")
+    send(bank, claude(bank, "PreCompact"), "--memory")
+    assert not bank.exists(".itemise")
+    bank.edit(SOURCE, "ValueError", "KeyError")
+    bank.commit()
+    send(bank, claude(bank, "SessionStart"), "--memory")
+    send(bank, claude(bank, "SessionEnd"), "--memory")
+    assert observed(bank) == ["commit Work", "changed bank.py#2.2 Account.require"]
+
+
+def test_a_page_in_conflict_is_read_by_one_side_and_archived_whole(bank):
+    for side in ("left", "right"):
+        bank.git("checkout", "-b", side, "main")
+        bank.run("handoff", "--goal", f"Go {side}")
+        bank.commit()
+    bank.git("merge", "left", check=False)
+    brief = bank.run("brief").stdout
+    assert "Goal: Go right\n" in brief and "merge conflict" in brief and "<<<" not in brief
+    bank.run("handoff")
+    assert "<<<" not in bank.read(PAGE) and "Go left" in bank.read(".itemise/handoffs/0001.md")
+
+
+def test_long_words_get_the_room_that_is_left(bank):
+    bank.run("handoff", "--goal", "Short", "--next", "word " * 795)
+    assert 3400 < len(bank.run("brief").stdout) <= 4000

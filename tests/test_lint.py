@@ -18,6 +18,7 @@ FAULTY = {
         "The list is _currently_ unsorted.": "currently",
         "**Next step:** wire up the webhook.": "Next step",
         "The next step is to delete the shim.": "next step is",
+        "TODO fix the flaky test": "TODO",
         "TODO: drop the old table": "TODO",
         "Status: in progress": "Status: in progress",
         "We\u2019re in the middle of the rewrite.": "We\u2019re in the middle of",
@@ -34,6 +35,8 @@ FAULTY = {
     },
     "short-lived": {
         "Skip the upload test for now.": "for now",
+        "At the moment the tests fail.": "At the moment",
+        "The staging server is down.": "server is down",
         "Staging is down.": "Staging is down",
         "All 212 tests pass.": "212 tests pass",
         "The cache is temporarily disabled.": "is temporarily disabled",
@@ -44,6 +47,8 @@ FAULTY = {
     },
     "dated-status": {
         "As of 2026-01-05, 3 tests fail.": "As of 2026-01-05",
+        "Updated 2025-03-01: tests passing.": "Updated 2025-03-01",
+        "On 12 March 2025 the deploy failed.": "On 12 March 2025 the deploy failed",
         "As of March 2026 the importer is off.": "As of March 2026",
         "Status (5 Jan 2026): half way.": "Status (5 Jan 2026",
         "2026-01-05: importer deployed": "2026-01-05: importer deployed",
@@ -56,6 +61,8 @@ FAULTY = {
         "See https://example.com/a/b/pull/77/files.": "https://example.com/a/b/pull/77",
         "It looks like PR 7 broke it.": "PR 7",
         "Broken by commit 9fceb02d.": "9fceb02d",
+        "The work is on the auth-rewrite branch.": "auth-rewrite",
+        "The changes are in branch auth-rewrite.": "auth-rewrite",
         "The fix is `4e1c9ab`.": "4e1c9ab",
         "The work is on feature/login.": "feature/login",
         "Use branch `sam/new-parser` for it.": "sam/new-parser",
@@ -72,6 +79,7 @@ FAULTY = {
         "See src\\win\\a.cs:7:2.": "src\\win\\a.cs:7:2",
         "The loop is at line 120.": "at line 120",
         "See https://example.com/a/b/blob/main/src/a.py#L9.": "a.py#L9",
+        "See lib.rs:1200.": "lib.rs:1200",
         "See Makefile:30.": "Makefile:30",
         "见src/a.py:12的说明": "src/a.py:12",
     },
@@ -246,9 +254,9 @@ def test_no_address_is_offered_on_a_guess_or_outside_the_project(project):
 
 
 def test_a_name_that_could_be_a_host_is_a_pointer_if_the_file_exists(project):
-    assert lint(project, "See deploy.sh:22.", status=0) == []
-    project.write("deploy.sh", "true\n")
-    assert lint(project, "See deploy.sh:22.") == [(1, "line-pointer")]
+    assert lint(project, "See publish.sh:22.", status=0) == []
+    project.write("publish.sh", "true\n")
+    assert lint(project, "See publish.sh:22.") == [(1, "line-pointer")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

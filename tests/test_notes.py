@@ -143,6 +143,7 @@ def test_a_note_outlives_its_section_and_comes_back_with_it(bank):
     bank.run("describe", "bank.py#require", "Described")
     cut(bank, "Account.require", "    def deposit")
     assert ("orphan-note", "2.2") in bank.findings(status=1)
+    assert notes(bank) == {"Stays": None}
     bank.run(SOURCE)
     bank.commit()
     bank.run("--renumber", "--prune", SOURCE)
@@ -258,7 +259,9 @@ def test_lines_as_people_type_and_formatters_leave_them(project):
     project.itemise(SOURCE)
     name = add(project, "2.1", "Check the balance first", "decision", "--why", "overdrafts")
     project.edit(SIDECAR, " balance first | Why", "\n  balance first\n  | Why")
-    project.append(SIDECAR, "* decision on 3.1: Typed | by hand\n\n- Decision 3: not a note\n")
+    project.append(
+        SIDECAR, "* decision on 3.1 transfer(): Typed | by hand\n\n- Decision 3: not a note\n"
+    )
     project.write(SIDECAR, b"\xef\xbb\xbf" + project.bytes(SIDECAR).replace(b"\n", b"\r\n"))
     expected = {"Check the balance first": "withdraw()", "Typed | by hand": "transfer()"}
     project.run(SOURCE)
@@ -293,3 +296,45 @@ def test_writers_at_once_lose_nothing(project):
     with ThreadPoolExecutor(6) as pool:
         assert {done.returncode for done in pool.map(subprocess.run, commands)} == {0}
     assert len(notes(project)) == 6
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3", "union"])
+@pytest.mark.parametrize("change", [("def audit", "def review"), ("<= LIMIT", "< LIMIT")])
+def test_one_side_renumbered_while_the_other_changed_the_code(project, style, change):
+    project.git("init")
+    project.write("itemise.toml", "markers = false")
+    project.itemise(SOURCE, BANK + "\n\ndef tax(amount):\n    return amount // 5\n")
+    add(project, "audit", "Old")
+
+    def left():
+        project.edit(SOURCE, "def transfer", "def zero():\n    return 0\n\n\ndef transfer")
+        project.run("--renumber", SOURCE)
+        if change[0] == "<= LIMIT":
+            add(project, "audit", "New")
+
+    merge(project, style, left, lambda: project.edit(SOURCE, *change))
+    assert set(notes(project).values()) == {"review()" if "def" in change[0] else "audit()"}
+
+
+def test_the_notes_of_a_deleted_file(project):
+    project.itemise(SOURCE)
+    project.itemise("books.py", "def total(books):\n    return sum(books)\n")
+    add(project, "audit", "Moved")
+    add(project, "transfer", "Left")
+    project.append("books.py", "\n\n" + BANK[BANK.index("def audit") :])
+    (project.folder / SOURCE).unlink()
+    project.run(".")
+    assert notes(project) == {"Moved": "audit()", "Left": None}
+    assert project.findings(status=1) == [("orphan-sidecar", None), ("orphan-note", "3.1")]
+
+
+def test_a_worktree_inside_the_project_is_no_part_of_it(bank):
+    name = add(bank, "audit", "Once")
+    bank.commit()
+    bank.git("worktree", "add", ".claude/worktrees/other")
+    bank.run("scope", "set", SOURCE)
+    bank.run("diff", "--scope")
+    bank.run("note", "supersede", name, "--yes")
+    assert notes(bank) == {"Once": "audit()"}
+    inside = bank.json("note", "list", cwd=bank.folder / ".claude/worktrees/other")
+    assert [note["kind"] for note in inside["notes"]] == ["decision"]

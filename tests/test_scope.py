@@ -116,3 +116,41 @@ def test_what_cannot_be_recorded_or_read(project):
     assert strays(project) == []
     project.write(".itemise/scope.toml", f'[[allowed]]\npath = "{SOURCE}"\nnumber = 2.1\n')
     assert "number must be in quotes" in project.run("diff", "--scope", status=2).stderr
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_number_that_is_given_out_again_brings_no_other_code_into_scope(bank, committed):
+    bank.run(SOURCE, "src/other.py")
+    bank.commit()
+    bank.run("scope", "set", f"{SOURCE}#withdraw", f"{SOURCE}#require")
+    bank.cut(SOURCE, "2.1")
+    bank.edit(SOURCE, "def require", "def insist")
+    bank.edit(SOURCE, "ValueError", "KeyError")
+    bank.run(SOURCE)
+    bank.run("--renumber", SOURCE)
+    assert f"{SOURCE}#2.1 Account.insist" in bank.run("scope").stdout
+    if committed:
+        bank.commit()
+    bank.edit(SOURCE, "KeyError", "OSError")
+    bank.edit(SOURCE, "return self.balance", "return 0")
+    assert strays(bank) == ["changed Account.deposit"]
+
+
+def test_it_follows_a_renamed_file(bank):
+    bank.run("scope", "set", f"{SOURCE}#audit")
+    bank.git("mv", SOURCE, "src/money.py")
+    assert strays(bank) == ["changed src/money.py"]
+    bank.commit()
+    bank.edit("src/money.py", "<= LIMIT", "< LIMIT")
+    assert strays(bank) == []
+
+
+def test_names_with_brackets_and_files_yet_to_come(project):
+    project.git("init")
+    names = ["app/[id]/page.tsx", "Makefile", ".env.example"]
+    project.run("scope", "set", *names, "routes/[slug]/**")
+    for name in (*names, "routes/[slug]/a.txt", "app/i/page.tsx"):
+        project.write(name, "")
+    assert strays(project) == ["added app/i/page.tsx"]
+    for glob in ("src/*.{ts,tsx}", "!src/gen/**"):
+        assert "list what is in it" in project.run("scope", "set", glob, status=2).stderr

@@ -84,6 +84,7 @@ def test_it_ends_when_its_project_is_gone_but_not_when_its_starting_place_is(pro
     watcher = watch("../src", cwd=project.folder / "start")
     shutil.rmtree("start")
     watcher.drain("src")
+    watcher.until_said("updated", "src/probe_0.py")
     shutil.rmtree(project.folder)
     assert watcher.process.wait(60) == 2
     assert "is gone" in watcher.said()

@@ -16,14 +16,16 @@ def guard_decisions(event: Event) -> str | None:
     from itemise.operations._source import read_sidecar_bytes, read_source
 
     for target in targets_inside(event.paths[:1]):
-        if b"decision on " not in (read_sidecar_bytes(target) or b"").replace(b"\0", b"").lower():
+        is_sidecar = Path(event.paths[0]).resolve() == target.sidecar
+        stored = (read_sidecar_bytes(target) or b"").replace(b"\0", b"").lower()
+        if not (is_sidecar or b"decision on " in stored):
             continue
         from itemise.memory._guard import decisions_altered, decisions_touched
 
-        if Path(event.paths[0]).resolve() == target.sidecar:
+        if is_sidecar:
             proposed = event.proposed(_content(target.sidecar))
             touched = [] if proposed is None else decisions_altered(target, proposed)
-            heading = "This edit removes or rewords an accepted decision."
+            heading = "This edit adds, removes or rewords a decision."
         else:
             source = read_source(target)
             proposed = event.proposed("".join(f"{line}\n" for line in source.text.lines))
@@ -60,7 +62,9 @@ def _listed(heading: str, lines: list[str]) -> str:
 
 def at_start(event: Event) -> str | None:
     from itemise.memory._brief import brief
+    from itemise.memory._handoff import note_start_of_work
 
+    note_start_of_work(project_top())
     text = brief(project_top())
     return event.context(harmless(text)) if text else None
 

@@ -98,7 +98,9 @@ def _may_be_itemised(path: str) -> bool:
 
 def _may_have_decision(path: str) -> bool:
     path = os.path.realpath(path)
-    if sidecar := _head(path.removesuffix(".index.md") + ".index.md"):
+    if path.endswith(".index.md"):
+        return True
+    if sidecar := _head(f"{path}.index.md"):
         return b"decision on " in sidecar.replace(b"\0", b"").lower()
     return _may_be_mirrored(path)
 

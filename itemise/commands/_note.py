@@ -132,8 +132,8 @@ def remove(reference: str, yes: bool, as_json: bool) -> None:
     from itemise.memory._notebook import find_note
 
     pinned = find_note(reference)
-    if pinned.note.kind == "decision" and not yes:
-        _confirm("Delete this decision? `itemise note supersede` would keep it on record.", pinned)
+    if pinned.note.kind in ("decision", "superseded") and not yes:
+        _confirm("Delete this decision from the record?", pinned)
     _notes.remove(pinned)
     _print([pinned], as_json)
     terminal.say("removed")

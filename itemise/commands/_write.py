@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -47,7 +48,7 @@ def update(
     """
     from itemise.operations._update import update
 
-    with terminal.progress_bar("Itemising") as progress:
+    with _scope_kept(renumber and not dry_run), terminal.progress_bar("Itemising") as progress:
         report = update(
             paths,
             dry_run=dry_run,
@@ -62,6 +63,15 @@ def update(
             progress=progress,
         )
     _finish(report, "would be updated" if dry_run else "updated", as_json, verbose)
+
+
+def _scope_kept(renumbers: bool) -> AbstractContextManager[None]:
+    if not renumbers:
+        return nullcontext()
+    from itemise._project import project_top
+    from itemise.memory._scope_upkeep import scope_kept
+
+    return scope_kept(project_top())
 
 
 @click.command()

@@ -8,24 +8,21 @@ from pathlib import Path
 from itemise import _files
 from itemise._errors import ItemiseError
 from itemise._git import commit_of, repository_of
-from itemise._model import Row, format_number
+from itemise._model import format_number
 from itemise._results import Message
 from itemise._walk import Target
-from itemise._workers import attempt
 from itemise.memory._handoff import LATEST, OBSERVED, read_page
-from itemise.memory._notebook import notes_in, sidecars_under, without_copies
+from itemise.memory._notebook import notes_in, sidecars_under
 from itemise.memory._observed import work_since
 from itemise.memory._scope_file import read_scope
-from itemise.operations._source import read_source
-from itemise.operations.audit._sums_alone import verify
 from itemise.parsers._prose import one_line, shorten
 from itemise.reports._text import count
-from itemise.sidecars._cells import is_written, needs_review, unescape
-from itemise.sidecars._dates import today
+from itemise.sidecars._cells import needs_review, unescape
 from itemise.sidecars._table import Sidecar
 
 ROOM = 4000
 _KEPT_FOR_OMISSIONS = 520
+_HANDOFF_ROOM = 1800  # for its words, before the lists have had theirs
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +65,10 @@ def _share_out(parts: list[_Part], room: int) -> None:
             room -= len(line) + 1
         if not fits or len(part.shown) == len(part.lines):
             waiting.remove(part)
+    for part in parts:
+        for index, line in enumerate(part.shown):
+            part.shown[index] = shorten(part.lines[index], len(line) + room)
+            room -= len(part.shown[index]) - len(line)
 
 
 def _omissions(parts: list[_Part]) -> Iterator[str]:
@@ -85,7 +86,6 @@ def _parts(top: Path) -> Iterator[_Part]:
     sidecars = [
         (replace(target, shown=target.path.relative_to(top).as_posix()), sidecar)
         for target, sidecar in sidecars_under(top, refused)
-        if sidecar.holds_written_text
     ]
     problems = [f"- {message}" for message in refused]
 
@@ -96,7 +96,7 @@ def _parts(top: Path) -> Iterator[_Part]:
             problems.append(f"- {name}: {error}")
 
     yield from readable(_handoff(top), "the handoff")
-    notes = without_copies([pinned for pair in sidecars for pinned in notes_in(*pair)])
+    notes = [pinned for pair in sidecars for pinned in notes_in(*pair)]
     notes.sort(key=lambda pinned: pinned.note.added or date.min, reverse=True)
     decisions = [
         f"- {p.line.removeprefix('decision ')}" for p in notes if p.note.kind == "decision"
@@ -117,7 +117,15 @@ def _handoff(top: Path) -> Iterator[_Part]:
         for heading, lines in page.parts.items()
     ]
     lines = [unescape(page.saved)] * bool(page.saved) + words
-    yield _Part("Latest handoff", "line", LATEST, lines, 8, 600)
+    lines += [f"{LATEST} has a merge conflict; this is its first side."] * page.in_conflict
+    yield _Part(
+        "Latest handoff",
+        "line",
+        LATEST,
+        lines,
+        20,
+        max(300, _HANDOFF_ROOM // max(1, sum(len(line) > 300 for line in words))),
+    )
     items = [line for line in observed if line.startswith("- ")]
     yield _Part("Observed in git at that handoff", "observed line", LATEST, items)
 
@@ -134,14 +142,5 @@ def _uncommitted(top: Path) -> Iterator[_Part]:
 
 
 def _to_review(target: Target, sidecar: Sidecar) -> Iterator[str]:
-    if any(map(is_written, sidecar.rows)):
-        rows = attempt(_current_rows, target)
-        for row in filter(needs_review, rows if isinstance(rows, list) else sidecar.rows):
-            yield f"- {target.shown}#{format_number(row.number)} {unescape(row.cell)}"
-
-
-def _current_rows(target: Target) -> list[Row]:
-    source = read_source(target)
-    if source.sidecar and verify(source.text.lines, source.language, source.sidecar):
-        return source.sidecar.rows
-    return [entry.row for entry in source.plan_as_it_stands(today()).entries]
+    for row in filter(needs_review, sidecar.rows):
+        yield f"- {target.shown}#{format_number(row.number)} {unescape(row.cell)}"

@@ -1,17 +1,21 @@
 """The decision guard: which decisions a proposed edit would touch."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from itemise._errors import RefusedError
 from itemise._markers import marker_like
-from itemise._model import Row, format_number
+from itemise._model import Placed, Row, format_number
 from itemise._text import Text
 from itemise._walk import Target
 from itemise.memory._notebook import Pinned, notes_in
 from itemise.operations._source import Source, read_sidecar_bytes
+from itemise.planning._plan import disk_range
 from itemise.sidecars._dates import today
 from itemise.sidecars._read import read_sidecar
+from itemise.sidecars._sums import code_digest, own_lines
+
+_MOST_SHIFTS = 1000
 
 
 def decisions_touched(source: Source, proposed: str) -> list[Pinned]:
@@ -23,22 +27,28 @@ def decisions_touched(source: Source, proposed: str) -> list[Pinned]:
     lines = proposed.split("\n")
     edited.text = Text(lines, ["\n"] * (len(lines) - 1) + [""])
     try:
-        (before, now), (after, _) = _guarded(source), _guarded(edited)
-    except RefusedError:
-        # Half-way through a change, a file need not parse.
-        touched = set(_no_longer_found(source, lines))
-        return [p for p in decisions if not p.orphan and p.note.number in touched]
-    return [pinned for pinned in now if before[pinned.note.id] != after.get(pinned.note.id)]
+        before, now = _guarded(source)
+    except RefusedError:  # half-way through a change, a file need not parse
+        stretches = _stretches(source)
+        stored = (pinned for pinned in decisions if not pinned.orphan)
+        return [p for p in stored if _is_lost(stretches[p.note.number], source, lines)]
+    with suppress(RefusedError):
+        if source.document.tree.is_suspect or not edited.document.tree.is_suspect:
+            after = _guarded(edited)[0]
+            plain = {name: _plain(section, edited) for name, section in after.items()}
+            return [p for p in now if _plain(before[p.note.id], source) != plain.get(p.note.id)]
+    return [p for p in now if _is_lost(_on_disk(before[p.note.id], source), source, lines)]
 
 
 def decisions_altered(target: Target, proposed: str) -> list[Pinned]:
     """For an edit of the sidecar itself."""
+    before = _decisions(target, read_sidecar_bytes(target))
     try:
-        after = [(p.note, p.orphan) for p in _decisions(target, proposed.encode(errors="replace"))]
+        after = _decisions(target, proposed.encode(errors="replace"))
     except RefusedError:
         after = []
-    before = _decisions(target, read_sidecar_bytes(target))
-    return [pinned for pinned in before if (pinned.note, pinned.orphan) not in after]
+    kept = {(p.note, p.orphan) for p in before} & {(p.note, p.orphan) for p in after}
+    return [pinned for pinned in (*before, *after) if (pinned.note, pinned.orphan) not in kept]
 
 
 def _decisions(target: Target, data: bytes | None) -> list[Pinned]:
@@ -46,38 +56,54 @@ def _decisions(target: Target, data: bytes | None) -> list[Pinned]:
     return [pinned for pinned in notes if pinned.note.kind == "decision"]
 
 
-def _guarded(source: Source) -> tuple[dict[str, list[str]], list[Pinned]]:
-    """The lines under each decision, by its id, and the decisions under today's numbers."""
-    plan, lines = source.plan_as_it_stands(today()), source.document.plain.lines
-    bodies = {
-        note.id: "\n".join(lines[entry.section.start : entry.section.end + 1])
-        .strip("\n")
-        .split("\n")
-        for entry in plan.entries
-        for note in entry.row.notes
-    }
+def _guarded(source: Source) -> tuple[dict[str, Placed], list[Pinned]]:
+    """The section of each note, by its id, and the decisions under today's numbers."""
+    plan = source.plan_as_it_stands(today())
+    sections = {note.id: entry.section for entry in plan.entries for note in entry.row.notes}
     notes = notes_in(source.target, plan.sidecar)
-    return bodies, [p for p in notes if p.note.kind == "decision" and not p.orphan]
+    return sections, [p for p in notes if p.note.kind == "decision" and not p.orphan]
 
 
-def _no_longer_found(source: Source, proposed: list[str]) -> Iterator[str]:
-    """By markers or the Lines column alone. A section that neither can place counts as touched."""
+def _plain(section: Placed, source: Source) -> str:
+    return "\n".join(source.document.plain.lines[section.start : section.end + 1]).strip("\n")
+
+
+def _on_disk(section: Placed, source: Source) -> list[str]:
+    first, last = disk_range(section, source.document.plain.lines, source.document.disk_rows)
+    return source.text.lines[first - 1 : last]
+
+
+def _stretches(source: Source) -> dict[str, list[str]]:
+    """The lines of each row that has notes, with no parser. Empty where they cannot be found."""
     assert source.sidecar is not None
-    lines = source.text.lines
-    for row in (row for row in source.sidecar.rows if row.notes):
-        body = _stretch(row, source)
-        if not body or _occurrences(body, proposed) < _occurrences(body, lines):
-            yield format_number(row.number)
+    lines, rows = source.text.lines, source.sidecar.rows
+    hits = list(marker_like(lines, source.language.comments))
+    found = {}
+    for row in (row for row in rows if row.notes):
+        own = [hit for hit in hits if hit.number == row.number]
+        is_marked = len(own) > 1 and own[-1].is_end
+        stretch = lines[own[0].row : own[-1].row + 1] if is_marked else _by_sum(row, rows, lines)
+        found[format_number(row.number)] = stretch
+    return found
 
 
-def _stretch(row: Row, source: Source) -> list[str]:
-    lines = source.text.lines
-    hits = [hit for hit in marker_like(lines, source.language.comments) if hit.number == row.number]
-    if len(hits) > 1 and hits[-1].is_end:
-        return lines[hits[0].row : hits[-1].row + 1]
-    first, _, last = row.lines.partition("-")
-    return lines[int(first) - 1 : int(last)] if row.lines else []
+def _by_sum(row: Row, rows: list[Row], lines: list[str]) -> list[str]:
+    """The Lines column gives its length and its children, and may be out by any shift."""
+    family = [row, *(other for other in rows if other.number[:-1] == row.number)]
+    if not (row.sum and all(member.lines for member in family)):
+        return []
+    (first, last), *inner = ([int(line) - 1 for line in each.lines.split("-")] for each in family)
+    for shift in sorted(range(-first, len(lines) - last), key=abs)[:_MOST_SHIFTS]:
+        holes = [(start + shift, end + shift) for start, end in inner]
+        if code_digest(own_lines(lines, first + shift, last + shift, holes)) == row.sum.code:
+            return lines[first + shift : last + shift + 1]
+    return []
 
 
-def _occurrences(body: list[str], lines: list[str]) -> int:
-    return "\n".join(["", *lines, ""]).count("\n".join(["", *body, ""]))
+def _is_lost(stretch: list[str], source: Source, proposed: list[str]) -> bool:
+    """A section that cannot be found counts as touched."""
+
+    def times(lines: list[str]) -> int:
+        return "\n".join(["", *lines, ""]).count("\n".join(["", *stretch, ""]))
+
+    return not stretch or times(proposed) < times(source.text.lines)

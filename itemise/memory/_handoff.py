@@ -1,15 +1,18 @@
 """Handoffs: the page that says where the work stands, and the archive of those before it."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 
 from itemise import _files
+from itemise._cache import cache_folder
 from itemise._errors import ChangedMeanwhileError, RefusedError, UsageError
 from itemise._files import Change
-from itemise._git import repository_of
+from itemise._git import commit_of, repository_of
 from itemise._text import decode
 from itemise.memory._observed import Mark, Observed, observe
 from itemise.memory._work import FOLDER
@@ -24,6 +27,7 @@ _MAX_CHARACTERS = 4000
 _ATTEMPTS = 3
 _MARK = re.compile(r"<!-- itemise (\{.*\}) -->")
 _SAVED = re.compile(r"Saved (\d{4}-\d\d-\d\d)\b.*")
+_CONFLICT = re.compile(r"(?ms)^<{7}[^\n]*\n(.*?)^(?:\|{7}|={7}).*?^>{7}[^\n]*\n")
 _CARRIED = re.compile(r" \(from [^()]*\)$")
 
 
@@ -34,11 +38,13 @@ class Page:
     saved: str = ""  # the line that says when and where
     parts: dict[str, list[str]] = field(default_factory=dict)  # Markdown, by heading
     mark: Mark | None = None
+    in_conflict: bool = False
 
 
 def read_page(data: bytes) -> Page:
-    page, heading = Page(), ""
-    for line in map(str.rstrip, decode(data).lines):
+    text, conflicts = _CONFLICT.subn(r"\1", "\n".join([*decode(data).lines, ""]))
+    page, heading = Page(in_conflict=bool(conflicts)), ""
+    for line in map(str.rstrip, text.split("\n")):
         if found := _MARK.fullmatch(line.strip()):
             page.mark = _read_mark(found[1]) or page.mark
         elif line.startswith("## "):
@@ -78,15 +84,35 @@ def save(top: Path, words: dict[str, str]) -> list[Path]:
 def _save(top: Path, words: dict[str, str]) -> list[Path]:
     before = _files.read_to_edit(top / LATEST)
     last = read_page(before or b"")
+    if before is None:
+        last.mark = _start_of_work(top)
     observed = observe(top, last.mark) if repository_of(top) else None
     parts = _written_parts(words, last)
     has_news = observed and (observed.commits or observed.changes)
-    if not has_news and _bare(parts) == _bare(last.parts):
+    if not (has_news or last.in_conflict) and _bare(parts) == _bare(last.parts):
         return []
     after = "\n".join(_page_lines(parts, observed, last)).encode(errors="replace")
     changes = [*_archived(top, before), Change(top / LATEST, before, after)]
     _files.commit(changes)
     return [change.path for change in changes]
+
+
+def note_start_of_work(top: Path) -> None:
+    """Until there is a handoff, nothing else tells a session's commits from all before them."""
+    if repository_of(top) and not (top / LATEST).exists():
+        with suppress(OSError), _start_file(top).open("x", encoding="ascii") as file:
+            file.write(commit_of(top, "HEAD") or "")
+
+
+def _start_of_work(top: Path) -> Mark | None:
+    try:
+        return Mark(_start_file(top).read_text("ascii") or None, {})
+    except (OSError, ValueError):
+        return None
+
+
+def _start_file(top: Path) -> Path:
+    return cache_folder() / f"start-{sha256(os.fsencode(top)).hexdigest()[:16]}"
 
 
 def _written_parts(words: dict[str, str], last: Page) -> dict[str, list[str]]:
@@ -122,7 +148,8 @@ def _page_lines(parts: dict[str, list[str]], observed: Observed | None, last: Pa
     if observed is None:
         return lines
     if observed.since or (last.mark and not last.mark.commit):
-        source = "Taken from git: what has happened since the last handoff."
+        since = "the last handoff" if last.saved or last.parts else "the first session began"
+        source = f"Taken from git: what has happened since {since}."
     else:
         source = "Taken from git: what is uncommitted, as no earlier handoff's commit is known."
     items = [*(f"commit {commit}" for commit in observed.commits), *observed.changes]

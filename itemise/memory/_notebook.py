@@ -1,4 +1,4 @@
-"""Reading the notes of a project, from its sidecars alone."""
+"""Reading the notes of a project."""
 
 import re
 from collections.abc import Iterator
@@ -8,14 +8,17 @@ from itemise._errors import AddressError, RefusedError
 from itemise._project import project_top
 from itemise._results import Message, Note
 from itemise._walk import Paths, Target, display, target_for, walk
+from itemise._workers import attempt
 from itemise.operations._addresses import is_file
 from itemise.operations._places import unpack_note
 from itemise.operations._show import Reader
-from itemise.operations._source import read_sidecar_bytes
+from itemise.operations._source import read_sidecar_bytes, read_source
 from itemise.operations._survey import packed_notes
+from itemise.operations.audit._sums_alone import verify
 from itemise.reports._json import note_fields
 from itemise.reports._plain import note_line
 from itemise.sidecars._cells import unescape
+from itemise.sidecars._dates import today
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._table import Sidecar
 
@@ -46,13 +49,24 @@ class Pinned:
 
 
 def sidecars_under(paths: Paths, refused: list[Message]) -> Iterator[tuple[Target, Sidecar]]:
+    """Those that hold written text, each as `update` would leave it."""
     found = walk(paths)
     for target in (*found.targets, *found.orphans):
         try:
-            if data := read_sidecar_bytes(target):
-                yield target, read_sidecar(data)
+            sidecar = read_sidecar(read_sidecar_bytes(target) or b"")
         except RefusedError as error:
             refused.append(target.say(error.cause))
+            continue
+        if sidecar.holds_written_text:
+            current = attempt(_up_to_date, target)
+            yield target, current if isinstance(current, Sidecar) else sidecar
+
+
+def _up_to_date(target: Target) -> Sidecar:
+    source = read_source(target)
+    if source.sidecar and verify(source.text.lines, source.language, source.sidecar):
+        return source.sidecar
+    return source.plan_as_it_stands(today()).sidecar
 
 
 def notes_in(target: Target, sidecar: Sidecar) -> Iterator[Pinned]:
@@ -64,13 +78,7 @@ def notes_in(target: Target, sidecar: Sidecar) -> Iterator[Pinned]:
 
 
 def notes_under(paths: Paths, refused: list[Message]) -> list[Pinned]:
-    return without_copies([n for pair in sidecars_under(paths, refused) for n in notes_in(*pair)])
-
-
-def without_copies(notes: list[Pinned]) -> list[Pinned]:
-    """A deleted file's sidecar keeps the notes that went with its code to another file."""
-    live = {(pinned.note.id, pinned.note.text) for pinned in notes if not pinned.orphan}
-    return [p for p in notes if not p.orphan or (p.note.id, p.note.text) not in live]
+    return [pinned for pair in sidecars_under(paths, refused) for pinned in notes_in(*pair)]
 
 
 def notes_at(address: str) -> list[Pinned]:

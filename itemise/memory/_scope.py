@@ -17,7 +17,7 @@ from itemise.operations._places import Place
 from itemise.operations._show import Reader
 from itemise.parsers._registry import EXTENSIONS
 
-_IS_GLOB = re.compile(r"[*?\[]").search
+_IS_GLOB = re.compile(r"[*?]|^!|\{.*,.*\}").search
 _SECTION = re.compile(r"[0-9.]+|[Ll][0-9]+|#?[\w$]+(\.#?[\w$]+)*(\(\))?").fullmatch
 
 
@@ -96,7 +96,8 @@ def _is_path(word: str) -> bool:
     if os.path.lexists(word):
         return True
     suffix = os.path.splitext(word)[1]  # noqa: PTH122
-    looks_so = "/" in word or suffix in EXTENSIONS or suffix in (".md", ".json", ".txt", ".rst")
+    is_known = suffix in EXTENSIONS or suffix in (".md", ".json", ".txt", ".rst")
+    looks_so = is_known or bool(re.search(r"/|^\.|^(Make|Docker|Gem|Rake|Just)file$", word))
     return looks_so and not re.search("[#:]", word) and not _IS_GLOB(word)
 
 

@@ -23,6 +23,7 @@ class Area:
     # These two find the section again after a renumbering or a rename.
     name: str = ""
     shape: str = field(default="", compare=False)
+    was: str = field(default="", compare=False)  # its name when it was put in scope, if another
     glob: str = ""
     why: str = field(default="", compare=False)
 

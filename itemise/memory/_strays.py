@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from itemise._errors import UsageError
 from itemise._results import Change, Diff
 from itemise.memory._scope_file import Area, Record
+from itemise.memory._scope_upkeep import named_places, renamed_places, with_new_paths
 from itemise.memory._work import Edited, each_edited
 from itemise.operations._places import Place
 
@@ -17,7 +18,11 @@ from itemise.operations._places import Place
 def strays(
     repository: Path, commit: str | None, record: Record, within: list[Path], jobs: int
 ) -> Diff:
-    found = list(each_edited(repository, commit, _Judge(repository, record.allowed), jobs, within))
+    found = list(
+        each_edited(
+            repository, commit, _Judge(repository, with_new_paths(repository, record)), jobs, within
+        )
+    )
     return Diff(
         changes=tuple(change for diff in found for change in diff.changes),
         refused=tuple(message for diff in found for message in diff.refused),
@@ -26,8 +31,12 @@ def strays(
 
 @cache
 def compiled_glob(pattern: str) -> GitIgnoreSpec:
+    """Brackets match themselves too, as in the routes of Next.js."""
+    if pattern.startswith("!") or "/!" in pattern or re.search(r"\{.*,.*\}", pattern):
+        raise UsageError(f"{pattern}: a scope's globs have no ! and no {{a,b}}; list what is in it")
+    anchored = f"/{pattern.lstrip('/')}"
     try:
-        return GitIgnoreSpec.from_lines([f"/{pattern.lstrip('/')}"])
+        return GitIgnoreSpec.from_lines([anchored, re.sub(r"[][]", r"\\\g<0>", anchored)])
     except (ValueError, re.error) as error:
         raise UsageError(f"{pattern}: is a bad glob: {error}") from None
 
@@ -68,31 +77,20 @@ def _lies_in(change: Change, old: list[Place], new: list[Place]) -> bool:
 
 
 def _located(area: Area, edited: Edited) -> tuple[list[Place], list[Place]]:
-    """The area in each version. Its number counts least, as `--renumber` gives it to other code."""
+    """The area in each version: by name, since someone else may have renumbered the file."""
     assert edited.old and edited.new
     before, after = edited.old.places, edited.new.places
-    old, new = _named(area.name, area, before), _named(area.name, area, after)
-    for change in edited.changes:
-        if change.number and change.old_name:
-            if not new and change.old_name == area.name:
-                new = _named(change.name, area, after)
-            elif not old and change.name == area.name:
-                old = _named(change.old_name, area, before)
-    if old or new:
-        # A group is named after what it holds, and a step after its comment.
-        kept = {place.number for place in old if place.kind in ("group", "step")}
-        return old, new or [place for place in after if place.number in kept]
-    # It was renamed before the commit that is compared.
-    alike = [place for place in before if place.shape == area.shape]
-    old = [place for place in alike if place.number == area.number] or alike
-    old = old if len(old) == 1 else [place for place in before if place.number == area.number]
-    if old and old[0].name != area.name:
-        return _located(Area(area.path, old[0].number or "", old[0].name), edited)
-    return [], [place for place in after if place.number == area.number]
-
-
-def _named(name: str, area: Area, places: list[Place]) -> list[Place]:
-    """Of several with one name, the number picks one, or else the shape of its code."""
-    named = [place for place in places if place.number and place.name == name]
-    numbered = [place for place in named if place.number == area.number]
-    return numbered or [place for place in named if place.shape == area.shape] or named
+    old = named_places(area.name, area, before) or named_places(area.was, area, before)
+    new = named_places(area.name, area, after)
+    if not (old or new):  # it was renamed before the commit that is compared
+        old = renamed_places(area, before)
+    name = (old or new)[0].name if old or new else area.name
+    new = new or named_places(name, area, after)
+    for change in (change for change in edited.changes if change.number and change.old_name):
+        if not new and change.old_name == name:
+            new = named_places(change.name, area, after)
+        elif not old and change.name == name:
+            old = named_places(change.old_name or "", area, before)
+    # A group is named after what it holds, and a step after its comment.
+    kept = {place.number for place in old if place.kind in ("group", "step")}
+    return old, new or [place for place in after if place.number in kept]

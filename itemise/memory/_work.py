@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from itemise._git import fields, git
+from itemise._ignore import is_linked_worktree
 from itemise._results import Change, Message
 from itemise._walk import Scope, Target
 from itemise._workers import Result, run_each
@@ -62,7 +63,7 @@ def each_edited(
     jobs: int,
     within: Sequence[Path] = (),
 ) -> Iterator[Result]:
-    """Sidecars, markers and our own folder do not count."""
+    """Sidecars, markers, our own folder and other worktrees do not count."""
     origins, scope = changed_files(repository, commit), Scope()
     if commit:
         # The index may only have seen a file touched, which its line counts then show.
@@ -72,7 +73,7 @@ def each_edited(
     targets = [
         target
         for target in (target_in(path, scope.finder) for path in sorted(origins))
-        if not _is_ours(target, repository)
+        if not _is_beside_the_point(target, repository)
         and (not within or any(map(target.path.is_relative_to, within)))
     ]
     sources = {t.path for t in targets if _has_sections(t, scope)}
@@ -85,10 +86,10 @@ def each_edited(
             yield result
 
 
-def _is_ours(target: Target, repository: Path) -> bool:
+def _is_beside_the_point(target: Target, repository: Path) -> bool:
     path = target.path
     is_sidecar = path.name.endswith(SUFFIX) and could_be_source(target.settings.source_of(path))
-    return is_sidecar or path.is_relative_to(repository / FOLDER)
+    return is_sidecar or path.is_relative_to(repository / FOLDER) or is_linked_worktree(path)
 
 
 def _has_sections(target: Target, scope: Scope) -> bool:

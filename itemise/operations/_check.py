@@ -1,6 +1,6 @@
 """`check`: the audit. It writes nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from itemise._codes import MEANINGS, parse_codes
@@ -9,7 +9,7 @@ from itemise._results import Audit, Finding, Message, _Surveyed
 from itemise._walk import Paths, Target, Walk, walk
 from itemise._workers import Progress, attempt, run_each
 from itemise.operations.audit._file import audit_file
-from itemise.operations.audit._wording import orphan_sidecar, renamed_source
+from itemise.operations.audit._wording import Wording, orphan_sidecar, renamed_source
 from itemise.sidecars._dates import today
 
 _NO_SIDECAR = ("missing-sidecar", "not-itemised")
@@ -55,7 +55,7 @@ def check(
             surveyed.append(_Surveyed(target.shown, result.lines, result.tiles, kept))
             if result.note and "stale-date" in wanted(target):
                 notes[result.note] = None
-    findings += _orphans([o for o in found.orphans if "orphan-sidecar" in wanted(o)], bare)
+    findings += _orphans(found.orphans, bare, wanted)
     findings += _references([d for d in found.documents if "broken-reference" in wanted(d)], found)
     return Audit(
         findings=tuple(findings),
@@ -72,7 +72,9 @@ def _wanted(select: frozenset[str], ignore: frozenset[str], target: Target) -> f
     return (select or (settings.select or frozenset(MEANINGS)) - settings.ignore) - ignore
 
 
-def _orphans(orphans: list[Target], bare: list[Target]) -> Iterator[Finding]:
+def _orphans(
+    orphans: list[Target], bare: list[Target], wanted: Callable[[Target], frozenset[str]]
+) -> Iterator[Finding]:
     """`bare` have no sidecar, so one of them may be an orphan's source under a new name."""
     if orphans:
         from itemise.operations._refresh import Options
@@ -81,10 +83,13 @@ def _orphans(orphans: list[Target], bare: list[Target]) -> Iterator[Finding]:
         renames, _ = find_renames(bare, orphans, Options(today()))
         heirs = {orphan.sidecar: target for target, orphan in renames.items()}
         for orphan in orphans:
+            findings = []
             if heir := heirs.get(orphan.sidecar):
-                yield renamed_source(orphan, heir)
+                findings.append(renamed_source(orphan, heir))
             elif sidecar := read_orphan(orphan):
-                yield orphan_sidecar(orphan, sidecar.holds_written_text)
+                findings.append(orphan_sidecar(orphan, sidecar.holds_written_text))
+                findings += Wording(orphan).orphan_notes([*sidecar.rows, *sidecar.aside])
+            yield from (finding for finding in findings if finding.code in wanted(orphan))
 
 
 def _references(documents: list[Target], found: Walk) -> Iterator[Finding]:

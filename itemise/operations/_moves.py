@@ -4,13 +4,18 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
+from itemise import _files
+from itemise._files import Change
 from itemise._model import Number, Role, Row, format_number, label_digest
 from itemise._results import Message
 from itemise._walk import Target
 from itemise._workers import attempt
 from itemise.operations._refresh import Options, Outcome, refresh
 from itemise.operations._renames import read_orphan
+from itemise.operations._source import read_sidecar_bytes
+from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._reconcile import holds_text, worth_keeping
+from itemise.sidecars._render import render_sidecar
 
 _Offer = tuple[Target, Row]  # a row, and the file that it is in
 
@@ -41,6 +46,8 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
         if numbers and not result.lookalikes:
             _retell(outcomes[home], "--adopt")
         for origin, row in offered:
+            if row in result.arrived and row.notes and origin not in outcomes:
+                attempt(partial(_drop_notes, moved=row), origin)
             if row in result.arrived and origin in outcomes:
                 departed[origin].append(row)
                 number = format_number(row.number)
@@ -49,6 +56,15 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
                 _retell(outcomes[origin], f"written for {number} under", moved)
     for origin, gone in departed.items():
         attempt(partial(refresh, options=replace(again, departed=tuple(gone))), origin)
+
+
+def _drop_notes(orphan: Target, moved: Row) -> None:
+    """A deleted file's sidecar stays, but a note must not be in two places."""
+    before = read_sidecar_bytes(orphan)
+    sidecar = read_sidecar(before or b"")
+    sidecar.rows = [replace(row, notes=()) if row == moved else row for row in sidecar.rows]
+    after = render_sidecar(sidecar, orphan.path.name, orphan.settings.date_format)
+    _files.commit([Change(orphan.sidecar, before, after)])
 
 
 def _destinations(

@@ -11,6 +11,7 @@ from itemise._settings import Settings
 from itemise.parsers._outline import Outline
 from itemise.planning._grouping import group
 from itemise.planning._matching import Matcher
+from itemise.planning._merged_notes import gather_notes
 from itemise.planning._nesting import nest
 from itemise.planning._numbering import assign_numbers, retired_numbers
 from itemise.planning._splice import Spliced, splice
@@ -19,7 +20,6 @@ from itemise.planning._vouching import Vouching
 from itemise.sidecars._cells import escape, is_written
 from itemise.sidecars._reconcile import (
     Entry,
-    gather_notes,
     labelled_notes,
     make_entry,
     rehome,
@@ -81,7 +81,8 @@ def make_plan(
     live = {section.trace for section in sections}
     foreign = [Trace((), row=row) for row in request.incoming]
     left = [trace for trace in traces if trace not in live]
-    gather_notes(sections, left, old.rows)
+    if any(trace.row and trace.row.notes for trace in traces):
+        gather_notes(sections, left, old)
     left = rehome(sections, [*left, *foreign], lines)
     lost = [trace for trace in left if trace.number]
 

@@ -35,7 +35,8 @@ _KINDS = {title.lower(): kind for kind, title in _TITLES.items()}
 PREFIXES = tuple(f"- {title} on " for title in _TITLES.values())
 _LINE = re.compile(
     rf"(?i)- ({'|'.join(_KINDS)}) on (former )?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})*)"
-    r"(?:(?: (.*?))? \((?:([^,()]{0,10}), )?([0-9a-f]{6})(?:, by ([0-9a-f]{6}))?\))?: (.+)"
+    r"(?:(?: (.*?))? \((?:([^,()]{0,10}), )?([0-9a-f]{6})(?:, by ([0-9a-f]{6}))?\)"
+    r"|(?: `?[\w$.]+\(\)`?| class \w+)?): (.+)"
 )
 _WHY = re.compile(r"(?i) \| Why: ")
 
@@ -74,40 +75,33 @@ def note_lines(row: Row, date_format: str, *, former: bool = False) -> Iterable[
 def attach_notes(sidecar: Sidecar, lines: list[NoteLine], ancestors: list[NoteLine]) -> None:
     """`ancestors` are the lines that both sides of a merge conflict began from."""
     homes = _Homes(sidecar)
-    for line in _without_repeats(lines, ancestors, homes):
-        row = homes.of(line)
-        row.notes += (line.note,)
-        row.line = row.line or line.line
+    for versions in _versions(lines, ancestors):
+        note = max((line.note for line in versions), key=lambda n: list(_TITLES).index(n.kind))
+        # Each row that a version is sure of holds it, until the plan shows which row stands.
+        likely = sorted(versions, key=lambda line: line.former)
+        for line in list(filter(homes.is_exact, likely)) or likely[:1]:
+            row = homes.of(line)
+            if all(other.id != note.id for other in row.notes):
+                row.notes += (note._replace(label=line.note.label),)
+                row.line = row.line or line.line
 
 
-def _without_repeats(
-    lines: list[NoteLine], ancestors: list[NoteLine], homes: "_Homes"
-) -> list[NoteLine]:
+def _versions(lines: list[NoteLine], ancestors: list[NoteLine]) -> Iterable[list[NoteLine]]:
     """A merge leaves two lines for a note that either side changed. No wording is dropped."""
     outdated = {(line.note.id, _wording(line)) for line in ancestors}
     reworded = {line.note.id for line in lines if (line.note.id, _wording(line)) not in outdated}
-    kept: dict[str, NoteLine] = {}
+    kept: dict[str, list[NoteLine]] = defaultdict(list)
     for line in lines:
         name = line.note.id
-        if name in reworded and (name, _wording(line)) in outdated:
-            continue
-        while (twin := kept.get(name)) and not _is_same(twin, line):
-            name = new_id(name, _wording(line))
-        note = line.note
-        if twin:
-            note = max(twin.note, note, key=lambda note: list(_TITLES).index(note.kind))
-            line = max(twin, line, key=lambda line: (not line.former, homes.is_exact(line)))
-        kept[name] = line._replace(note=note._replace(id=name, label=line.note.label))
-    return list(kept.values())
+        if name not in reworded or (name, _wording(line)) not in outdated:
+            while kept[name] and _wording(kept[name][0]) != _wording(line):
+                name = new_id(name, _wording(line))
+            kept[name].append(line._replace(note=line.note._replace(id=name)))
+    return kept.values()
 
 
 def _wording(line: NoteLine) -> tuple[str, str]:
     return text_digest(line.note.text), text_digest(line.note.why)
-
-
-def _is_same(one: NoteLine, other: NoteLine) -> bool:
-    in_one_place = one.number == other.number or one.note.label == other.note.label
-    return in_one_place and _wording(one) == _wording(other)
 
 
 class _Homes:
@@ -122,7 +116,8 @@ class _Homes:
             self._by_label[row.sum.label if row.sum else ""].append(row)
 
     def is_exact(self, line: NoteLine) -> bool:
-        return any(_has_label(row, line) for row in self._by_number[line.number])
+        rows = [] if line.former else self._by_number[line.number]
+        return any(_has_label(row, line) for row in rows)
 
     def of(self, line: NoteLine) -> Row:
         aside = [row for row in self._aside if row.number == line.number]

@@ -1,6 +1,6 @@
 """The next version of each row: its description, date and sum."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -138,28 +138,6 @@ def without_text(row: Row) -> Row:
     cell = row.notes[0].label or "Unknown"
     value = row.sum and replace(row.sum, text=text_digest(cell), written=False, review=False)
     return replace(row, cell=cell, sum=value, extra=())
-
-
-def gather_notes(sections: list[Placed], left: list[Trace], rows: list[Row]) -> None:
-    """A merge leaves two rows for a section, and its notes may be on the one that is to go."""
-    givers = [(t, t.row) for t in left if t.row and t.row.notes and not t.aside]
-    numbers = Counter(row.number for row in rows) if givers else Counter()
-    for giver, row in givers:
-        if numbers[row.number] > 1 and (heir := _other_version(row, sections)) and heir.row:
-            heir.row, giver.row = with_notes(heir.row, row.notes), replace(row, notes=())
-
-
-def _other_version(row: Row, sections: list[Placed]) -> Trace | None:
-    live = [(s.trace, s.trace.row) for s in sections if s.trace and s.trace.row]
-    numbered = [trace for trace, other in live if other.number == row.number]
-    sums = [(trace, other.sum) for trace, other in live if other.sum]
-    named = [(trace, value) for trace, value in sums if row.sum and value.label == row.sum.label]
-    choices = (
-        [trace for trace, _ in named if trace in numbered],
-        [trace for trace, value in named if row.sum and value.code == row.sum.code],
-        [trace for trace, _ in named] or numbered,
-    )
-    return next((traces[0] for traces in choices if len(traces) == 1), None)
 
 
 def rehome(sections: list[Placed], left: list[Trace], lines: list[str]) -> list[Trace]:

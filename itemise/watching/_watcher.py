@@ -4,7 +4,7 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -34,6 +34,7 @@ _TURN = 0.05  # how long to work before listening again
 _RULES_SETTLE = 0.4  # a settings file that is half saved reads as the defaults
 _RENAMES = 8  # how many in a row are followed by name; any more are found by content
 _PROBLEMS_SHOWN = 20
+_GONE = "the watched folder is gone, so the watcher has stopped"
 
 
 class Watcher:
@@ -54,13 +55,13 @@ class Watcher:
         self._files_found = 0
 
     def run(self, is_interrupted: Callable[[], bool]) -> None:
-        with closing(self._feed):
+        with closing(self._feed), self._ending_with_project():
             self._scan()
             while not (is_interrupted() or self._post.is_asked_to_stop()):
                 self._publish()
                 events = list(self._feed.take(self._time_to_spare()))
                 if not self._area.exists():
-                    raise UsageError("the watched folder is gone, so the watcher has stopped")
+                    raise UsageError(_GONE)
                 self._area.reread_rules()
                 self._guards = Guards()
                 for event in events:
@@ -70,6 +71,16 @@ class Watcher:
                     self._survey()
                     self._work()
         self._journal.tell("stopped", "stopped")
+
+    @contextmanager
+    def _ending_with_project(self) -> Iterator[None]:
+        """The project is the current folder, so once it has gone any path may fail to resolve."""
+        try:
+            yield
+        except FileNotFoundError:
+            if self._area.exists():
+                raise
+            raise UsageError(_GONE) from None
 
     def _time_to_spare(self) -> float:
         if self._unpaired and self._rules_settled < time.monotonic():

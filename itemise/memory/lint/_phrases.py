@@ -39,9 +39,10 @@ _STATUS = (
 _DATED = _any_of(
     rf"as (?:of|at) (?:{_DATE}|20\d\d|{_WEEKDAY}|today|now|yesterday|this \w+)",
     rf"(?:status|state|progress|session(?: work| notes| log| summary)?)(?: on|:| [-—])? \(?{_DATE}",
-    rf"<START>update:? \(?{_DATE}",
+    rf"<START>(?:update:? \(?{_DATE}|updated (?:on )?{_DATE}(?=: \w))",
     rf"<START>{_DATE}[ T]\d\d:\d\d",
-    rf"<START>(?:on )?{_DATE}\b.{{0,80}}?\b(?:{_STATUS}|fixed|started|still|tests? (?:pass|fail))",
+    rf"<START>(?:on )?{_DATE}\b.{{0,80}}?\b"
+    rf"(?:{_STATUS}|fixed|failed|started|still|tests? (?:pass|fail))",
     rf"{_STATUS}(?: to \w{{1,12}})?(?: on|:)? \(?{_DATE}",
 )
 _REASONED = re.compile(
@@ -64,6 +65,7 @@ _TASK = _any_of(
     r"(?:fix|work|migration|refactor|rewrite) in progress(?=:|$)|(?:commit|merge|deploy) pending",
     rf"<START>status: \W{{0,4}}(?:{_STATUS}|wip|not started|waiting|on hold)(?! ?[,/→]| or)",
     r"(?<!\bas )(?<!\bwith )(?<!\buse )(?-i:TODO|FIXME|WIP)(?=: \w)",
+    r"<START>(?-i:TODO|FIXME)(?= (?:add|check|finish|fix|implement|remove|test|update|write) )",
     r"next steps? (?:is|are|will be|would be)(?= to\b|:| \w+ing\b)",
     r"(?:I|we)(?:'m|'re| am| are| was| were) (?:now |still )?(?:working on|in the middle of"
     r"|about to|halfway|debugging|investigating|migrating|refactoring|waiting (?:on|for))",
@@ -99,6 +101,7 @@ _CHECKLIST = re.compile(
 _SHORT_LIVED = _any_of(
     r"for now|for the (?:time being|moment)|right now|at present|until further notice",
     r"at the moment(?! (?:of|when|that|the|an?|it|you|they)\b)",
+    r"<START>at the moment(?! (?:of|when))",
     r"(?:<START>|(?:is|are|been|we|I) |(?<=\())temporarily (?!unavailable)\w+ed",
     r"(?:<START>|(?:is|as) a )temporary (?:workaround|fix|hack)",
     r"(?:this|it) is (?:only )?temporary|<START>temporary(?=:)|(?-i:PID) \d{3,7}",
@@ -108,7 +111,8 @@ _SHORT_LIVED = _any_of(
     r"\d[\d,]{0,6}\+?(?:/\d{1,6})? (?:\w+ )?(?:tests?|specs?) (?:are |still |now |all )?"
     r"(?:pass|fail)(?:s|es|ing)?",
     r"\d{1,6}(?:/\d{1,6})? (?:passing|failing)|\d{1,6} passed, \d{1,6} (?:failed|skipped)",
-    r"(?:CI|build|tests?|suite|pipeline|main|staging|prod(?:uction)?) (?:is|are) (?:still |now )?"
+    r"(?:CI|build|tests?|suite|pipeline|main|staging|prod(?:uction)?|server|service|database)"
+    r" (?:is|are) (?:still |now )?"
     r"(?:failing|red|broken|down)(?!:| (?:if|when|unless|without|into|by)\b)",
     r"(?:is|are) still (?:failing|broken|down|red)",
     r"coverage (?:is|now|is now|is at|at) ~?\d{1,3}(?:\.\d+)?%",

@@ -20,6 +20,10 @@ _EXTENSIONS = {suffix[1:] for suffix in EXTENSIONS} | set(_OTHER_EXTENSIONS.spli
 _BARE_NAMES = ("Makefile", "Dockerfile", "Gemfile", "Rakefile", "Jenkinsfile", "Justfile")
 _ALSO_DOMAINS = ("cc", "java", "md", "mk", "ml", "mm", "pl", "pm", "properties", "py", "rs", "sh")
 _LOW_PORTS = (21, 22, 25, 53, 80, 389, 443, 465, 587, 636, 993)
+_USUAL_FILE = re.compile(
+    r"(?:lib|mod|main|build|deploy|install|setup|run|tests?|utils?)\.(?:rs|sh|cc)"
+)
+_STAND_IN = re.compile(r"path/to/|^(?:file|filename|path)\.").search
 _PRODUCT = re.compile(r"(?i)(?:node|next|nuxt|vue|react|nest|express|three|chart|d3|ember)\.js")
 
 # Not \w, as Chinese and Japanese put no space before a path.
@@ -79,7 +83,7 @@ def _is_file_name(name: str) -> bool:
 
 
 def _could_be_example(text: str, at: int, path: str) -> bool:
-    return bool(is_example(text, at) or _COMMAND.search(before(text, at)) or "path/to/" in path)
+    return bool(is_example(text, at) or _COMMAND.search(before(text, at)) or _STAND_IN(path))
 
 
 def _could_be_host(path: str, number: int) -> bool:
@@ -90,5 +94,6 @@ def _could_be_host(path: str, number: int) -> bool:
     extension = path.rpartition(".")[2].lower()
     if path.count(".") == 1 and extension in ("py", "java", "md"):
         is_port = number >= 5000  # hardly a host has such a name, but `app.py:8000` may serve one
+    is_port &= not _USUAL_FILE.fullmatch(path)
     is_host = "@" in path or (extension in _ALSO_DOMAINS and is_port)
     return bool(is_host or _PRODUCT.fullmatch(path))

@@ -46,8 +46,9 @@ _KINDS = "feature|feat|fix|bugfix|hotfix|chore|refactor|wip|spike|experiment|cla
 _BRANCHES = (
     re.compile(rf"(?<![\w./@-])(?:origin/)?(?P<name>(?:{_KINDS})/{_NAME})(?![<{{\[*$])"),
     re.compile(rf"(?i)\bbranch(?: is|:)? ?`(?P<name>{_NAME})`"),
-    re.compile(rf"(?i)(?:\bon (?:the )?branch |\bbranch: ?)(?P<name>{_NAME})(?![<{{\[*$])"),
+    re.compile(rf"(?i)(?:\b[io]n (?:the )?branch |\bbranch: ?)(?P<name>{_NAME})(?![<{{\[*$])"),
     re.compile(rf"`(?P<name>{_NAME})` branch\b"),
+    re.compile(rf"\b(?:is|are|lives?|[Ww]orking) on the (?P<name>{_NAME}) branch\b"),
 )
 _LASTING = re.compile(
     r"(?i)(?:origin/|upstream/)?(?:main|master|dev|develop\w*|trunk|stag\w+|prod\w*|pre-?prod\w*"
@@ -105,7 +106,7 @@ def _commits(text: str) -> _Found:
 
 
 def _is_labelled(words: str) -> bool:
-    return words.lower().rstrip("` ").endswith(("on branch", "branch:"))
+    return words.lower().rstrip("` ").endswith(("on branch", "in branch", "branch:"))
 
 
 def _branches(entry: Entry, text: str) -> _Found:
