@@ -43,14 +43,18 @@ def read(path: Path) -> bytes | None:
         raise RefusedError(f"cannot be read: {error.strerror}") from None
 
 
+def is_linked(sidecar: Path, source: Path) -> bool:
+    """A link that came with a clone could send a write anywhere. `source` has no link in it."""
+    if sidecar.parts[:-1] == source.parts[:-1]:
+        return os.path.islink(sidecar)  # noqa: PTH114  (it does not raise for a name too long)
+    return os.path.realpath(sidecar) != str(sidecar)
+
+
 def read_pair(source: Path, sidecar: Path) -> tuple[bytes | None, bytes | None]:
     """For asking a cache. A pair that would be refused gives no source, so that it is not asked."""
     try:
         sidecar_data = read(sidecar)
-        is_linked = sidecar.is_symlink() or (
-            sidecar.parent != source.parent and os.path.realpath(sidecar) != str(sidecar)
-        )
-        return None if is_linked else read(source), sidecar_data
+        return None if is_linked(sidecar, source) else read(source), sidecar_data
     except RefusedError:
         return None, None
 

@@ -1,23 +1,26 @@
 """One source file and its sidecar, read from disk and made ready for the plan."""
 
-import os
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from itemise import _files, _ignore
-from itemise._document import Document, take_apart
 from itemise._errors import RefusedError
 from itemise._markers import has_section_marker
 from itemise._text import Text, decode
 from itemise._walk import Target
 from itemise.parsers._language import Language
-from itemise.parsers._outline import Detail, Outline
 from itemise.parsers._registry import extension_of, language_for
-from itemise.planning._plan import Plan, Request, make_plan
 from itemise.sidecars._read import read_sidecar
 from itemise.sidecars._table import Sidecar
+
+# The audit seldom parses or plans, and is spared these imports.
+if TYPE_CHECKING:
+    from itemise._document import Document
+    from itemise.parsers._outline import Outline
+    from itemise.planning._plan import Plan
 
 _WITHOUT_COMMENTS = (".json", ".jsonl", ".ipynb", ".csv", ".tsv")
 
@@ -40,11 +43,15 @@ class Source:
         return None if self.sidecar_data is None else read_sidecar(self.sidecar_data)
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> "Document":
+        from itemise._document import take_apart
+
         return take_apart(self.text, self.language, self.sidecar, adopt=self.adopt)
 
     @cached_property
-    def outline(self) -> Outline:
+    def outline(self) -> "Outline":
+        from itemise.parsers._outline import Detail
+
         if self.document.tree.is_suspect:
             self.document.tree.validate()
         has_past = self.sidecar_data is not None or bool(self.document.markers)
@@ -65,8 +72,10 @@ class Source:
         is_bare = sidecar is None or sidecar.markerless or sidecar.stripped or not sidecar.rows
         return self.target.settings.markers and not is_bare
 
-    def plan_as_it_stands(self, today: date) -> Plan:
+    def plan_as_it_stands(self, today: date) -> "Plan":
         """The sections as they are now, numbered as `update` would number them."""
+        from itemise.planning._plan import Request, make_plan
+
         due = self.expects_markers or bool(self.sidecar and self.sidecar.stripped)
         request = Request(
             self.target.settings, today, write_markers=False, markers_due=due, sums=not self.brief
@@ -109,8 +118,7 @@ def _why_unsupported(path: Path) -> str:
 
 
 def read_sidecar_bytes(target: Target) -> bytes | None:
-    # A link that came with a clone could send the write anywhere.
-    if os.path.realpath(target.sidecar) != str(target.sidecar):
+    if _files.is_linked(target.sidecar, target.path):
         raise RefusedError(f"its sidecar, {target.sidecar.name}, is reached through a symlink")
     try:
         return _files.read(target.sidecar)

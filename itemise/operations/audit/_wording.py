@@ -103,11 +103,10 @@ class Wording:
 
     def orphan_notes(self, aside: list[Row]) -> Iterator[Finding]:
         """A superseded decision is history, and may outlive its code."""
-        path = display(self.target.sidecar)
         for row, note in ((r, n) for r in aside for n in r.notes if n.kind != "superseded"):
             message = (
                 f'the section of the {note.kind} "{unescape(note.text)}" is gone; give it another '
                 f"with `itemise note move {note.id} ADDRESS`, or run {{}}"
             )
-            mend = command("note", "remove", note.id)
+            path, mend = display(self.target.sidecar), command("note", "remove", note.id)
             yield finding("orphan-note", path, row.line, row.number, message, mend)
