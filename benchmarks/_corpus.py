@@ -13,7 +13,7 @@ TEST_FOLDERS = {"test", "tests", "idle_test"}
 
 
 def itemise(*arguments, cwd):
-    command = [sys.executable, "-m", "itemise", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", "itemise", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
 
 

@@ -20,7 +20,7 @@ from _corpus import copy_standard_library, itemise, npm_package
 
 from itemise import find, show
 from itemise.reports._found import found_lines
-from itemise.reports._text import excerpt_heading
+from itemise.reports._plain import excerpt_heading
 
 QUESTIONS = Path(__file__).resolve().parent / "questions"
 SHOWN = 5
@@ -82,7 +82,7 @@ def speed(tree, scratch):
     # An installed copy has its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
-    command = [sys.executable, "-m", "itemise", "find"]
+    command = [sys.executable, "-P", "-m", "itemise", "find"]
     questions = [question for question, _, _ in read_questions(QUESTIONS / "library-held-out.tsv")]
     ctags = ["ctags", "-R", "-f", scratch / "tags"]
     cold, cold_memory = measure([*command, "--no-cache", questions[0]], tree)

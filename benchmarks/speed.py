@@ -131,8 +131,15 @@ def growth(title, small, large):
 def ten_times_the_tree(plain, scratch):
     for index in range(10):
         shutil.copytree(plain, scratch / "ten" / str(index))
-    costs = [costs_of_work(tree, scratch / "work", ".") for tree in (plain, scratch / "ten")]
-    return growth("ten times the tree", *costs)
+    # The short runs stand on both sides of the long one, as a shared machine's speed drifts.
+    trees = plain, plain, scratch / "ten", plain, plain
+    costs = [costs_of_work(tree, scratch / "work", ".") for tree in trees]
+    large = costs.pop(2)
+    small = {
+        name: Cost(*map(statistics.median, zip(*(each[name] for each in costs), strict=True)))
+        for name in large
+    }
+    return growth("ten times the tree", small, large)
 
 
 def ten_times_the_sections(_, scratch):

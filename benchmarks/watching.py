@@ -46,7 +46,7 @@ def report(title, value, *, ok=True):
 def watching(project, *arguments):
     """Gives the process, once it has caught up."""
     process = subprocess.Popen(
-        [sys.executable, "-m", "itemise", "watch", "--json", *arguments],
+        [sys.executable, "-P", "-m", "itemise", "watch", "--json", *arguments],
         cwd=project,
         env=os.environ | {"XDG_STATE_HOME": str(project.parent / "state")},
         stdout=subprocess.PIPE,
