@@ -1,5 +1,5 @@
 """Each language on real files, judged by its own tools. Needs Debian, the toolchains that
-`.ci/run` installs, and `pip install pglast`.
+`.ci/run` installs, ctags, xmllint, the .NET SDK, and `pip install pglast`.
 
 Usage: python benchmarks/languages.py [--files N] [--keep FOLDER] [LANGUAGE...]
 """
