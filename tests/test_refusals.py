@@ -74,14 +74,14 @@ def test_someone_elses_index_file_is_not_overwritten(project):
     project.write("bank.py", BANK)
     project.write("bank.py.index.md", "# My notes\n\n| a | b |\n|---|---|\n| 1 | 2 |\n")
     assert_refused(project, "bank.py", ": the file in its sidecar's place")
-    project.run("strip", "--force", "bank.py", status=1)
+    assert "in its sidecar's place" in project.run("strip", "--force", "bank.py", status=1).stderr
     assert project.read("bank.py.index.md").startswith("# My notes")
 
 
 def test_a_broken_file_keeps_its_markers_and_rows(project):
     project.itemise("bank.py")
     project.edit("bank.py", "def deposit(self, amount):", "def deposit(self, amount")
-    assert_refused(project, "bank.py", ":")
+    assert_refused(project, "bank.py", ":30: syntax error")
 
 
 def test_nesting_within_the_limit_is_accepted(project):
@@ -102,6 +102,6 @@ def test_python_newer_than_the_interpreter(project):
 def test_force_strips_a_file_that_does_not_parse(project):
     project.itemise("a.js", "function f() {\n  return 1;\n}\n")
     project.edit("a.js", "return 1", "return 1 2")
-    project.run("strip", "a.js", status=1)
+    assert "a.js:4: syntax error" in project.run("strip", "a.js", status=1).stderr
     project.run("strip", "--force", "a.js")
     assert project.files() == {"a.js": b"function f() {\n  return 1 2;\n}\n"}

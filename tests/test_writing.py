@@ -1,16 +1,14 @@
-"""Writes are proved, atomic and polite."""
+"""Writes are atomic and polite."""
 
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from project import BANK, BANK_NUMBERS, COMMAND
 
 import itemise
-from itemise import _files, _markers
-from itemise.planning import _plan
+from itemise import _files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
@@ -62,34 +60,6 @@ def test_an_edit_made_meanwhile_is_not_overwritten(project, monkeypatch):
     (report,) = itemise.update(path).files
     assert "changed while itemise was working" in report.messages[0].text
     assert project.files() == {"bank.py": (BANK + "".join(saves)).encode()}
-
-
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda line: line.replace("#", "pass #"), "would not be a comment"),
-        (lambda line: line.replace("end of", "finish"), "would not give the original bytes"),
-    ],
-)
-def test_the_proof_stops_a_bad_marker(project, monkeypatch, spoil, cause):
-    end_line = _markers.end_line
-    monkeypatch.setattr(_markers, "end_line", lambda *arguments: spoil(end_line(*arguments)))
-    (report,) = itemise.update(project.write("bank.py", BANK)).files
-    assert cause in report.messages[0].text
-    assert project.files() == {"bank.py": BANK.encode()}
-
-
-def test_the_proof_stops_a_change_to_the_code(project, monkeypatch):
-    splice = _plan.splice
-
-    def careless(*arguments):
-        result = splice(*arguments)
-        lines = [line.replace("100", "101") for line in result.text.lines]
-        return replace(result, text=replace(result.text, lines=lines))
-
-    monkeypatch.setattr(_plan, "splice", careless)
-    assert not itemise.update(project.write("bank.py", BANK)).ok
-    assert project.files() == {"bank.py": BANK.encode()}
 
 
 def prepare_work(project):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from itemise._errors import RefusedError
@@ -75,7 +75,9 @@ class Lexed:
                 self.comment_rows.add(row)
         self._open_at_end = next((first for first, last in self.closed if last >= len(lines)), None)
         code = blanked(source, (piece[:2] for piece in pieces if piece[2]))
-        self.code = [line for line in code.split("\n")[: len(lines)] if line.strip()]
+        # An empty line or a comment ends a statement that a backslash has continued.
+        pairs = pairwise(["", *code.split("\n")[: len(lines)]])
+        self.code = [line.rstrip() for above, line in pairs if line.strip() or _is_continued(above)]
         self._bare = blanked(code, (piece[:2] for piece in pieces if not piece[2]), "_")
         self._depths = _depths(self._bare.split("\n")[: len(lines)], re.compile(grammar.brackets))
 
@@ -98,6 +100,10 @@ class Lexed:
     def is_balanced(self, first: int, last: int) -> bool:
         depths = self._depths[first : last + 2]
         return depths[0] == depths[-1] == min(depths)
+
+
+def _is_continued(line: str) -> bool:
+    return (len(line) - len(line.rstrip("\\"))) % 2 == 1
 
 
 def _broken(cause: str, row: int) -> RefusedError:
