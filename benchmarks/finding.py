@@ -19,8 +19,8 @@ from pathlib import Path
 from _corpus import copy_standard_library, itemise, npm_package
 
 from itemise import find, show
-from itemise.reports._found import found_lines
-from itemise.reports._plain import excerpt_heading
+from itemise.reports.find import found_lines
+from itemise.reports.show import excerpt_heading
 
 QUESTIONS = Path(__file__).resolve().parent / "questions"
 SHOWN = 5

@@ -23,7 +23,7 @@ REWRITER = """
 import sys
 from pathlib import Path
 from itemise import _files, _swap
-from itemise._errors import RefusedError
+from itemise.core.errors import RefusedError
 if sys.argv[2] == "rename":
     _swap.replace = lambda path, before, staged, after: staged.replace(path)
 path = Path(sys.argv[1])

@@ -7,31 +7,28 @@ from itemise._version import __version__
 
 TYPE_CHECKING = False  # importing typing would slow every hook
 if TYPE_CHECKING:
-    from itemise._errors import AddressError, ItemiseError, UsageError
-    from itemise._results import (
+    from itemise.core.errors import AddressError, ItemiseError, UsageError
+    from itemise.core.results import (
         Audit,
         Change,
         Diff,
-        Excerpt,
         FileIndex,
         FileReport,
         Finding,
         Found,
         Listing,
         Match,
-        Message,
-        Note,
         Report,
-        Section,
     )
-    from itemise.operations._check import check
-    from itemise.operations._describe import confirm, describe, pending
-    from itemise.operations._diff import diff
-    from itemise.operations._find import find
-    from itemise.operations._list import list_sections
-    from itemise.operations._show import show
-    from itemise.operations._strip import strip
-    from itemise.operations._update import update
+    from itemise.core.show_results import Excerpt, Message, Note, Section
+    from itemise.operations.check import check
+    from itemise.operations.describe import confirm, describe, pending
+    from itemise.operations.diff import diff
+    from itemise.operations.find import find
+    from itemise.operations.list import list_sections
+    from itemise.operations.show import show
+    from itemise.operations.strip import strip
+    from itemise.operations.update import update
 
 __all__ = [
     "AddressError",
@@ -64,17 +61,11 @@ __all__ = [
     "update",
 ]
 
-_OPERATIONS = {
-    "check": "check",
-    "confirm": "describe",
-    "describe": "describe",
-    "diff": "diff",
-    "find": "find",
-    "list_sections": "list",
-    "pending": "describe",
-    "show": "show",
-    "strip": "strip",
-    "update": "update",
+_HOMES = {
+    "core.errors": "AddressError ItemiseError UsageError",
+    "core.show_results": "Excerpt Message Note Section",
+    "operations.describe": "confirm describe pending",
+    "operations.list": "list_sections",
 }
 
 if not TYPE_CHECKING:
@@ -84,9 +75,8 @@ if not TYPE_CHECKING:
 
         if name not in __all__:
             raise AttributeError(f"module 'itemise' has no attribute {name!r}")
-        home = "_errors" if name.endswith("Error") else "_results"
-        if name in _OPERATIONS:
-            home = f"operations._{_OPERATIONS[name]}"
+        usual = f"operations.{name}" if name.islower() else "core.results"
+        home = next((home for home, names in _HOMES.items() if name in names.split()), usual)
         return getattr(import_module(f"itemise.{home}"), name)
 
     def __dir__() -> list[str]:

@@ -53,7 +53,7 @@ def test_a_warm_run_loads_no_parser(warm):
 
 def test_a_hook_with_nothing_to_say_loads_next_to_nothing(warm):
     event = '{"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"path": "a.py"}}'
-    assert not {"click", "dataclasses", "itemise._walk"} & modules("hook", stdin=event)
+    assert not {"click", "dataclasses", "itemise.workspace.walk"} & modules("hook", stdin=event)
 
 
 def test_every_form_of_address_is_answered_alike(warm):

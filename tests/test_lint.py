@@ -7,7 +7,7 @@ import textwrap
 import pytest
 from project import BANK
 
-from itemise.memory.lint._changes import added_faults
+from itemise.memory.lint.added import added_faults
 
 # A sentence, and the part of it that is at fault.
 FAULTY = {

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from project import BANK, COMMAND
 
 import itemise
-from itemise.memory import _notes
+from itemise.memory.notes import write as write_notes
 
 SOURCE, SIDECAR = "bank.py", "bank.py.index.md"
 
@@ -280,7 +280,7 @@ def test_any_text_stays_text(project):
     @given(texts, texts)
     def check(text, why):
         project.write(SIDECAR, clean)
-        _notes.add("bank.py#2.1", _notes.draft("observation", text, why))
+        write_notes.add("bank.py#2.1", write_notes.draft("observation", text, why))
         assert itemise.update(SOURCE, cache=False).files[0].status == "unchanged"
         assert [(note.text, note.why) for note in itemise.show("bank.py#2.1")[0].notes] == [
             (text, why)

@@ -138,7 +138,7 @@ def test_an_unchanged_file_is_not_parsed(project, pairs, monkeypatch):
     def parse(*_, **__):
         raise AssertionError("parsed")
 
-    monkeypatch.setattr("itemise._document.parse", parse)
+    monkeypatch.setattr("itemise.markers.document.parse", parse)
     audit = itemise.check("clean")
     assert (audit.checked, audit.refused, audit.findings) == (len(pairs), (), ())
     assert len(itemise.check("clean", parse=True).refused) == len(pairs)

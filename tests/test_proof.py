@@ -10,7 +10,7 @@ import pytest
 from project import BANK
 
 import itemise
-from itemise.planning import _plan
+from itemise.planning import plan
 
 FAILED = "left as it was, since the safety proof failed: "
 SCRIPT = "greet() {\n  echo hello \\\n    world\n}\n"
@@ -25,14 +25,14 @@ def refusal(project, name="bank.py", source=BANK):
 
 
 def spoil_lines(monkeypatch, spoil):
-    splice = _plan.splice
+    splice = plan.splice
 
     def careless(*arguments):
         result = splice(*arguments)
         lines = spoil(list(result.text.lines))
         return replace(result, text=replace(result.text, lines=lines))
 
-    monkeypatch.setattr(_plan, "splice", careless)
+    monkeypatch.setattr(plan, "splice", careless)
 
 
 def test_an_added_line_must_be_a_comment(project, monkeypatch):
@@ -48,13 +48,13 @@ def test_stripping_must_give_the_original_bytes(project, monkeypatch, old, new):
 
 def misplace_an_end(monkeypatch, row):
     """Plan the end of the innermost section under this row, where a comment ends a statement."""
-    splice = _plan.splice
+    splice = plan.splice
 
     def careless(document, outline, sections, *rest):
         sections[-1].end = row
         return splice(document, outline, sections, *rest)
 
-    monkeypatch.setattr(_plan, "splice", careless)
+    monkeypatch.setattr(plan, "splice", careless)
 
 
 def test_the_program_must_stay_the_same(project, monkeypatch):
@@ -94,7 +94,7 @@ def test_a_second_pass_must_leave_the_markers(project, monkeypatch):
 
 def test_a_second_pass_must_leave_the_sidecar(project, monkeypatch):
     passes = count(100)
-    monkeypatch.setattr(_plan, "retired_numbers", lambda *_: [(next(passes),)])
+    monkeypatch.setattr(plan, "retired_numbers", lambda *_: [(next(passes),)])
     assert refusal(project) == "a second pass would change its sidecar"
 
 

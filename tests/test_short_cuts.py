@@ -5,13 +5,13 @@ from random import Random
 
 from faults import originals
 
-from itemise._errors import RefusedError
-from itemise._text import decode
-from itemise.parsers._insertions import only_comments_added
-from itemise.parsers._language import Grammar
-from itemise.parsers._outline import Detail
-from itemise.parsers._registry import EXTENSIONS, language_for
-from itemise.parsers._syntax import parse
+from itemise.core.errors import RefusedError
+from itemise.core.text import decode
+from itemise.parsers.language import Grammar
+from itemise.parsers.outline import Detail
+from itemise.parsers.parse import parse
+from itemise.parsers.registry import EXTENSIONS, language_for
+from itemise.parsers.treesitter.quick_compare import only_comments_added
 
 
 def parsed_originals():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from itemise.sidecars._cells import escape, unescape
+from itemise.sidecars.descriptions import escape, unescape
 
 SIDECAR = "bank.py.index.md"
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -15,8 +15,8 @@ import pytest
 from editing import MARKER, UID, Author, JavaScript, Python, code_of, definitions, with_markers
 
 import itemise
-from itemise.memory import _notes
-from itemise.memory._notebook import notes_under
+from itemise.memory.notes import write as write_notes
+from itemise.memory.notes.read import notes_under
 
 SEEDS = range(int(os.environ.get("ITEMISE_SEEDS", "30")))
 ROUNDS = 10
@@ -155,8 +155,8 @@ class Branch:
     def add_note(self):
         if target := self.pick(lambda d: True):
             text = f"Pinned note {self.author.next()}."
-            _notes.add(
-                f"{self.path}#{self.numbers[target.uid]}", _notes.draft("decision", text, "")
+            write_notes.add(
+                f"{self.path}#{self.numbers[target.uid]}", write_notes.draft("decision", text, "")
             )
             self.notes[text] = target.uid
             self.kept.add(text)

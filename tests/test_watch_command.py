@@ -12,7 +12,7 @@ import pytest
 from project import BANK, COMMAND
 from watching import function, until
 
-from itemise.watching._journal import log_writer
+from itemise.watching.log import log_writer
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 

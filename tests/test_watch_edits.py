@@ -204,9 +204,9 @@ def test_a_description_survives_cut_save_paste_save(project, watch):
 def test_a_change_after_midnight_has_the_new_date(project, watch):
     project.itemise("bank.py")
     clock = (
-        "import datetime, os; from itemise.sidecars import _dates;"
-        "_dates.today = lambda: datetime.date(2026, 12, 25 + os.path.exists('../midnight'));"
-        "from itemise.commands._main import main; main()"
+        "import datetime, os; from itemise.core import dates;"
+        "dates.today = lambda: datetime.date(2026, 12, 25 + os.path.exists('../midnight'));"
+        "from itemise.commands.main import main; main()"
     )
     watcher = watch(command=[sys.executable, "-c", clock])
     project.write("../midnight", "")

@@ -9,7 +9,7 @@ import pytest
 from project import BANK
 
 import itemise
-from itemise import _swap
+from itemise.workspace import atomic_replace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can tell")
 
@@ -25,14 +25,14 @@ def save_by_rename(path, text):
 
 def before_calls(monkeypatch, name, *actions):
     """Run one action before each of the first calls of a function in `_swap`."""
-    real, waiting = getattr(_swap, name), list(actions)
+    real, waiting = getattr(atomic_replace, name), list(actions)
 
     def late(*arguments):
         if waiting:
             waiting.pop(0)()
         return real(*arguments)
 
-    monkeypatch.setattr(_swap, name, late)
+    monkeypatch.setattr(atomic_replace, name, late)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_file_system_with_no_leases_and_no_exchange_is_still_written(project, 
     def no_lease(_descriptor):
         raise BlockingIOError
 
-    monkeypatch.setattr(_swap, "_lease", no_lease)
-    monkeypatch.setattr(_swap, "_renameat2", lambda: None)
+    monkeypatch.setattr(atomic_replace, "_lease", no_lease)
+    monkeypatch.setattr(atomic_replace, "_renameat2", lambda: None)
     assert itemise.update(project.write("bank.py", BANK)).ok
     assert "# 2.1 withdraw()" in project.read("bank.py")

@@ -200,7 +200,7 @@ def add_callback(self, path, *rest):
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
     return real(self, path, *rest)
 InotifyFD.add_callback = add_callback
-from itemise.commands._main import main
+from itemise.commands.main import main
 main()
 """
 

@@ -8,7 +8,7 @@ import pytest
 from project import BANK, BANK_NUMBERS, COMMAND
 
 import itemise
-from itemise import _files
+from itemise.workspace import files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
@@ -48,7 +48,7 @@ def test_a_sidecar_is_never_written_through_a_symlink(project):
 
 
 def test_an_edit_made_meanwhile_is_not_overwritten(project, monkeypatch):
-    path, stage = project.write("bank.py", BANK), _files._stage
+    path, stage = project.write("bank.py", BANK), files._stage
     saves = []
 
     def stage_then_save(*arguments):
@@ -56,7 +56,7 @@ def test_an_edit_made_meanwhile_is_not_overwritten(project, monkeypatch):
         project.append("bank.py", saves[-1])
         return stage(*arguments)
 
-    monkeypatch.setattr(_files, "_stage", stage_then_save)
+    monkeypatch.setattr(files, "_stage", stage_then_save)
     (report,) = itemise.update(path).files
     assert "changed while itemise was working" in report.messages[0].text
     assert project.files() == {"bank.py": (BANK + "".join(saves)).encode()}

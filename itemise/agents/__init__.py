@@ -1,1 +1,1 @@
-"""Private: the doors for coding agents, and setting their clients up."""
+"""The hook and the MCP server for coding agents, and setting up their clients."""

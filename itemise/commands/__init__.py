@@ -1,1 +1,1 @@
-"""Private: the command line. Each command imports its operation only when it runs."""
+"""The command line, with one module for each command."""

@@ -1,1 +1,1 @@
-"""Notes, handoffs, scope and lint: a project's memory, pinned to addresses."""
+"""Notes, handoffs, scope and lint."""

@@ -1,1 +1,1 @@
-"""Private: the operations behind both the command and the API."""
+"""One module for each operation behind the commands and the API."""

@@ -1,1 +1,1 @@
-"""Private: one definition and one query per language, on a shared engine."""
+"""Source text to an outline of its definitions and steps."""

@@ -1,1 +1,1 @@
-"""Private: the pure plan, from a source and its sidecar to their next versions."""
+"""A source, its sidecar and a date to their next versions. Nothing here touches a file."""

@@ -1,1 +1,1 @@
-"""Private: results as text and JSON."""
+"""Results as text, JSON and other formats."""

@@ -1,1 +1,1 @@
-"""Private: the index behind `find`, its cache and its ranking. Only `_build` parses."""
+"""The index and the ranking of `itemise find`."""

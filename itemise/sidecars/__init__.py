@@ -1,3 +1,1 @@
-"""Private: reading, reconciling and rendering `<source>.index.md`."""
-
-SUFFIX = ".index.md"  # here, since a walk needs nothing else of this package
+"""The format of `<source>.index.md`."""

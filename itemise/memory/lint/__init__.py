@@ -1,1 +1,1 @@
-"""What does not belong in text that is meant to last, such as an agent's memory."""
+"""Finding text that will go out of date."""

@@ -1,1 +1,1 @@
-"""Private: one short definition for each language, with its query or scanner."""
+"""One definition for each language, with its query if it has a grammar."""

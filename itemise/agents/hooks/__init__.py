@@ -1,0 +1,1 @@
+"""`itemise hook`, with one module for each kind of event."""

@@ -1,0 +1,133 @@
+"""After an edit, and when the agent stops."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from itemise.agents.hooks.events import HookEvent
+from itemise.analysis.sections import all_callers
+from itemise.analysis.source import Source, read_source
+from itemise.audit.messages import FindingMessages
+from itemise.core.dates import today
+from itemise.core.model import PlannedSection, format_number
+from itemise.core.strings import harmless, shorten
+from itemise.operations.update import update_found
+from itemise.planning.comparison import ancestors
+from itemise.planning.plan import Plan, disk_range
+from itemise.planning.rows import PlannedRow
+from itemise.refresh.pipeline import Options, refresh
+from itemise.sidecars.descriptions import unescape
+from itemise.workspace.git import repository_of
+from itemise.workspace.git_state import reason_to_wait
+from itemise.workspace.project import project_top, targets_inside
+from itemise.workspace.walk import Target, walk
+from itemise.workspace.workers import attempt, cores
+from itemise.workspace.write_guards import WriteGuards
+
+_NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*").findall
+_MOST_NAMED = 6
+_MOST_CHARACTERS = 2000
+
+
+def after_edit(event: HookEvent) -> str | None:
+    guards = WriteGuards()
+    targets = [t for t in targets_inside(event.paths) if t.sidecar.exists()]
+    refresher = partial(_refresh_sidecar, event=event)
+    results = (attempt(refresher, t) for t in targets if not guards.disabled(t))
+    text = "\n".join(line for result in results if isinstance(result, list) for line in result)
+    if len(text) > _MOST_CHARACTERS:
+        text = text[:_MOST_CHARACTERS].rpartition("\n")[0] + "\n`itemise diff` has the rest."
+    return event.context(harmless(text)) if text else None
+
+
+def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
+    """The source is not written, since the agent would then have to read it again."""
+    source = read_source(target)
+    if source.sidecar is None or source.sidecar.is_legacy:
+        return []
+    plan = source.plan_as_it_stands(today())
+    outcome = refresh(target, Options(today(), markers=False, upkeep=True))
+    if outcome.report.status == "skipped":
+        return []
+    changed = [entry for entry in plan.entries if entry.changed]
+    if not outcome.report.written and _is_watched():  # the watcher was there first
+        changed = _holding(event.edited_rows(source.text.lines), source, plan)
+    lines, called_by = [], all_callers(plan)
+    for section in dict.fromkeys(_function_of(entry.section) for entry in changed):
+        if callers := called_by.get(section):
+            lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
+    lines += _lost_callees(target, plan, changed)
+    lines += map(str, outcome.report.messages)
+    for row in (entry.row for entry in changed):
+        if row.sum and row.sum.review:
+            lines.append(
+                f"The code of {target.shown}#{format_number(row.number)} has changed since it was "
+                f'described as "{unescape(row.cell)[:200]}". '
+                f"`{FindingMessages(target).describe(row, '--confirm')}` says that this still "
+                "holds; new text in place of --confirm replaces it."
+            )
+    return lines
+
+
+def _lost_callees(target: Target, plan: Plan, changed: list[PlannedRow]) -> Iterator[str]:
+    """The markers have not been rewritten, so they still say who called what before the edit."""
+    gone = [(previous, "is gone") for previous in plan.lost if previous.row and not previous.aside]
+    for section, previous in ((entry.section, entry.section.previous) for entry in changed):
+        if previous and previous.marker and section.span.word not in previous.marker.label:
+            gone.append((previous, f"is now {section.span.name}"))
+    for previous, fate in gone:
+        number = format_number(previous.number)
+        callers = [
+            _function_of(section)
+            for section in (entry.section for entry in plan.entries)
+            if section.previous
+            and section.previous.marker
+            and number in _NUMBERS(section.previous.marker.calls)
+            and not any(call.previous is previous for call in section.calls)
+        ]
+        if callers:
+            cell = unescape(previous.row.cell) if previous.row else ""
+            name = f"{number} {previous.marker.label if previous.marker else shorten(cell, 60)}"
+            names = _names(list(dict.fromkeys(callers)))
+            yield f"{target.shown}#{name} {fate}, and was called by {names}."
+
+
+def _is_watched() -> bool:
+    from itemise.watching.state_files import StateFiles
+
+    return StateFiles(project_top()).status() is not None
+
+
+def _holding(rows: Iterable[int], source: Source, plan: Plan) -> list[PlannedRow]:
+    """The innermost section at each 0-based row on disk."""
+    document = source.document
+    ranges = [
+        (e, disk_range(e.section, document.plain.lines, document.disk_rows)) for e in plan.entries
+    ]
+    found = {}
+    for row in rows:
+        for entry in [e for e, (first, last) in ranges if first <= row + 1 <= last][-1:]:
+            found[entry.section] = entry
+    return list(found.values())
+
+
+def _function_of(section: PlannedSection) -> PlannedSection:
+    return next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
+
+
+def _name(section: PlannedSection) -> str:
+    return f"{format_number(section.number)} {section.span.name}"
+
+
+def _names(sections: list[PlannedSection]) -> str:
+    more = f" and {len(sections) - _MOST_NAMED} more" if len(sections) > _MOST_NAMED else ""
+    return ", ".join(map(_name, sections[:_MOST_NAMED])) + more
+
+
+def write_due_markers() -> None:
+    if reason_to_wait(repository_of(project_top())):
+        return
+    found = walk(project_top())
+    if not found.orphans:  # else a file with no sidecar may be one that was renamed
+        found.targets = [target for target in found.targets if target.sidecar.exists()]
+    update_found(found, Options(today(), upkeep=True), jobs=cores(), cache=True)

@@ -1,0 +1,69 @@
+"""Before a whole read of a long file."""
+
+import hashlib
+import shlex
+import time
+from contextlib import suppress
+from functools import partial
+
+from itemise.agents.hooks.events import HookEvent
+from itemise.core.results import FileIndex
+from itemise.parsers.registry import extension_of
+from itemise.workspace.cache import cache_folder
+from itemise.workspace.project import targets_inside
+from itemise.workspace.walk import Target
+
+# After this long the outline has probably left the agent's context.
+_REMEMBERED_SECONDS = 3600
+# Clients cut an answer at 10,000 characters, and JSON adds its escapes.
+_ROOM = 8800
+
+
+def before_whole_read(event: HookEvent) -> str | None:
+    for target in targets_inside(event.paths):
+        mode = target.settings.read_hook
+        if mode != "off" and extension_of(target.path) and _is_first_request(event, target):
+            return _outline_or_advice(event, target)
+    return None
+
+
+def _outline_or_advice(event: HookEvent, target: Target) -> str | None:
+    from itemise.core.dates import today
+    from itemise.operations.list import index_file
+    from itemise.reports.outline import folded_outline
+    from itemise.workspace.workers import attempt
+
+    index = attempt(partial(index_file, depth=None, day=today(), brief=True), target)
+    if not isinstance(index, FileIndex) or len(index.sections) < 2:
+        return None
+    path = shlex.quote(target.shown)
+    size = f"{target.shown} is long, and has {len(index.sections):,} numbered sections."
+    if target.settings.read_hook == "advice":
+        return event.context(
+            f"{size} `itemise list {path}` gives their lines, so one can be read with an offset "
+            'and a limit; `itemise find "what it does"` names the likeliest.'
+        )
+    heading = (
+        f"{size} This is its outline instead. A read with an offset and a limit gets one section, "
+        f"and the same request again gets the whole file. `itemise list {path}` unfolds every "
+        'section; `itemise find "what it does"` searches them.\n'
+        "number offset limit description (+sections inside)"
+    )
+    outline = folded_outline(index.sections, _ROOM - len(heading.encode(errors="replace")))
+    return event.deny("\n".join([heading, *outline]))
+
+
+def _is_first_request(event: HookEvent, target: Target) -> bool:
+    """Raises OSError if the request cannot be remembered, so that no read is refused for ever."""
+    folder = cache_folder() / "outlined"
+    folder.mkdir(exist_ok=True)
+    for old in folder.iterdir():
+        with suppress(FileNotFoundError):
+            if abs(time.time() - old.stat().st_mtime) > _REMEMBERED_SECONDS:
+                old.unlink()
+    name = hashlib.blake2s(repr((event.reader, target.path)).encode()).hexdigest()
+    try:
+        (folder / name).touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True

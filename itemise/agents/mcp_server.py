@@ -1,0 +1,126 @@
+"""`itemise mcp`: the operations as tools. Their schemas sit in every prompt, so they are terse."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import Literal, ParamSpec
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.tools import Tool
+from mcp.types import ToolAnnotations
+
+import itemise
+from itemise.core.show_results import Message
+from itemise.memory.notes import write as write_notes
+from itemise.reports import text
+from itemise.reports.find import found_lines
+from itemise.reports.show import excerpt_heading
+from itemise.workspace.project import is_inside, project_top
+
+_MOST_CHARACTERS = 20_000
+_MOST_RESULTS = 50
+_Arguments = ParamSpec("_Arguments")
+
+
+def serve() -> None:
+    readers: list[Callable[..., Iterator[str]]] = [_list, _show, _find, _check, _diff]
+    tools = [_tool(reader, ToolAnnotations(read_only_hint=True)) for reader in readers]
+    tools += [_tool(_describe), _tool(_note)]
+    MCPServer("itemise", version=itemise.__version__, tools=tools, log_level="WARNING").run()
+
+
+def _list(path: str, depth: int = 0) -> Iterator[str]:
+    """Outline a source file or folder: each section's number, lines and description."""
+    listing = itemise.list_sections(_confined(path), depth=depth if depth > 0 else None)
+    yield from _refusals(listing.refused, alone=not listing.files)
+    for file in listing.files:
+        yield from text.file_lines(file, full=False)
+
+
+def _show(address: str) -> Iterator[str]:
+    """One section's code and callers. Address: path#2.1, path#Class.method or path#L120."""
+    for excerpt in itemise.show(_confined_address(address)):
+        yield from (excerpt_heading(excerpt), "", *excerpt.text.split("\n"))
+
+
+def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:
+    """Where is the code that does this? Ranks sections, and gives their addresses and lines."""
+    found = itemise.find(words, _confined(path), limit=min(limit, _MOST_RESULTS))
+    yield from (*found_lines(found), *_refusals(found.refused, alone=not found.searched))
+
+
+def _describe(address: str, text: str = "", confirm: bool = False) -> Iterator[str]:
+    """Write a section's one-line description, or confirm that it still holds."""
+    if confirm and not text:
+        itemise.confirm(_confined_address(address))
+    else:
+        itemise.describe(_confined_address(address), text)
+    yield "stored"
+
+
+def _note(
+    address: str, text: str, kind: Literal["observation", "proposal"] = "observation", why: str = ""
+) -> Iterator[str]:
+    """Pin a note to a section. Only the user can make a proposal a decision."""
+    yield write_notes.add(_confined_address(address), write_notes.draft(kind, text, why)).line
+
+
+def _check(path: str = ".") -> Iterator[str]:
+    """Where the index no longer matches the code."""
+    audit = itemise.check(_confined(path))
+    yield from (text.audit_summary(audit), *audit.notes, *_refusals(audit.refused))
+    yield from text.finding_lines(audit)
+
+
+def _diff(revision: str = "HEAD", path: str = "") -> Iterator[str]:
+    """Sections added, changed and removed since a commit, with their callers."""
+    found = itemise.diff(revision, _confined(path) if path else ())
+    yield from (text.diff_summary(found), *_refusals(found.refused), *text.change_lines(found))
+
+
+def _refusals(refused: Iterable[Message], *, alone: bool = False) -> list[str]:
+    lines = list(map(str, refused))
+    if lines and alone:
+        raise ToolError(lines[0])
+    return lines
+
+
+def _confined(path: str) -> str:
+    if "\0" in path or not is_inside(path, project_top()):
+        raise ToolError(f"{path!r} is outside the project")
+    return path or "."
+
+
+def _confined_address(address: str) -> str:
+    """A file's name may hold a separator too, so every reading of the address must be inside."""
+    for cut in re.finditer(r"[#:]|$", address):
+        _confined(address[: cut.start()])
+    return address
+
+
+def _tool(
+    function: Callable[_Arguments, Iterator[str]], annotations: ToolAnnotations | None = None
+) -> Tool:
+    @wraps(function)
+    def answer(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> str:
+        try:
+            return _bounded("\n".join(function(*args, **kwargs)) or "nothing found")
+        except itemise.ItemiseError as error:
+            raise ToolError(_bounded(str(error))) from None
+
+    name = function.__name__.removeprefix("_")
+    tool = Tool.from_function(answer, name, annotations=annotations, structured_output=False)
+    for schema in (tool.parameters, *tool.parameters["properties"].values()):
+        schema.pop("title", None)
+    return tool
+
+
+def _bounded(answer: str) -> str:
+    answer = answer.encode(errors="replace").decode()  # a file's name may not be Unicode
+    if len(answer) <= _MOST_CHARACTERS:
+        return answer
+    kept = answer[: _MOST_CHARACTERS - 200]
+    kept = kept.rpartition("\n")[0] or kept
+    left = answer.count("\n", len(kept))
+    return f"{kept}\n[cut: {left:,} more lines; ask for a smaller section, path or depth]"

@@ -1,0 +1,1 @@
+"""Editing the clients' own settings for `itemise init --agent`."""

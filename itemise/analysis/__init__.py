@@ -1,0 +1,1 @@
+"""Questions about one file. Nothing here writes, except to the cache."""

@@ -1,0 +1,119 @@
+"""Addresses: `path#2.1`, and the names and lines that may stand for the number."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+
+from itemise.analysis.file_index import IndexedSection
+from itemise.core.errors import AddressError
+from itemise.parsers.registry import EXTENSIONS
+from itemise.workspace.walk import Target, target_for, walk
+
+_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
+_LINE = re.compile(r"[Ll]([0-9]{1,9})")
+_NAME = re.compile(r"[\w$.]+(\(\))?")
+_SHOWN_CHOICES = 8
+
+
+def is_file(path: str) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  (it does not raise for a name that is too long)
+
+
+def join_words(words: Sequence[str]) -> list[str]:
+    """Turn `path 2.1 2.2` into `path#2.1 path#2.2`."""
+    addresses: list[str] = []
+    path = None
+    for index, word in enumerate(words):
+        following = words[index + 1] if index + 1 < len(words) else None
+        if is_file(word) and following and not _has_path(following):
+            path = word
+        elif path is None or _has_path(word):
+            addresses.append(word)
+            path = found[0] if (found := _split(word)) else None
+        else:
+            addresses.append(f"{path}#{word.removeprefix('#')}")
+    return addresses
+
+
+def address_and_text(words: Sequence[str]) -> tuple[str, str] | None:
+    """From `ADDRESS TEXT` or `path 2.1 TEXT`. None if either is missing, or there is more."""
+    addresses = join_words(words[:-1])
+    if len(addresses) != 1 or len(words) > 3 or len(join_words(words)) == 1:
+        return None
+    return addresses[0], words[-1]
+
+
+def _has_path(word: str) -> bool:
+    # `#size` and `Queue.#size` are JavaScript's private names.
+    return is_file(word) or bool(_split(word) or re.match(r"\S*[^.\s]#", word))
+
+
+def split_address(address: str) -> tuple[list[Target], str]:
+    """The files that the address could be in, and the part that picks the section."""
+    if is_file(address):
+        raise AddressError(f"{address}: which section? `itemise list {address}` shows them")
+    if found := _split(address):
+        return [target_for(found[0])], found[1]
+    looks_like_path = "#" in address or f".{address.rpartition('.')[2]}" in EXTENSIONS
+    if looks_like_path or not _NAME.fullmatch(address) or _NUMBER.fullmatch(address):
+        raise AddressError(f"{address}: no such file; an address looks like path/to/file.py#2.1")
+    return _mentioning(address.removesuffix("()").rpartition(".")[2]), address
+
+
+def _mentioning(word: str) -> list[Target]:
+    from itemise.analysis.source import read_source
+    from itemise.workspace.workers import attempt
+
+    def mentions(target: Target) -> bool:
+        return any(word in line for line in read_source(target).text.lines)
+
+    return [t for t in walk(".").targets if attempt(mentions, t) is True]
+
+
+def _split(address: str) -> tuple[str, str] | None:
+    for cut in re.finditer(r"#|::|:(?=[0-9]+$)", address):
+        path, rest = address[: cut.start()], address[cut.end() :]
+        if rest and is_file(path):
+            return path, f"L{rest}" if cut[0] == ":" else rest
+    return None
+
+
+def select(selector: str, places: list[IndexedSection]) -> list[IndexedSection]:
+    """What the selector could mean."""
+    if _NUMBER.fullmatch(selector.rstrip(".")):
+        number = ".".join(str(int(part)) for part in selector.rstrip(".").split("."))
+        found = [place for place in places if place.number == number]
+        return found or [place for place in places if place.marked_as == number][:1]
+    if line := _LINE.fullmatch(selector):
+        around = [p for p in places if p.number and p.first <= int(line[1]) <= p.last]
+        if around:
+            return around[-1:]
+    name = selector.removesuffix("()")
+    tiers: tuple[Callable[[IndexedSection], bool], ...] = (
+        lambda place: place.name == name and place.kind not in ("group", "step"),
+        lambda place: place.name.endswith(f".{name}") and place.kind != "step",
+        lambda place: selector in (place.name, place.label, place.title),
+    )
+    for test in tiers:
+        if matches := list(filter(test, places)):
+            # A one-line local of the same name should not hide the real thing.
+            return [place for place in matches if place.number] or matches
+    return []
+
+
+def require_one_name(address: str, found: Sequence[tuple[Target, IndexedSection]]) -> None:
+    """Several definitions of one name, such as a getter and a setter, are one answer."""
+    if not found:
+        path = (_split(address) or ["PATH"])[0]
+        raise AddressError(f"{address}: no such section; `itemise list {path}` shows them")
+    if len({(target.path, place.name) for target, place in found}) > 1:
+        raise ambiguous(address, found)
+
+
+def ambiguous(address: str, found: Sequence[tuple[Target, IndexedSection]]) -> AddressError:
+    more = f" and {len(found) - _SHOWN_CHOICES} more" if len(found) > _SHOWN_CHOICES else ""
+    choices = (
+        f"{target.shown}#" + (f"{place.number} ({place.name})" if place.number else place.name)
+        for target, place in found[:_SHOWN_CHOICES]
+    )
+    return AddressError(f"{address}: is ambiguous: {', '.join(choices)}{more}")

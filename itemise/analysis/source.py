@@ -1,0 +1,126 @@
+"""One source file and its sidecar, read from disk and made ready for the plan."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from itemise.core.errors import RefusedError
+from itemise.core.text import Text, decode
+from itemise.markers.grammar import has_section_marker
+from itemise.parsers.language import Language
+from itemise.parsers.registry import extension_of, language_for
+from itemise.sidecars.model import Sidecar
+from itemise.sidecars.read import read_sidecar
+from itemise.workspace import files, ignore
+from itemise.workspace.walk import Target
+
+# The audit seldom parses or plans, and is spared these imports.
+if TYPE_CHECKING:
+    from itemise.markers.document import Document
+    from itemise.parsers.outline import Outline
+    from itemise.planning.plan import Plan
+
+_WITHOUT_COMMENTS = (".json", ".jsonl", ".ipynb", ".csv", ".tsv")
+
+
+@dataclass
+class Source:
+    target: Target
+    language: Language
+    data: bytes
+    sidecar_data: bytes | None
+    adopt: bool = False
+    brief: bool = False  # only its sections' places and descriptions are wanted
+
+    @cached_property
+    def text(self) -> Text:
+        return decode(self.data, self.language.declared_encoding)
+
+    @cached_property
+    def sidecar(self) -> Sidecar | None:
+        return None if self.sidecar_data is None else read_sidecar(self.sidecar_data)
+
+    @cached_property
+    def document(self) -> "Document":
+        from itemise.markers.document import take_apart
+
+        return take_apart(self.text, self.language, self.sidecar, adopt=self.adopt)
+
+    @cached_property
+    def outline(self) -> "Outline":
+        from itemise.parsers.outline import Detail
+
+        if self.document.tree.is_suspect:
+            self.document.tree.validate()
+        has_past = self.sidecar_data is not None or bool(self.document.markers)
+        detail = Detail(self.target.settings.line_length, not self.brief, small_steps=has_past)
+        return self.document.plain_tree.outline(detail)
+
+    @property
+    def is_itemised(self) -> bool:
+        return self.sidecar_data is not None or (
+            b"SECTION:" in self.data.replace(b"\0", b"")
+            and has_section_marker(self.text.lines, self.language.comments)
+        )
+
+    @property
+    def expects_markers(self) -> bool:
+        """Whether its sidecar was written for markers, which an edit may have dropped since."""
+        sidecar = self.sidecar
+        is_bare = sidecar is None or sidecar.markerless or sidecar.stripped or not sidecar.rows
+        return self.target.settings.markers and not is_bare
+
+    def plan_as_it_stands(self, today: date) -> "Plan":
+        """The sections as they are now, numbered as `update` would number them."""
+        from itemise.planning.plan import Request, make_plan
+
+        due = self.expects_markers or bool(self.sidecar and self.sidecar.stripped)
+        request = Request(
+            self.target.settings, today, write_markers=False, markers_due=due, sums=not self.brief
+        )
+        return make_plan(self.document, self.outline, self.sidecar, request)
+
+    def reason_to_leave(self) -> str | None:
+        """Why this file is not marked. Only a migration is left when it is named."""
+        if ignore.is_migration(self.target.path, self.data):
+            return ignore.MIGRATION
+        if self.target.named or self.is_itemised:
+            return None
+        lines, least = self.text.lines, self.target.settings.min_lines
+        if len(lines) < least:
+            return f"has {len(lines)} lines, fewer than min-lines ({least})"
+        if ignore.is_minified(lines):
+            return "is minified"
+        return "says that it is generated" if ignore.says_generated(lines) else None
+
+
+def read_source(target: Target, *, adopt: bool = False) -> Source:
+    extension = extension_of(target.path)
+    if extension is None:
+        raise RefusedError(_why_unsupported(target.path))
+    language = language_for(extension)
+    # The sidecar is written last, so reading it first never pairs new rows with old markers.
+    sidecar_data = read_sidecar_bytes(target)
+    data = files.read(target.path)
+    if data is None:
+        raise RefusedError("does not exist")
+    return Source(target, language, data, sidecar_data, adopt)
+
+
+def _why_unsupported(path: Path) -> str:
+    if not path.exists():
+        return "does not exist"
+    if path.suffix.lower() in _WITHOUT_COMMENTS:
+        return "is in a format that has no comments, so it cannot take markers"
+    return f"is in no supported language, by its {'extension' if path.suffix else 'first line'}"
+
+
+def read_sidecar_bytes(target: Target) -> bytes | None:
+    if files.is_linked(target.sidecar, target.path):
+        raise RefusedError(f"its sidecar, {target.sidecar.name}, is reached through a symlink")
+    try:
+        return files.read(target.sidecar)
+    except RefusedError as error:
+        raise RefusedError(f"its sidecar {error.cause}") from None

@@ -1,0 +1,1 @@
+"""What must happen round an operation, whether the command or a program has called it."""

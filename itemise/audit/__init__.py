@@ -1,0 +1,1 @@
+"""What `itemise check` reports."""

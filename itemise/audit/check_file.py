@@ -1,0 +1,131 @@
+"""The audit of one source file: choosing the quick check or the full one."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+
+from itemise.analysis.source import Source, read_source
+from itemise.audit.messages import FindingMessages
+from itemise.audit.quick_check import RowRange, has_no_code, verify
+from itemise.core.errors import RefusedError
+from itemise.core.model import format_number, parse_number
+from itemise.core.results import Finding, _Tile
+from itemise.markers.grammar import position
+from itemise.sidecars.descriptions import MAX_DESCRIPTION, needs_review, unescape
+from itemise.sidecars.model import Sidecar
+from itemise.workspace.git import GitError
+from itemise.workspace.walk import Target
+
+_OUR_REMAINS = re.compile(rb"\A.{0,3}# Index of \S+\.\w+\s*\n|\| [0-9a-f]{17} \|")
+
+
+@dataclass(slots=True)
+class FileAudit:
+    findings: list[Finding]
+    lines: int = 0
+    tiles: list[_Tile] = field(default_factory=list)  # filled only for a map
+    note: str | None = None  # on what could not be judged
+
+
+def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> FileAudit | str:
+    """The verdict, or the reason that the file is out of scope."""
+    source = read_source(target)
+    verdict = _judge(source, day, parse, with_map)
+    if isinstance(verdict, FileAudit):
+        verdict.lines = len(source.text.lines)
+    return verdict
+
+
+def _judge(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit | str:
+    say = FindingMessages(source.target)
+    try:
+        sidecar = source.sidecar
+    except RefusedError:
+        was_ours = _OUR_REMAINS.search(source.sidecar_data or b"")
+        source.sidecar_data = None
+        wants_one = not source.target.settings.markers and not source.reason_to_leave()
+        if was_ours or wants_one or source.is_itemised:
+            return FileAudit([say.corrupt_sidecar("is not text that holds an index table")])
+        return "has another tool's file in its sidecar's place"
+    if reason := source.reason_to_leave():
+        return reason
+    if sidecar is None:
+        return _without_sidecar(source)
+    stretches = None if parse else verify(source.text.lines, source.language, sidecar)
+    if stretches is not None:
+        verdict = _unchanged(source, stretches, with_map)
+        verdict.findings += say.orphan_notes(sidecar.aside)
+        return verdict
+    return _parsed(source, sidecar, day, with_map)
+
+
+def _without_sidecar(source: Source) -> FileAudit | str:
+    if source.is_itemised and (markers := source.document.markers):
+        say = FindingMessages(source.target, ("--adopt",) if source.document.scan.adoptable else ())
+        line = position(markers[0]) + 1
+        return FileAudit(
+            [say.in_source("missing-sidecar", line, None, "has markers but no sidecar")]
+        )
+    if has_no_code(source.text.lines, source.language):
+        return "has no code"
+    return FileAudit(
+        [FindingMessages(source.target).in_source("not-itemised", 1, None, "has no sidecar")]
+    )
+
+
+def _unchanged(source: Source, stretches: list[RowRange], with_map: bool) -> FileAudit:
+    say, verdict = FindingMessages(source.target), FileAudit([])
+    for stretch in stretches:
+        row = stretch.row
+        review = needs_review(row)
+        if with_map or review or len(row.cell) > MAX_DESCRIPTION:
+            start, end = stretch.first + 1, stretch.last + 1
+            verdict.findings += say.of_description(row, start, review=review)
+            if with_map:
+                verdict.tiles.append(
+                    _Tile(format_number(row.number), unescape(row.cell), start, end)
+                )
+    return verdict
+
+
+def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> FileAudit:
+    from itemise.audit.context_guard import parity_findings
+    from itemise.audit.full_check import Findings
+    from itemise.planning.plan import disk_range
+
+    plan = None
+    if sidecar.is_legacy:
+        verdict = FileAudit(parity_findings(source, sidecar))
+        with suppress(RefusedError):  # only the map needs it to parse
+            plan = source.plan_as_it_stands(day) if with_map else None
+    else:
+        plan = source.plan_as_it_stands(day)
+        verdict = FileAudit(Findings(source, sidecar, plan).collect())
+    _add_stale_dates(source, sidecar, verdict)
+    verdict.findings += FindingMessages(source.target).orphan_notes(
+        plan.sidecar.aside if plan else []
+    )
+    document = source.document
+    for entry in plan.entries if plan and with_map else ():
+        previous = entry.section.previous
+        if previous or not sidecar.is_legacy:
+            start, end = disk_range(entry.section, document.plain.lines, document.disk_rows)
+            number = format_number(previous.number) if previous else ""
+            verdict.tiles.append(_Tile(number, unescape(entry.row.cell), start, end))
+    return verdict
+
+
+def _add_stale_dates(source: Source, sidecar: Sidecar, verdict: FileAudit) -> None:
+    blamed = {finding.number for finding in verdict.findings if finding.severity == "error"}
+    if all(row.sum or format_number(row.number) in blamed for row in sidecar.rows):
+        return
+    from itemise.audit.stale_dates import SHALLOW, stale_dates
+
+    try:
+        findings = stale_dates(source, sidecar.rows, {parse_number(n) for n in blamed if n})
+    except GitError as error:
+        verdict.note = f"the dates of rows with no sum were not judged, as {error}"
+        return
+    verdict.findings += findings or []
+    verdict.note = SHALLOW if findings is None else None

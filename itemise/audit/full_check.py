@@ -1,0 +1,122 @@
+"""What is wrong between one file's code, markers and rows, by the plan that `update` would make."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from itemise.analysis.source import Source
+from itemise.audit.messages import FindingMessages
+from itemise.audit.root_causes import row_faults, without_cascades
+from itemise.core.model import Marker, PreviousSection, Role
+from itemise.core.results import Finding
+from itemise.markers.grammar import position
+from itemise.planning.plan import Plan, disk_range
+from itemise.planning.previous import enclosing_markers
+from itemise.planning.rows import PlannedRow
+from itemise.sidecars.descriptions import unescape
+from itemise.sidecars.model import Sidecar
+
+
+class Findings:
+    def __init__(self, source: Source, sidecar: Sidecar, plan: Plan) -> None:
+        self._document = source.document
+        self._sidecar = sidecar
+        self._plan = plan
+        self._dissolved = set(plan.dissolved)
+        self._entries = {entry.section: entry for entry in plan.entries}
+        markers, settings = source.document.markers, source.target.settings
+        self._rows = Counter(row.number for row in sidecar.rows)
+        self._markers = Counter(marker.number for marker in markers)
+        self._enclosing = enclosing_markers(markers)
+        self._steps = {r.number for r in sidecar.rows if r.sum and r.sum.role is Role.PART}
+        self._markerless = not settings.markers or (sidecar.markerless and not markers)
+        flags = ("--no-markers",) if self._markerless and settings.markers else ()
+        self._say = FindingMessages(source.target, flags)
+
+    def collect(self) -> list[Finding]:
+        say, rows = self._say, self._sidecar.rows
+        findings = row_faults(self._sidecar, say)
+        if findings and not rows:
+            return findings
+        if rows and not (self._markerless or self._markers):
+            cause = "the source has lost all of its markers"
+            return [*findings, say.in_sidecar("orphan-row", rows[0].line, rows[0], cause)]
+        if not rows and self._markers:
+            first, cause = self._document.markers[0], "the sidecar has lost all of its rows"
+            return [say.in_source("missing-row", position(first) + 1, first.number, cause)]
+        for entry in self._plan.entries:
+            findings += self._of_entry(entry)
+        for previous in self._plan.lost:
+            findings += self._of_lost(previous)
+        # Any edit shifts the rows below it, so this is said once, and only if nothing else is.
+        shifted = (e.old for e in self._plan.entries if e.old and e.old.lines != e.row.lines)
+        row = next((row for row in shifted if row.lines), None)
+        if row and not any(finding.severity == "error" for finding in findings):
+            cause = "the Lines column is out of date"
+            findings.append(say.in_sidecar("stale-lines", row.line, row, cause))
+        return without_cascades(findings, self._sidecar)
+
+    def _of_entry(self, entry: PlannedRow) -> Iterator[Finding]:
+        section, document, say = entry.section, self._document, self._say
+        previous, label = section.previous, section.span.label
+        marker = previous.marker if previous else None
+        line = disk_range(section, document.plain.lines, document.disk_rows)[0]
+        row = entry.old if previous and not previous.aside else None
+        if marker and not self._markerless and (fault := self._marker_fault(marker, entry)):
+            yield say.in_source("bad-marker", position(marker) + 1, marker.number, fault)
+        elif marker and row is None:
+            cause = f"{label} has a marker but no row"
+            yield say.in_source("missing-row", position(marker) + 1, marker.number, cause)
+        elif row is None:
+            if self._is_news(entry):
+                if section.span.role is Role.GROUP and section.children:
+                    label = section.children[0].span.label
+                yield say.in_source("unmarked", line, None, f"{label} has no number yet")
+        elif marker is None and not self._markerless:
+            yield say.in_sidecar("orphan-row", row.line, row, f"{label} has a row but no marker")
+        elif entry.changed or (marker is None and row.number != entry.row.number):
+            cause = f"the code has changed since {say.written_on(row)}"
+            yield say.in_source("stale", line, row.number, cause)
+        elif marker and row.number != marker.number and not self._markerless:
+            cause = f"the row of {label} has another number than its marker"
+            yield say.in_sidecar("bad-row", row.line, row, cause)
+        else:
+            review = bool(entry.row.sum and entry.row.sum.review)
+            yield from say.of_description(row, line, review=review)
+
+    def _marker_fault(self, marker: Marker, entry: PlannedRow) -> str | None:
+        if marker.opens_at is None:
+            return "an end marker has no start"
+        if self._markers[marker.number] > 1 and marker.number != entry.row.number:
+            return "a second marker has this number"
+        if marker.closes_at is None:
+            return "the marker is never closed"
+        outer = self._enclosing.get(marker)
+        if outer and (outer.closes_at or 0) < marker.closes_at:
+            return "the marker is closed after the one round it"
+        if outer and outer.number == marker.number[:-1] and outer.number in self._steps:
+            return None  # a blank line can end a step early, and its markers still hold this one
+        parent = self._entries.get(entry.section.parent) if entry.section.parent else None
+        parent_moved = parent and parent.old and parent.old.number != parent.row.number
+        if marker.number != entry.row.number and entry.old and not parent_moved:
+            return f"{entry.section.span.label} has moved under another section"
+        return None
+
+    def _is_news(self, entry: PlannedRow) -> bool:
+        """Only the outermost new section counts, and only where there are new lines."""
+        parent = self._entries.get(entry.section.parent) if entry.section.parent else None
+        if entry.untouched or (parent and parent.section.previous is None):
+            return False
+        return not parent or entry.section.span.role is not Role.PART or parent.grown
+
+    def _of_lost(self, previous: PreviousSection) -> Iterator[Finding]:
+        row, marker, say = (None if previous.aside else previous.row), previous.marker, self._say
+        if previous in self._dissolved:
+            return
+        if marker is not None and not self._markerless:
+            cause = "the marker's code is gone" if marker.closed else "half a marker is left over"
+            yield say.in_source("bad-marker", position(marker) + 1, marker.number, cause)
+        elif row is not None and self._rows[row.number] > 1:
+            yield say.in_sidecar("bad-row", row.line, row, "a second row has this number")
+        elif row is not None:
+            cause = f'the row "{unescape(row.cell)}" has no section'
+            yield say.in_sidecar("orphan-row", row.line, row, cause)

@@ -1,0 +1,218 @@
+"""The short cut: showing that a file is as its sidecar remembers it, with no parser.
+
+It only ever says "unchanged" or "ask the parser", so any doubt may end it.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from itemise.core.model import Number, Role, Row
+from itemise.markers.grammar import marker_like
+from itemise.parsers.language import ANGLES, Language
+from itemise.sidecars.checksums import code_digest, own_lines
+from itemise.sidecars.model import Sidecar
+
+_NOT_CONTINUED = r"(?<!\\)"
+_OPENS_BLOCK = re.compile(r":\s*(#.*)?$").search
+
+
+@dataclass(slots=True, eq=False)
+class RowRange:
+    """A row, and the 0-based lines on disk that it stands for, markers included."""
+
+    row: Row
+    role: Role
+    start: int
+    end: int = -1
+    first: int = -1  # without markers and blank edges
+    last: int = -1
+    children: list["RowRange"] = field(default_factory=list)
+
+
+def verify(lines: list[str], language: Language, sidecar: Sidecar) -> list[RowRange] | None:
+    """Each section, if all of them have their sums and there is no other code."""
+    rows = {row.number: row for row in sidecar.rows if row.sum}
+    if sidecar.faults or not rows or len(rows) < len(sidecar.rows):
+        return None
+    bare = list(lines)  # with its markers blanked, as sums pass over blank lines
+    if sidecar.markerless:
+        has_markers = any(hit.is_end for hit in marker_like(lines, language.comments))
+        stretches = None if has_markers else _listed(rows, bare)
+    elif any(row.lines for row in sidecar.rows):
+        stretches = None
+    else:
+        stretches = _marked(rows, set(sidecar.lookalikes), language, bare)
+    if not stretches or (tops := _nest(stretches)) is None:
+        return None
+    for stretch in stretches:
+        holes = [(child.start, child.end) for child in stretch.children]
+        own = own_lines(bare, stretch.start, stretch.end, holes)
+        if not stretch.row.sum or code_digest(own) != stretch.row.sum.code:
+            return None
+    if not _rest_is_no_code(tops, bare, language):
+        return None
+    if not _Borders(bare, language, stretches).hold(tops):
+        return None
+    for stretch in stretches:
+        stretch.first, stretch.last = stretch.start, stretch.end
+        while not bare[stretch.first].strip():
+            stretch.first += 1
+        while not bare[stretch.last].strip():
+            stretch.last -= 1
+    return stretches
+
+
+def _stretch(row: Row, start: int, end: int = -1) -> RowRange:
+    assert row.sum is not None
+    return RowRange(row, row.sum.role, start, end)
+
+
+def _marked(
+    rows: dict[Number, Row], lookalikes: set[Number], language: Language, bare: list[str]
+) -> list[RowRange] | None:
+    found: dict[Number, RowRange] = {}
+    for hit in marker_like(bare, language.comments):
+        if hit.number not in rows or hit.number in lookalikes:
+            if hit.is_end and hit.number not in lookalikes:
+                return None
+            continue
+        stretch = found.get(hit.number)
+        if len(hit.number) == 1 and not (hit.is_end or hit.is_section):
+            continue
+        if stretch is None and hit.text and not hit.is_end:
+            found[hit.number] = _stretch(rows[hit.number], hit.row)
+        elif stretch and stretch.end < 0 and hit.is_end and (hit.is_section or not hit.text):
+            stretch.end = hit.row
+        else:
+            return None
+        bare[hit.row] = ""
+    return list(found.values()) if list(found) == list(rows) else None
+
+
+def _listed(rows: dict[Number, Row], bare: list[str]) -> list[RowRange] | None:
+    stretches = []
+    for row in rows.values():
+        if not row.lines:
+            return None
+        start, end = (int(line) - 1 for line in row.lines.split("-"))
+        if not (0 <= start <= end < len(bare) and bare[start].strip() and bare[end].strip()):
+            return None
+        stretches.append(_stretch(row, start, end))
+    return stretches
+
+
+def _nest(stretches: list[RowRange]) -> list[RowRange] | None:
+    """The top-level sections, if each of the others lies in the one that its number names."""
+    tops: list[RowRange] = []
+    stack: list[RowRange] = []
+    for stretch in stretches:
+        while stack and stack[-1].end < stretch.start:
+            stack.pop()
+        number, value = stretch.row.number, stretch.row.sum
+        siblings = stack[-1].children if stack else tops
+        in_place = number[:-1] == (stack[-1].row.number if stack else ())
+        if (
+            not (in_place or (value and value.adopted and stack and len(number) > 1))
+            or stretch.end < stretch.start
+            or (stack and not stack[-1].start <= stretch.start <= stretch.end <= stack[-1].end)
+            or (siblings and stretch.start <= siblings[-1].end)
+        ):
+            return None
+        siblings.append(stretch)
+        stack.append(stretch)
+    return tops
+
+
+def _rest_is_no_code(tops: list[RowRange], bare: list[str], language: Language) -> bool:
+    head = "\n".join([*bare[: tops[0].start], ""])
+    rest = own_lines(bare, tops[0].start, len(bare) - 1, [(top.start, top.end) for top in tops])
+    in_head, elsewhere = _no_code(language)
+    return bool(in_head.fullmatch(head) and elsewhere.fullmatch("\n".join([*rest, ""])))
+
+
+def has_no_code(lines: list[str], language: Language) -> bool:
+    return bool(_no_code(language)[0].fullmatch("\n".join([*lines, ""])))
+
+
+@cache
+def _no_code(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    # In markup, any further styles are those of the scripts inside it.
+    styles = (ANGLES,) if ANGLES in language.comments else language.comments
+    comments = "|".join(
+        rf"{re.escape(opener)}(?s:.*?){re.escape(closer)}"
+        if closer
+        else rf"{re.escape(opener)}(?!\[)(?!.*\?>).*+{'' if opener == '#' else _NOT_CONTINUED}"
+        for opener, closer in styles
+    )
+    trivia = rf"(?:\s+|{comments})*+"
+    head = rf"(?:#!.*)?{trivia}(?:(?:{language.head}){trivia})?"
+    return re.compile(head), re.compile(trivia)
+
+
+class _Borders:
+    """A sum ignores where a section's children stand, and a shift of all its lines at once."""
+
+    def __init__(self, bare: list[str], language: Language, stretches: list[RowRange]) -> None:
+        self._lines = bare
+        self._indented = language.indented
+        self._has_headers = not language.opens_with_children
+        self._openers = tuple(comment.opener for comment in language.comments)
+        self._first = {s: self._code_in(range(s.start, s.end + 1)) for s in stretches}
+        self._last = {s: self._code_in(range(s.end, s.start - 1, -1)) for s in stretches}
+        self._first_by_last = {self._last[s]: self._first[s] for s in reversed(stretches)}
+
+    def _code_in(self, rows: range) -> int:
+        for row in rows:
+            if (text := self._lines[row].lstrip()) and not text.startswith(self._openers):
+                return row
+        return -1
+
+    def _indent(self, row: int) -> int:
+        line = self._lines[row] if row >= 0 else ""
+        return len(line) - len(line.lstrip())
+
+    def hold(self, siblings: list[RowRange], parent: RowRange | None = None) -> bool:
+        if parent and parent.role is Role.DEFINITION and siblings:
+            ends_with_child = self._last[siblings[-1]] == self._last[parent]
+            starts_with_child = self._first[siblings[0]] == self._first[parent]
+            if (starts_with_child and self._has_headers) or (
+                ends_with_child and not self._indented
+            ):
+                return False
+        return all(
+            self._first[stretch] >= 0
+            and (not self._indented or self._is_level(stretch, parent))
+            and self.hold(stretch.children, stretch)
+            for stretch in siblings
+        )
+
+    def _is_level(self, stretch: RowRange, parent: RowRange | None) -> bool:
+        """Whether its indent fits the code round it, where indents make the blocks."""
+        indent = self._indent(self._first[stretch])
+        below = self._indent(self._code_in(range(stretch.end + 1, len(self._lines))))
+        if below > indent:
+            return False
+        if parent is None:
+            return indent == 0
+        above = self._code_in(range(stretch.start - 1, -1, -1))
+        if parent.role is Role.DEFINITION and indent <= self._indent(self._first[parent]):
+            return False
+        if above >= 0 and above not in self._first_by_last and _OPENS_BLOCK(self._lines[above]):
+            opener = self._indent(above)
+            return not opener < below < indent and (opener < indent or opener > indent > 0)
+        while indent and above >= 0:
+            above = self._first_by_last.get(above, above)
+            if self._indent(above) < indent:
+                above = self._start_of_string(above)
+            if self._indent(above) <= indent:
+                return self._indent(above) == indent
+            above = self._code_in(range(above - 1, -1, -1))
+        return indent == 0
+
+    def _start_of_string(self, row: int) -> int:
+        """The lines of a long string may stand anywhere. `row` itself, unless it closes one."""
+        for quotes in ('"""', "'''"):
+            if self._lines[row].count(quotes) % 2:
+                return next((r for r in range(row - 1, -1, -1) if quotes in self._lines[r]), row)
+        return row

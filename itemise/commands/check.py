@@ -1,0 +1,126 @@
+"""The `check` command."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from itemise.commands import terminal
+from itemise.core.errors import UsageError
+from itemise.core.results import Audit
+from itemise.core.strings import harmless
+from itemise.operations.check import check
+from itemise.reports.text import audit_summary
+
+_SUFFIXES = {
+    "text": ".txt",
+    "json": ".json",
+    "github": ".log",
+    "sarif": ".sarif",
+    "markdown": ".md",
+    "html": ".html",
+}
+
+
+@click.command("check")
+@terminal.paths_argument
+@click.option("--format", "style", type=click.Choice(list(_SUFFIXES)), help="[default: text]")
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Write the report here. In a folder, it gets a name with today's date.",
+)
+@click.option("--select", multiple=True, metavar="CODES", help="Report only these findings.")
+@click.option("--ignore", multiple=True, metavar="CODES", help="Do not report these.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--parse", is_flag=True, help="Parse even the files whose sums show no change.")
+@terminal.as_walked_option
+@terminal.jobs_option
+@terminal.no_cache_option
+@terminal.verbose_option
+def command(
+    paths: tuple[str, ...],
+    style: str | None,
+    as_json: bool,
+    output: str | None,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    strict: bool,
+    parse: bool,
+    as_walked: bool,
+    jobs: int,
+    verbose: bool,
+) -> None:
+    """Report rows and markers that no longer match the code."""
+
+    style, destination = _destination("json" if as_json else style, output)
+    with terminal.progress_bar("Checking") as progress:
+        audit = check(
+            paths or ".",
+            select=select,
+            ignore=ignore,
+            parse=parse,
+            as_walked=as_walked,
+            jobs=jobs,
+            progress=progress,
+            _with_map=style == "html",
+        )
+    if destination:
+        _write(destination, _report(audit, style))
+    else:
+        terminal.out(_report(audit, style))
+    terminal.say_left_out(audit.refused, audit.skipped, verbose=verbose)
+    for note in audit.notes:
+        terminal.say(note)
+    terminal.say(audit_summary(audit) + f"; see {destination}" * bool(destination))
+    sys.exit(0 if audit.ok and not (strict and audit.findings) else 1)
+
+
+def _destination(style: str | None, output: str | None) -> tuple[str, Path | None]:
+    if output is None or output == "-":
+        return style or "text", None
+    path = Path(output)
+    if output.endswith(".index.md"):
+        raise UsageError(f"{output}: is a sidecar's name, so no report is written there")
+    if output.endswith(("/", os.sep)) or path.is_dir():
+        from itemise.core.dates import today
+
+        style = style or "markdown"
+        return style, path / f"itemise-{today()}{_SUFFIXES[style]}"
+    named = (name for name, suffix in _SUFFIXES.items() if suffix == path.suffix != ".log")
+    return style or next(named, "text"), path
+
+
+def _write(path: Path, lines: Iterable[str]) -> None:
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(harmless("".join(f"{line}\n" for line in lines)), "utf-8", "replace")
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _report(audit: Audit, style: str) -> Iterable[str]:
+    if style == "json":
+        from itemise.reports.json import audit_json
+
+        return [audit_json(audit)]
+    if style in ("github", "sarif"):
+        from itemise.reports.ci import annotation_lines, sarif
+
+        return annotation_lines(audit) if style == "github" else [sarif(audit)]
+    if style == "markdown":
+        from itemise.reports.markdown import audit_markdown
+
+        return audit_markdown(audit)
+    if style == "html":
+        from itemise.reports.html import audit_page
+
+        return [audit_page(audit)]
+    from itemise.reports.text import finding_lines
+
+    return finding_lines(audit)

@@ -1,0 +1,75 @@
+"""The `diff` command."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from itemise.commands import terminal
+from itemise.core.results import Diff
+from itemise.operations.diff import diff
+from itemise.reports.json import diff_json
+from itemise.reports.markdown import diff_markdown
+from itemise.reports.text import change_lines, diff_summary
+from itemise.workspace.git import commit_of, repository_of
+
+
+@click.command("diff")
+@click.argument("words", nargs=-1, metavar="[REV] [PATH]...")
+@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@click.option("--scope", is_flag=True, help="Only what lies outside the scope; exit 1 if any does.")
+@terminal.jobs_option
+@terminal.no_cache_option
+def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs: int) -> None:
+    """Print the sections added, changed and removed since REV (HEAD), and their callers.
+
+    It works on files that were never itemised.
+    """
+
+    repository = repository_of(Path.cwd().resolve())
+    if not words or (
+        os.path.lexists(words[0]) and repository and not commit_of(repository, words[0])
+    ):
+        words = ("HEAD", *words)
+    if scope:
+        pass
+
+        found, closing = outside_scope(words[0], words[1:], jobs)
+    else:
+        with terminal.progress_bar("Comparing") as progress:
+            found = diff(words[0], words[1:], jobs=jobs, progress=progress)
+        closing = [diff_summary(found)]
+    if as_json or style == "json":
+        terminal.out([diff_json(found)])
+    else:
+        terminal.out(
+            diff_markdown(found, closing[-1]) if style == "markdown" else change_lines(found)
+        )
+    terminal.say_left_out(found.refused, (), verbose=False)
+    for line in closing:
+        terminal.say(line)
+    sys.exit(1 if found.refused or (scope and found.changes) else 0)
+
+
+def outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Diff, list[str]]:
+    """What `diff --scope` found, and what to say after it."""
+    from itemise.core.strings import count
+    from itemise.memory.scope.file import require_scope
+    from itemise.memory.scope.violations import violations
+    from itemise.operations.diff import repository_and_commit, require_known
+
+    repository, commit = repository_and_commit(revision)
+    record = require_scope(repository)
+    found = violations(repository, commit, record, require_known(paths, repository, commit), jobs)
+    closing = []
+    if revision == "HEAD" and record.commit not in ("", commit):
+        typed = shlex.join(["itemise", "diff", record.commit[:10], "--scope"])
+        closing.append(f"`{typed}` also judges what was committed since the scope was set")
+    if found.changes and record.proposed:
+        closing.append("what has been proposed counts only after `itemise scope approve`")
+    if found.changes:
+        return found, [*closing, f"{count(len(found.changes), 'change')} outside the scope"]
+    return found, [*closing, "nothing has changed outside the scope"]

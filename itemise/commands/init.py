@@ -1,0 +1,104 @@
+"""The `init` command."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from itemise.commands import terminal
+from itemise.core.errors import RefusedError, UsageError
+
+if TYPE_CHECKING:
+    from itemise.workspace.files import FileWrite
+
+_AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
+
+
+@click.command("init")
+@click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(_AGENTS, case_sensitive=False),
+    multiple=True,
+    help="Set up this coding agent instead: its instructions and hooks.",
+)
+@click.option("--mcp", is_flag=True, help="Register the MCP server with the agent too.")
+@click.option(
+    "--memory", is_flag=True, help="For claude: brief it, save handoffs, lint its memory."
+)
+@click.option("--remove", is_flag=True, help="Take out all that --agent has put in.")
+@terminal.dry_run_option
+def command(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool) -> None:
+    """Set a project up: settings and git attributes, or a coding agent.
+
+    It adds to what is there, and overwrites nothing.
+    """
+    from itemise.workspace.project import project_top
+
+    if (mcp or remove) and not agents:
+        raise click.UsageError("--mcp and --remove need --agent.")
+    if memory and "claude" not in agents:
+        raise click.UsageError("--memory needs --agent claude.")
+    try:
+        if agents:
+            _set_up_agents(project_top(), agents, mcp, memory, remove, dry_run)
+        else:
+            _set_up_project(project_top(), dry_run)
+    except RefusedError as error:
+        raise UsageError(f"nothing was set up: {error.cause}") from None
+
+
+def _set_up_project(top: Path, dry_run: bool) -> None:
+    from itemise.operations.init import basic_changes, publishing_warning
+
+    changed = _apply(basic_changes(top), top, dry_run)
+    if warning := publishing_warning(top):
+        terminal.say(warning)
+    terminal.say("next, run `itemise .`" if changed else "the project is set up already")
+
+
+def _set_up_agents(
+    top: Path, agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool
+) -> None:
+    import shutil
+    from importlib.util import find_spec
+
+    from itemise.agents.setup.install import plan_setup
+
+    if top == Path.home().resolve():
+        raise UsageError("this is your home folder, where it would reach every project")
+    setup = plan_setup(top, agents, mcp=mcp, memory=memory, remove=remove)
+    changed = _apply(setup.changes.values(), top, dry_run)
+    if not remove and not shutil.which("itemise"):
+        setup.advice.append("itemise is not on PATH, so the agent cannot run it yet")
+    if mcp and not remove and not find_spec("mcp"):
+        setup.advice.append("the server needs `pip install 'itemise[mcp]'`")
+    for line in (*setup.refused, *setup.advice):
+        terminal.say(line)
+    if not changed and not setup.refused:
+        terminal.say("there is nothing to remove" if remove else "it is set up already")
+    sys.exit(1 if setup.refused else 0)
+
+
+def _apply(changes: "Iterable[FileWrite]", top: Path, dry_run: bool) -> bool:
+    from itemise.refresh.write import diff_lines
+    from itemise.workspace import files
+    from itemise.workspace.walk import display
+
+    needed = [change for change in changes if change.needed]
+    if not dry_run:
+        files.commit(needed)
+    for change in needed:
+        if dry_run:
+            sys.stdout.writelines(diff_lines(change))
+        elif change.after is None:
+            terminal.out([f"removed {display(change.path)}"])
+            if change.path.parent != top:
+                inner = top / change.path.relative_to(top).parts[0]
+                files.remove_empty_folders(change.path.parent, inner)
+        else:
+            verb = "created" if change.before is None else "updated"
+            terminal.out([f"{verb} {display(change.path)}"])
+    return bool(needed)

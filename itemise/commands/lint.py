@@ -1,0 +1,61 @@
+"""The `lint` command."""
+
+import json
+import os
+import sys
+
+import click
+
+from itemise.commands import terminal
+from itemise.core.errors import RefusedError, UsageError
+from itemise.core.strings import count
+from itemise.memory.lint.documents import documents_at, lint_bytes, lint_file
+from itemise.memory.lint.finding import LintFinding
+from itemise.memory.lint.suggestions import Suggestions
+from itemise.workspace.files import MAX_BYTES
+
+
+@click.command("lint")
+@click.argument("paths", nargs=-1, required=True, metavar="FILE...")
+@terminal.json_option
+@terminal.no_cache_option
+def command(paths: tuple[str, ...], as_json: bool) -> None:
+    """Flag what will not last in memory files and other durable text.
+
+    That is task state, one-off references, file:line pointers, pasted code, short-lived facts,
+    dated status and oversized entries. A folder stands for its .md, .mdc and .txt files, and '-'
+    for standard input.
+
+    \b
+      itemise lint CLAUDE.md .cursor/rules
+    """
+
+    for given in paths:
+        if given != "-" and not os.path.lexists(given):
+            raise UsageError(f"{given}: no such file or folder")
+    documents = dict.fromkeys(d for p in paths for d in ([None] if p == "-" else documents_at(p)))
+    found: list[tuple[str, LintFinding]] = []
+    suggestions, refused = Suggestions(), 0
+    for path in documents:
+        shown = path.as_posix() if path else "-"
+        try:
+            if path:
+                faults = lint_file(path, suggestions)
+            else:
+                faults = lint_bytes(sys.stdin.buffer.read(MAX_BYTES), suggestions)
+            found += [(shown, fault) for fault in faults]
+        except RefusedError as error:
+            terminal.say(f"{shown}: {error.cause}")
+            refused += 1
+    if as_json:
+        terminal.out([json.dumps({"findings": [_as_json(*finding) for finding in found]})])
+    else:
+        terminal.out(f"{shown}:{f.line}: {f.code}: {f.message}" for shown, f in found)
+    total = f"{count(len(found), 'finding')} in {count(len(documents) - refused, 'file')}"
+    terminal.say(total + (f"; {refused} not read" if refused else ""))
+    sys.exit(1 if found or refused else 0)
+
+
+def _as_json(path: str, fault: LintFinding) -> dict[str, object]:
+    finding = {"code": fault.code, "path": path, "line": fault.line, "message": fault.message}
+    return finding | {"match": fault.match} | ({"address": fault.address} if fault.address else {})

@@ -1,0 +1,1 @@
+"""Values and errors. Nothing here parses code or touches a file."""

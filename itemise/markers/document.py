@@ -1,0 +1,86 @@
+"""A source file taken apart into its markers and its plain text."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import filterfalse, takewhile
+
+from itemise.core.model import Marker
+from itemise.core.text import Text, indent_of
+from itemise.markers import grammar
+from itemise.parsers.language import Language
+from itemise.parsers.parse import parse
+from itemise.parsers.syntax import Syntax
+from itemise.sidecars.model import Sidecar
+
+
+@dataclass
+class Document:
+    text: Text  # as on disk
+    language: Language
+    tree: Syntax  # of `text`
+    scan: grammar.Scan
+    plain: Text
+    disk_rows: list[int]  # for each plain row
+
+    @property
+    def markers(self) -> list[Marker]:
+        return self.scan.markers
+
+    @cached_property
+    def plain_tree(self) -> Syntax:
+        return _parse(self.plain, self.language) if self.markers else self.tree
+
+
+def take_apart(
+    text: Text, language: Language, sidecar: Sidecar | None, *, adopt: bool = False
+) -> Document:
+    tree = _parse(text, language)
+    scan = grammar.scan(
+        text.lines,
+        language.comments,
+        tree.is_comment_line,
+        [*sidecar.rows, *sidecar.aside] if sidecar else None,
+        set(sidecar.lookalikes) if sidecar else set(),
+        adopt=adopt,
+    )
+    if not scan.markers:
+        return Document(text, language, tree, scan, text, list(range(len(text.lines))))
+    added = {row for marker in scan.markers for row in (marker.opens_at, marker.closes_at)}
+    rows = reversed(range(len(text.lines)))
+    last = takewhile(lambda row: row in added or not text.lines[row].strip(), rows)
+    last_ends = {row for row in last if language.pads_last_end and not indent_of(text.lines[row])}
+    for marker in scan.markers:
+        if marker.closes_at is not None and (language.pads_ends or marker.closes_at in last_ends):
+            blanks = _blank_rows(text.lines, range(marker.closes_at - 1, -1, -1))
+            marker.padding_before = len(blanks)
+            added.update(blanks)
+        if marker.opens_at is not None and language.doc_comment_attachment:
+            blanks = _blank_rows(text.lines, range(marker.opens_at + 1, len(text.lines)))
+            marker.padding_after = len(blanks)
+            added.update(blanks)
+    kept = list(filterfalse(added.__contains__, range(len(text.lines))))
+    form = text
+    if kept and not text.endings[-1] and not text.lines[kept[-1]]:
+        # An empty last line with no ending is no line, but the final newline of the one above.
+        form, kept = text.appended([]), kept[:-1]
+    for marker in scan.markers:
+        marker.start = bisect_left(kept, grammar.position(marker))
+        closes_at = marker.closes_at
+        marker.end = marker.start if closes_at is None else bisect_left(kept, closes_at) - 1
+        marker.start -= marker.opens_at is None
+    plain = form.with_lines([text.lines[r] for r in kept], [text.endings[r] for r in kept])
+    return Document(text, language, tree, scan, plain, kept)
+
+
+def _parse(text: Text, language: Language) -> Syntax:
+    return parse(text.lines, language, final_newline=all(text.endings[-1:]))
+
+
+def _blank_rows(lines: list[str], rows: range) -> list[int]:
+    blank = []
+    for row in rows:
+        if lines[row].strip(" \t"):
+            break
+        blank.append(row)
+    return blank

@@ -1,0 +1,278 @@
+"""The marker grammar, and which comments in a file are markers rather than the user's own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from itemise.core.model import (
+    Comment,
+    Marker,
+    Number,
+    Row,
+    format_number,
+    label_digest,
+    parse_number,
+)
+from itemise.core.text import indent_of
+
+_NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
+_BREAK = re.compile(r"[\r\u2028\u2029]").search
+_CALLS = re.compile(r" \[calls: [0-9., ]*\]$")
+_NAME_LABEL = re.compile(
+    r'\S+\(\)$|[\w.$]+ ".*("|\.{3})$|impl \S+ for \S+$'
+    r"|(class|interface|enum|type|namespace|module|struct|union|trait|impl|record|macro) \S+$"
+)
+_GROUP_LABEL = re.compile(
+    r"(Imports|Constants|Imports and constants|Statements|Settings|Markup|Main|Module wrapper)$"
+    r"|(Functions|Definitions|Rules|Statements|Settings) from .+( on|\.{3})$"
+)
+_MORE_CALLS = "..."
+
+
+@dataclass(slots=True)
+class Hit:
+    """A line that has the shape of a marker."""
+
+    row: int
+    number: Number
+    indent: str
+    is_end: bool
+    is_section: bool
+    text: str
+    comment: Comment
+
+
+@dataclass(slots=True)
+class Scan:
+    markers: list[Marker] = field(default_factory=list)
+    reserved: set[Number] = field(default_factory=set)  # what the user's comments look like
+    lookalikes: list[Marker] = field(default_factory=list)  # the user's, though closed
+    adoptable: list[int] = field(default_factory=list)  # rows that --adopt would take
+
+
+def start_line(comment: Comment, indent: str, number: Number, label: str) -> str:
+    keyword = ". SECTION:" if len(number) == 1 else ""
+    return _line(comment, indent, f"{format_number(number)}{keyword} {label}")
+
+
+def end_line(comment: Comment, indent: str, number: Number) -> str:
+    return _line(comment, indent, f"end of {format_number(number)}")
+
+
+def _line(comment: Comment, indent: str, text: str) -> str:
+    return f"{indent}{comment.opener} {text} {comment.closer}".removesuffix(" ")
+
+
+def calls_suffix(numbers: list[Number], room: int) -> str:
+    """As many of the numbers as fit in `room` characters."""
+    names = [format_number(number) for number in numbers[:room]] if room > 0 else []
+    for count in range(len(names), 0, -1):
+        shown = names[:count] + ([_MORE_CALLS] if count < len(numbers) else [])
+        suffix = f" [calls: {', '.join(shown)}]"
+        if len(suffix) <= room:
+            return suffix
+    return ""
+
+
+def renumber_calls(suffix: str, changes: dict[Number, Number]) -> str:
+    def changed(old: re.Match[str]) -> str:
+        return format_number(changes.get(number := parse_number(old[0]), number))
+
+    return re.sub(rf"(?<=[ ,]){_NUMBER}(?=[,\]])", changed, suffix)
+
+
+def is_bare_name(label: str) -> bool:
+    return bool(_NAME_LABEL.match(label))
+
+
+def looks_generated(number: Number, label: str) -> bool:
+    """A step's label is left out, since nothing tells it from a person's sentence."""
+    return is_bare_name(label) or (len(number) == 1 and bool(_GROUP_LABEL.match(label)))
+
+
+def has_candidates(lines: list[str], comments: tuple[Comment, ...]) -> bool:
+    return any(marker_like(lines, comments))
+
+
+def has_section_marker(lines: list[str], comments: tuple[Comment, ...]) -> bool:
+    hits = list(marker_like(lines, comments))
+    ends = {hit.number for hit in hits if hit.is_end}
+    return any(hit.is_section and not hit.is_end and hit.number in ends for hit in hits)
+
+
+def scan(
+    lines: list[str],
+    comments: tuple[Comment, ...],
+    is_comment: Callable[[int], bool],
+    rows: list[Row] | None,
+    lookalikes: set[Number],
+    *,
+    adopt: bool = False,
+) -> Scan:
+    """Sort the marker-like lines into markers and the user's. `rows` is None with no sidecar."""
+    hits = list(marker_like(lines, comments))
+    by_number: dict[Number, list[Hit]] = defaultdict(list)
+    for hit in hits:
+        if (hit.is_end or hit.is_section or len(hit.number) > 1) and is_comment(hit.row):
+            by_number[hit.number].append(hit)
+    vouchers: dict[Number, list[Row]] = defaultdict(list)
+    for row in rows or ():
+        vouchers[row.number].append(row)
+
+    pairs: list[Marker] = []
+    loose: list[Marker] = []
+    for number, same in by_number.items():
+        for marker in _pair(same, vouchers.get(number, []), adopt):
+            (pairs if marker.closed else loose).append(marker)
+
+    result = Scan()
+    sections = [marker for marker in pairs if len(marker.number) == 1]
+    tops = {marker.number for marker in sections}
+    unclosed_tops = {m.number for m in loose if len(m.number) == 1 and m.opens_at is not None}
+    inside = _covered_rows(sections)
+    for marker in pairs:
+        enclosed = marker.opens_at in inside
+        if marker.number in lookalikes and not adopt:
+            is_marker = False
+        elif len(marker.number) == 1 or marker.number in vouchers or adopt:
+            is_marker = True
+        elif rows is None:
+            is_marker = marker.number[:1] in tops and (enclosed or is_bare_name(marker.label))
+        else:
+            is_marker = enclosed or is_bare_name(marker.label)
+        if is_marker:
+            result.markers.append(marker)
+        else:
+            result.lookalikes.append(marker)
+            result.adoptable.append(marker.opens_at or 0)
+
+    closed = {marker.number: marker for marker in result.markers}
+    taken: set[Number] = set(closed)
+    # Context Guard's numbering is told from a numbered list by its SECTION lines.
+    foreign = unclosed_tops | {m.number for m in sections if not looks_generated(m.number, m.label)}
+    for marker in sorted(loose, key=position):
+        same_rows = vouchers.get(marker.number, [])
+        first = marker.number not in taken
+        if marker.opens_at is None:
+            twin = closed.get(marker.number)
+            is_marker = bool(same_rows) and (twin is None or _same_indent(lines, twin, marker))
+        else:
+            is_marker = any(_vouches(row, marker, first) for row in same_rows)
+            if not is_marker and first and not same_rows and marker.number[:1] in foreign:
+                is_marker = adopt and 0 not in marker.number
+                if not adopt and rows is None:
+                    result.adoptable.append(marker.opens_at)
+        if is_marker:
+            result.markers.append(marker)
+            taken.add(marker.number)
+
+    for marker in result.markers if adopt and foreign else ():
+        marker.claimed = marker.number not in vouchers
+    result.markers.sort(key=position)
+    ours = {row for marker in result.markers for row in (marker.opens_at, marker.closes_at)}
+    result.reserved = {hit.number for hit in hits if hit.row not in ours}
+    result.reserved.update(marker.number[:1] for marker in result.lookalikes)
+    result.adoptable.sort()
+    return result
+
+
+def position(marker: Marker) -> int:
+    """The row on disk of the marker's first surviving line."""
+    return (marker.closes_at or 0) if marker.opens_at is None else marker.opens_at
+
+
+def marker_like(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[Hit]:
+    # One search of the whole text costs far less than one of each line.
+    text, styles = "\n".join(["", *lines, ""]), {comment.opener: comment for comment in comments}
+    row, offset = -1, 0
+    for found in _marker_line(comments).finditer(text):
+        margin, opener, end, number, keyword, rest = found.groups()
+        row += text.count("\n", offset, offset := found.start() + 1)
+        comment = styles[opener]
+        if comment.closer:
+            rest, closer, after = rest.partition(comment.closer)
+            if not closer or after.strip():
+                continue
+        is_section = keyword == ". SECTION:"
+        # A lone carriage return or U+2028 would end the comment and start a line of code.
+        if (is_section or not rest or rest[0] == " ") and not (rest and _BREAK(rest)):
+            indent = margin.rpartition("\f")[2]
+            yield Hit(
+                row, parse_number(number), indent, bool(end), is_section, rest.strip(), comment
+            )
+
+
+@cache
+def _marker_line(comments: tuple[Comment, ...]) -> re.Pattern[str]:
+    openers = "|".join(re.escape(comment.opener) for comment in comments)
+    return re.compile(rf"\n([ \t\f]*+)({openers}) ?(end of )?({_NUMBER})(\. SECTION:|\.|)(.*)")
+
+
+def _pair(hits: list[Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
+    """Join the starts and ends of one number. Some may be the user's, or a copy."""
+    if (
+        len(hits) == 2
+        and hits[0].text
+        and not hits[0].is_end
+        and hits[1].is_end
+        and not hits[1].text
+    ):
+        yield _marker(hits[0], hits[1].row)
+        return
+    labels = {row.sum.label for row in rows if row.sum}
+    loosely = adopt or any(row.sum is None or row.sum.adopted for row in rows)
+    waiting: list[Hit] = []
+    for index, hit in enumerate(hits):
+        if not hit.is_end:
+            if hit.text:
+                waiting.append(hit)
+            continue
+        start = max(reversed(waiting), key=lambda s: _likelihood(s, hit, labels), default=None)
+        if hit.text and not (hit.is_section or (start and (loosely or _repeats(hit, start)))):
+            continue
+        following = hits[index + 1] if index + 1 < len(hits) else None
+        if start is None:
+            yield Marker(hit.number, closes_at=hit.row)
+        elif not (
+            following and following.is_end and following.indent == start.indent != hit.indent
+        ):
+            waiting.remove(start)
+            yield _marker(start, hit.row)
+    for start in waiting:
+        yield _marker(start, None)
+
+
+def _split_label(text: str) -> tuple[str, str]:
+    calls = _CALLS.search(text) if text.endswith("]") else None
+    return (text[: calls.start()], calls[0]) if calls else (text, "")
+
+
+def _marker(start: Hit, closes_at: int | None) -> Marker:
+    return Marker(start.number, *_split_label(start.text), start.row, closes_at, start.comment)
+
+
+def _likelihood(start: Hit, end: Hit, labels: set[str]) -> tuple[bool, bool, bool]:
+    label = _split_label(start.text)[0]
+    return label_digest(label) in labels, start.indent == end.indent, is_bare_name(label)
+
+
+def _repeats(end: Hit, start: Hit) -> bool:
+    return start.text.startswith(end.text)
+
+
+def _vouches(row: Row, marker: Marker, first: bool) -> bool:
+    if row.sum is None or row.sum.adopted:
+        return first
+    # A rename by search and replace reaches the label too.
+    renamed = first and (len(marker.number) == 1 or is_bare_name(marker.label))
+    return renamed or row.sum.label == label_digest(marker.label)
+
+
+def _same_indent(lines: list[str], one: Marker, other: Marker) -> bool:
+    return indent_of(lines[position(one)]) == indent_of(lines[position(other)])
+
+
+def _covered_rows(markers: list[Marker]) -> set[int]:
+    return set().union(*(range(m.opens_at or 0, m.closes_at or 0) for m in markers))

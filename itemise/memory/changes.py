@@ -1,0 +1,140 @@
+"""All that has changed since a commit: sections where there are any, and else whole files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Literal
+
+from itemise.analysis.file_index import IndexedSection
+from itemise.analysis.sections import index_sections
+from itemise.analysis.source import Source
+from itemise.core.dates import today
+from itemise.core.results import Change
+from itemise.core.settings import SUFFIX
+from itemise.core.show_results import Message
+from itemise.operations.diff import (
+    changed_files,
+    changes_between,
+    from_here,
+    target_in,
+    versions_of,
+)
+from itemise.parsers.registry import could_be_source
+from itemise.workspace.git import fields, git
+from itemise.workspace.ignore import is_linked_worktree
+from itemise.workspace.walk import Target, WalkFilter
+from itemise.workspace.workers import Result, run_each
+
+FOLDER = ".itemise"
+
+
+class FileVersion:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @cached_property
+    def places(self) -> list[IndexedSection]:
+        return index_sections(self.source, self.source.plan_as_it_stands(today())).places
+
+    def plain_lines(self, *, head: bool = False) -> list[str]:
+        """Without markers and blank lines. The head is what lies above every section."""
+        document = self.source.document
+        end = self.places[0].start - 1 if head and self.places else len(document.text.lines)
+        rows = zip(document.plain.lines, document.disk_rows, strict=False)
+        return [line.rstrip() for line, row in rows if row < end and line.strip()]
+
+
+@dataclass
+class EditedFile:
+    """One file. A change with no number stands for what no section accounts for."""
+
+    target: Target
+    origin: Path | None
+    changes: list[Change]
+    old: FileVersion | None = None
+    new: FileVersion | None = None
+    refusal: Message | None = None
+
+
+def each_edited(
+    repository: Path,
+    commit: str | None,
+    job: Callable[[EditedFile], Result],
+    jobs: int,
+    within: Sequence[Path] = (),
+) -> Iterator[Result]:
+    """Sidecars, markers, our own folder and other worktrees do not count."""
+    origins, scope = changed_files(repository, commit), WalkFilter()
+    if commit:
+        # The index may only have seen a file touched, which its line counts then show.
+        counts = git(repository, "diff-index", "-z", "--numstat", "--no-renames", commit, "--")
+        differing = {repository / entry.split("\t", 2)[2] for entry in fields(counts)}
+        origins = {p: o for p, o in origins.items() if o != p or p in differing}
+    targets = [
+        target
+        for target in (target_in(path, scope.finder) for path in sorted(origins))
+        if not _is_beside_the_point(target, repository)
+        and (not within or any(map(target.path.is_relative_to, within)))
+    ]
+    sources = {t.path for t in targets if _has_sections(t, scope)}
+    compare = partial(_compared, job, repository, commit, origins, sources)
+    for target, result in run_each(compare, targets, jobs, None):
+        if isinstance(result, Message):
+            origin = origins[target.path]
+            yield job(EditedFile(target, origin, [_whole_file(target, origin)], refusal=result))
+        else:
+            yield result
+
+
+def _is_beside_the_point(target: Target, repository: Path) -> bool:
+    path = target.path
+    is_sidecar = path.name.endswith(SUFFIX) and could_be_source(target.settings.source_of(path))
+    return is_sidecar or path.is_relative_to(repository / FOLDER) or is_linked_worktree(path)
+
+
+def _has_sections(target: Target, scope: WalkFilter) -> bool:
+    path = target.path
+    return path.resolve() == path and (target.sidecar.exists() or not scope.reason_to_skip(path))
+
+
+def _compared(
+    job: Callable[[EditedFile], Result],
+    repository: Path,
+    commit: str | None,
+    origins: dict[Path, Path | None],
+    sources: set[Path],
+    target: Target,
+) -> Result:
+    origin = origins[target.path]
+    whole = _whole_file(target, origin)
+    versions = versions_of(target, origin, repository, commit) if target.path in sources else None
+    if versions is None:
+        return job(EditedFile(target, origin, [whole]))
+    old, new = map(FileVersion, versions)
+    changes = list(changes_between(old.source, new.source, today()))
+    if whole.change != "changed":
+        is_explained = bool(changes)
+    else:
+        head = bool(changes)
+        is_explained = old.plain_lines(head=head) == new.plain_lines(head=head)
+    if whole.old_name or not is_explained:
+        changes.insert(0, whole)
+    return job(EditedFile(target, origin, changes, old, new))
+
+
+def _whole_file(target: Target, origin: Path | None) -> Change:
+    change: Literal["added", "changed", "removed"] = "changed" if origin else "added"
+    if not (target.path.is_symlink() or target.path.exists()):
+        change = "removed"
+    return Change(
+        path=target.shown,
+        number="",
+        name="",
+        kind="file",
+        change=change,
+        start=1,
+        end=1,
+        called_by=(),
+        old_name=from_here(origin) if origin and origin != target.path else None,
+    )

@@ -1,0 +1,97 @@
+"""The record of a scope, in `.itemise/scope.toml`."""
+
+import tomllib
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+
+from itemise.core.errors import RefusedError, UsageError
+from itemise.core.text import decode
+from itemise.memory.changes import FOLDER
+from itemise.workspace import files
+from itemise.workspace.files import FileWrite
+
+FILE = f"{FOLDER}/scope.toml"
+_HEAD = "# What the work in hand may change. `itemise diff --scope` names what lies outside it.\n"
+
+
+@dataclass(frozen=True, slots=True)
+class ScopeEntry:
+    """A section, a file or folder, or a glob. Paths are from the top of the project."""
+
+    path: str = ""
+    number: str = ""
+    # These two find the section again after a renumbering or a rename.
+    name: str = ""
+    shape: str = field(default="", compare=False)
+    was: str = field(default="", compare=False)  # its name when it was put in scope, if another
+    glob: str = ""
+    why: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        section = "#" + " ".join(filter(None, (self.number, self.name)))
+        where = self.glob or self.path + section * (section != "#")
+        return where + f" (why: {self.why})" * bool(self.why)
+
+
+@dataclass(slots=True)
+class Scope:
+    commit: str = ""  # at which it was set
+    allowed: list[ScopeEntry] = field(default_factory=list)
+    proposed: list[ScopeEntry] = field(default_factory=list)
+    saved: bytes | None = None
+
+
+def read_scope(top: Path) -> Scope | None:
+    try:
+        data = files.read_to_edit(top / FILE)
+        table = tomllib.loads("\n".join(decode(data or b"").lines))
+        commit = str(table.pop("commit", ""))
+        record = Scope(commit, _areas(table, "allowed"), _areas(table, "proposed"), data)
+        if table:
+            raise ValueError(f"unknown key {next(iter(table))!r}")
+    except (RefusedError, ValueError) as error:
+        raise UsageError(
+            f"{FILE}: cannot be read: {error}; `itemise scope set` writes it anew"
+        ) from None
+    return None if data is None else record
+
+
+def _areas(table: dict[str, object], key: str) -> list[ScopeEntry]:
+    entries, known = table.pop(key, []), {each.name for each in fields(ScopeEntry)}
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise ValueError(f"write each area under its own [[{key}]]")
+    for entry in entries:
+        for name, value in entry.items():
+            if name not in known:
+                raise ValueError(f"unknown key {name!r}")
+            if not isinstance(value, str):
+                raise ValueError(f"{name} must be in quotes")
+        if bool(entry.get("path")) == bool(entry.get("glob")):
+            raise ValueError(f"each [[{key}]] needs a path or a glob")
+    return [ScopeEntry(**entry) for entry in entries]
+
+
+def write_scope(top: Path, record: Scope | None) -> bool:
+    """None removes it. Says whether anything changed."""
+    import tomli_w
+
+    after = None
+    if record:
+        blocks = [_HEAD + tomli_w.dumps({"commit": record.commit} if record.commit else {})]
+        for key, areas in (("allowed", record.allowed), ("proposed", record.proposed)):
+            tables = ({k: v for k, v in asdict(area).items() if v} for area in areas)
+            blocks += [f"[[{key}]]\n{tomli_w.dumps(table)}" for table in tables]
+        after = "\n".join(blocks).encode(errors="replace")
+    try:
+        before = (record and record.saved) or files.read_to_edit(top / FILE)
+        files.commit([FileWrite(top / FILE, before, after)])
+    except RefusedError as error:
+        raise UsageError(f"{FILE}: {error.cause}") from None
+    files.remove_empty_folders(top / FOLDER, top / FOLDER)
+    return before != after
+
+
+def require_scope(top: Path) -> Scope:
+    if (record := read_scope(top)) is None:
+        raise UsageError("no scope is set; `itemise scope set` records one")
+    return record

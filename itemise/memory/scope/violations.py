@@ -1,0 +1,102 @@
+"""`diff --scope`: the changes that lie outside the scope."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from pathspec import GitIgnoreSpec
+
+from itemise.analysis.file_index import IndexedSection
+from itemise.core.errors import UsageError
+from itemise.core.results import Change, Diff
+from itemise.memory.changes import EditedFile, each_edited
+from itemise.memory.scope.file import Scope, ScopeEntry
+from itemise.memory.scope.follow import named_places, renamed_places, with_new_paths
+
+
+def violations(
+    repository: Path, commit: str | None, record: Scope, within: list[Path], jobs: int
+) -> Diff:
+    found = list(
+        each_edited(
+            repository,
+            commit,
+            _ScopeCheck(repository, with_new_paths(repository, record)),
+            jobs,
+            within,
+        )
+    )
+    return Diff(
+        changes=tuple(change for diff in found for change in diff.changes),
+        refused=tuple(message for diff in found for message in diff.refused),
+    )
+
+
+@cache
+def compiled_glob(pattern: str) -> GitIgnoreSpec:
+    """Brackets match themselves too, as in the routes of Next.js."""
+    if pattern.startswith("!") or "/!" in pattern or re.search(r"\{.*,.*\}", pattern):
+        raise UsageError(f"{pattern}: a scope's globs have no ! and no {{a,b}}; list what is in it")
+    anchored = f"/{pattern.lstrip('/')}"
+    try:
+        return GitIgnoreSpec.from_lines([anchored, re.sub(r"[][]", r"\\\g<0>", anchored)])
+    except (ValueError, re.error) as error:
+        raise UsageError(f"{pattern}: is a bad glob: {error}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class _ScopeCheck:
+    top: Path
+    areas: list[ScopeEntry]
+
+    def __call__(self, edited: EditedFile) -> Diff:
+        paths = {edited.target.path, edited.origin or edited.target.path}
+        names = {path.relative_to(self.top).as_posix() for path in paths}
+        if all(map(self._has_whole, names)):
+            return Diff(changes=(), refused=())
+        outside = edited.changes
+        if any(map(self._has_whole, names)):  # it was renamed, into the scope or out of it
+            outside = [change for change in outside if not change.number]
+        for area in self.areas if edited.new else ():
+            if area.path in names and (area.number or area.name):
+                old, new = _located(area, edited)
+                outside = [change for change in outside if not _lies_in(change, old, new)]
+        return Diff(changes=tuple(outside), refused=(edited.refusal,) if edited.refusal else ())
+
+    def _has_whole(self, name: str) -> bool:
+        return any(
+            compiled_glob(area.glob).match_file(name)
+            if area.glob
+            else not (area.number or area.name) and PurePosixPath(name).is_relative_to(area.path)
+            for area in self.areas
+        )
+
+
+def _lies_in(change: Change, old: list[IndexedSection], new: list[IndexedSection]) -> bool:
+    places = old if change.change == "removed" else new
+    return bool(change.number) and any(
+        place.start <= change.start and change.end <= place.end for place in places
+    )
+
+
+def _located(
+    area: ScopeEntry, edited: EditedFile
+) -> tuple[list[IndexedSection], list[IndexedSection]]:
+    """The area in each version: by name, since someone else may have renumbered the file."""
+    assert edited.old and edited.new
+    before, after = edited.old.places, edited.new.places
+    old = named_places(area.name, area, before) or named_places(area.was, area, before)
+    new = named_places(area.name, area, after)
+    if not (old or new):  # it was renamed before the commit that is compared
+        old = renamed_places(area, before)
+    name = (old or new)[0].name if old or new else area.name
+    new = new or named_places(name, area, after)
+    for change in (change for change in edited.changes if change.number and change.old_name):
+        if not new and change.old_name == name:
+            new = named_places(change.name, area, after)
+        elif not old and change.name == name:
+            old = named_places(change.old_name or "", area, before)
+    # A group is named after what it holds, and a step after its comment.
+    kept = {place.number for place in old if place.kind in ("group", "step")}
+    return old, new or [place for place in after if place.number in kept]

@@ -1,1 +1,0 @@
-"""Private: the judges that `check` calls on."""

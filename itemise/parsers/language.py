@@ -1,0 +1,160 @@
+"""The vocabulary in which a language is defined. docs/adding-a-language.md explains it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from itemise.core.errors import RefusedError
+from itemise.core.model import Comment, Role
+
+HASH = Comment("#")
+SLASHES = Comment("//")
+STARS = Comment("/*", "*/")
+ANGLES = Comment("<!--", "-->")
+NEVER = "(?!)"
+
+Piece = tuple[int, int, bool]  # the offsets of a comment or string, and whether it is a comment
+
+
+class Validator(Protocol):
+    """A parser with more authority than the grammar or scanner."""
+
+    def validate(self, source: str) -> None:
+        """Raise RefusedError unless `source` is a valid program."""
+
+    def fingerprint(self, source: str) -> object:
+        """A value that is equal for programs that differ only in comments and blank lines."""
+
+
+@dataclass(frozen=True, slots=True)
+class Padding:
+    """Blank lines that the language's formatters want above an end marker."""
+
+    after_top_definition: int
+    after_nested_definition: int
+    after_import: int
+    before_comment: bool = True  # a definition and a comment under it need them too
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    wheel: str  # "module:function"
+    queries: tuple[str, ...]
+    # Node types: those whose children run in order, and others whose children may take a marker.
+    bodies: set[str]
+    containers: set[str]
+    # Node types that an assigned value may be, and those to look through on the way to one.
+    literals: set[str] | frozenset[str] = frozenset()
+    transparent: set[str] | frozenset[str] = frozenset()
+    prefixes: set[str] | frozenset[str] = frozenset()  # such as `template <...>` on its own line
+    top_kinds: tuple[str, ...] = ("class", "namespace")  # each is a top-level section of its own
+    receivers: tuple[str, ...] = ()  # names for "this object"
+    implicit_receiver: bool = False  # a bare call may mean a method
+    script: bool = False  # the top level has steps, like a function
+    # Rewrites what the grammar lacks for a second try, moving no row or column.
+    preprocess: Callable[[bytes], bytes] | None = None
+    # With a second lexer, a file that the grammar still flags is marked where that is certain.
+    lexer: Callable[[str], Iterable[Piece]] | None = None
+    trust_lexer: bool = False  # more than the grammar, so it is asked about every file
+    brackets: str = r"(?P<open>[({\[])|[)}\]]"
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str
+    comments: tuple[Comment, ...]  # markers are read in all of these and written in the first
+    structure: "Grammar | Callable[[str], Scanned]"
+    # Regular expressions, for a comment that:
+    pragma: str = NEVER  # speaks to a tool, and so describes nothing
+    next_line_pragma: str = NEVER  # must stay the last comment before its code
+    head_pragma: str = NEVER  # works only at the top of the file
+    unsafe_in_label: str = NEVER
+    reads_itself: str = NEVER  # code that any marker would break
+    head: str = NEVER  # all but comments that may stand above the first section
+    opens_with_children: bool = False  # as a query does with its CTEs
+    indented: bool = False  # blocks are made by indentation
+    padding: Padding | None = None
+    # Where any comment is documentation: of a top-level declaration that it touches, or of the
+    # next definition even across blank lines. Markers then keep apart from it.
+    doc_comment_attachment: Literal["touching", "nearest", None] = None
+    aligns_comments: bool = False  # the formatter lines a comment up with one beside code above it
+    pads_last_end: bool = False  # it wants a blank line between text and a file's last comment
+    members: str = "Definitions"  # what a top-level group calls its contents
+    plain: str = ""  # and what it is called if nothing in it has a name
+    declared_encoding: Callable[[bytes], str | None] | None = None
+    validator: Validator | None = None
+
+    @property
+    def pads_ends(self) -> bool:
+        return (
+            self.padding is not None
+            or self.doc_comment_attachment == "touching"
+            or self.aligns_comments
+        )
+
+
+def overwriting(*gaps: tuple[bytes, bytes]) -> Callable[[bytes], bytes]:
+    """Preprocessing that overwrites each pattern's last group with its fill, and then spaces."""
+
+    def preprocess(data: bytes) -> bytes:
+        processed = bytearray(data)
+        for pattern, fill in gaps:
+            for found in re.finditer(pattern, data):
+                first, stop = found.span(found.re.groups)
+                rest = data[first + len(fill) : stop]
+                processed[first:stop] = fill + re.sub(rb".", b" ", rest)
+        return bytes(processed)
+
+    return preprocess
+
+
+def declared_by(pattern: bytes) -> Callable[[bytes], str | None]:
+    """Reads an encoding's name from the start of a file, if Python knows it."""
+
+    def declared(data: bytes) -> str | None:
+        import codecs
+
+        try:
+            name = codecs.lookup((re.match(pattern, data[:1024]) or [b"", b"?"])[1].decode()).name
+        except LookupError:
+            return None
+        # The declaration was read as ASCII, so the file is not in UTF-16, whatever it says.
+        return None if name.startswith(("utf-16", "utf-32", "ascii")) else name
+
+    return declared
+
+
+LARGE_BLOCK = 10
+Offsets = tuple[int, int]
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """A stretch of the source. One with no title is a plain statement."""
+
+    start: int
+    stop: int
+    kind: str = "statement"  # or head or import, if it has no title
+    title: str = ""
+    word: str = ""  # its name, if that is not the title
+    role: Role = Role.DEFINITION
+    least_lines: int = 1  # to be given a number
+    top: bool = False
+    markable: bool = True
+    summary: str = ""
+    children: list["Block"] = field(default_factory=list)
+    content: tuple[int, int, Language] | None = None  # code in another language
+
+
+@dataclass(slots=True)
+class Scanned:
+    blocks: list[Block] = field(default_factory=list)  # every statement at the top level
+    comments: list[Offsets] = field(default_factory=list)
+    closed: list[Offsets] = field(default_factory=list)  # no line may be put inside these
+    calls: list[tuple[int, Block]] = field(default_factory=list)
+    ends_in_text: bool = False  # to which a final newline would be added
+
+
+def broken(source: str, offset: int, cause: str) -> RefusedError:
+    return RefusedError(f"syntax error: {cause}", source.count("\n", 0, offset) + 1)

@@ -1,0 +1,36 @@
+"""C and C++."""
+
+from dataclasses import replace
+from functools import partial
+
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.languages.c_declarations import simplified
+from itemise.parsers.languages.c_preprocessor import lex
+
+# The C++ grammar reads C too, and a .h file may be either.
+_GRAMMAR = Grammar(
+    "tree_sitter_cpp:language",
+    queries=("c",),
+    bodies={"compound_statement", "case_statement"},
+    containers={"translation_unit", "declaration_list", "field_declaration_list"}
+    | {"preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef"},
+    literals={"initializer_list", "concatenated_string"},
+    prefixes={"template_declaration", "linkage_specification", "friend_declaration"},
+    receivers=("this",),
+    implicit_receiver=True,
+    preprocess=simplified,
+    lexer=lex,
+    trust_lexer=True,
+)
+
+C = Language(
+    name="c",
+    comments=(STARS, SLASHES),  # C89 has no //
+    structure=replace(_GRAMMAR, preprocess=partial(simplified, plain_c=True)),
+    pragma=r"NOLINT|clang-format|cppcheck-|IWYU|LCOV_|(?i:falls?[- ]?thr(ough|u))\W*$|[@\\][{}]",
+    next_line_pragma=r"NOLINTNEXTLINE|cppcheck-suppress|(?i:falls?[- ]?thr(ough|u))",
+    head_pragma=r"[@\\]file\b|-\*-",
+    unsafe_in_label=r"\*/|/\*|\?\?/|NOLINT|LCOV_|(?i:falls?[- ]?thr)",
+)
+HEADER = replace(C, structure=_GRAMMAR)
+CPP = replace(HEADER, name="cpp", comments=(SLASHES, STARS))

@@ -1,0 +1,25 @@
+"""C#."""
+
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.lexers import pygments_lexer
+
+CSHARP = Language(
+    name="csharp",
+    comments=(SLASHES, STARS),
+    structure=Grammar(
+        "tree_sitter_c_sharp:language",
+        queries=("csharp",),
+        bodies={"block", "switch_section"},
+        containers={"compilation_unit", "declaration_list", "file_scoped_namespace_declaration"}
+        | {"preproc_if", "preproc_else", "preproc_elif"},
+        literals={"initializer_expression", "array_creation_expression", "collection_expression"}
+        | {"object_creation_expression", "implicit_object_creation_expression"},
+        top_kinds=("namespace", "class", "struct", "interface", "enum", "record"),
+        receivers=("this",),
+        implicit_receiver=True,
+        lexer=pygments_lexer("csharp"),
+    ),
+    pragma=r"ReSharper |csharpier-",
+    next_line_pragma=r"ReSharper disable once|csharpier-ignore$",
+    unsafe_in_label=r"\*/|<auto-?generated|ReSharper",
+)

@@ -1,0 +1,23 @@
+"""Go."""
+
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.lexers import pygments_lexer
+
+GO = Language(
+    name="go",
+    comments=(SLASHES, STARS),
+    structure=Grammar(
+        "tree_sitter_go:language",
+        queries=("go",),
+        bodies={"statement_list", "labeled_statement"},
+        containers={"source_file"},
+        literals={"composite_literal", "raw_string_literal", "call_expression"},
+        transparent={"expression_list", "unary_expression"},
+        lexer=pygments_lexer("go"),
+    ),
+    pragma=r"go:|nolint|lint:|export \w+$|line \S+:\d|\+\w+",
+    next_line_pragma=r"^\s*//(go:(embed|no|linkname|uintptr|system)|nolint|lint:ignore|line )",
+    unsafe_in_label=r"\*/|#nosec|DO NOT EDIT",
+    head=r"package \w+",
+    doc_comment_attachment="touching",
+)

@@ -1,0 +1,26 @@
+"""Java."""
+
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.lexers import pygments_lexer
+
+JAVA = Language(
+    name="java",
+    comments=(SLASHES, STARS),
+    structure=Grammar(
+        "tree_sitter_java:language",
+        queries=("java",),
+        bodies={"block", "constructor_body", "switch_block_statement_group"},
+        containers={"program", "class_body", "interface_body", "enum_body"}
+        | {"enum_body_declarations", "annotation_type_body"},
+        literals={"array_initializer", "array_creation_expression", "string_literal"}
+        | {"method_invocation", "object_creation_expression"},
+        top_kinds=("class", "interface", "enum", "record"),
+        receivers=("this",),
+        implicit_receiver=True,
+        lexer=pygments_lexer("java"),
+    ),
+    pragma=r"noinspection|CHECKSTYLE|NOPMD|@formatter|spotless:|(?i:falls?[- ]?through)\W*$",
+    next_line_pragma=r"noinspection|(?i:falls?[- ]?thr(ough|u))",
+    # The compiler reads \u as an escape even in a comment.
+    unsafe_in_label=r"\\u|\*/|CHECKSTYLE|NOPMD|@formatter|spotless:|\$NON-NLS",
+)

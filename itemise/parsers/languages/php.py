@@ -1,0 +1,22 @@
+"""PHP."""
+
+from itemise.parsers.language import HASH, SLASHES, STARS, Grammar, Language
+
+PHP = Language(
+    name="php",
+    comments=(SLASHES, STARS, HASH),
+    structure=Grammar(
+        "tree_sitter_php:language_php",
+        queries=("php",),
+        bodies={"compound_statement", "colon_block", "case_statement", "default_statement"},
+        containers={"program", "declaration_list", "enum_declaration_list"},
+        literals={"array_creation_expression", "heredoc", "nowdoc"},
+        top_kinds=("class", "interface", "trait", "enum", "namespace"),
+        receivers=("$this", "self", "static"),
+    ),
+    pragma=r"phpcs:|@(codingStandards|codeCoverage|phpstan-ignore|psalm-|noinspection)|no break",
+    next_line_pragma=r"phpcs:ignore|@phpstan-ignore|@codingStandardsIgnoreLine|no break",
+    head_pragma=r"@(file|package)\b|phpcs:ignoreFile|(Plugin|Template) Name:",
+    head=r"<\?php\b",
+    unsafe_in_label=r"\?>|\*/|phpcs:|@(coding|codeCoverage|phpstan|psalm)|(Plugin|Template) Name",
+)

@@ -1,0 +1,83 @@
+"""Python's own verdict on a file, or libcst's where the file is newer than the interpreter."""
+
+import ast
+import re
+import symtable
+import warnings
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from itemise.core.errors import RefusedError
+
+if TYPE_CHECKING:
+    import libcst
+
+# PEP 263. tokenize.detect_encoding cannot say that nothing was declared.
+_CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+
+
+def declared_encoding(data: bytes) -> str | None:
+    import io
+    import tokenize
+
+    if not _CODING.match(data):
+        return None
+    head = io.BytesIO(data[:4096].decode("ascii", "ignore").encode())
+    try:
+        return tokenize.detect_encoding(head.readline)[0]
+    except SyntaxError as error:
+        raise RefusedError(f"has a coding line that Python rejects ({error.msg})") from None
+
+
+class PythonValidator:
+    def validate(self, source: str) -> None:
+        # This parses without making the tree's objects. It is stricter, so it may only pass a file.
+        with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            symtable.symtable(source, "", "exec")
+            return
+        _parse(source)
+
+    def fingerprint(self, source: str) -> object:
+        module = _parse(source)
+        if isinstance(module, ast.AST):
+            return [_describe(node) for node in ast.walk(module)]
+        return _tokens(module)
+
+
+def _parse(source: str) -> "ast.Module | libcst.Module":
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (RecursionError, MemoryError):
+        raise RefusedError("is nested too deeply for Python to compile") from None
+    except SyntaxError as error:
+        refusal = RefusedError(f"syntax error: {error.msg}", error.lineno)
+
+    import libcst
+
+    try:
+        return libcst.parse_module(source)
+    except (libcst.ParserSyntaxError, SyntaxError, RecursionError, libcst.CSTLogicError):
+        raise refusal from None
+
+
+def _describe(node: ast.AST) -> tuple[object, ...]:
+    values = (value for _, value in ast.iter_fields(node) if not isinstance(value, ast.AST))
+    return type(node), *(len(value) if isinstance(value, list) else value for value in values)
+
+
+def _tokens(module: "libcst.Module") -> list[object]:
+    import libcst
+
+    trivia = (libcst.EmptyLine, libcst.TrailingWhitespace, libcst.BaseParenthesizableWhitespace)
+    found: list[object] = []
+    pending: list[libcst.CSTNode] = [module]
+    while pending:
+        node = pending.pop()
+        children = [child for child in node.children if not isinstance(child, trivia)]
+        value = getattr(node, "value", None)
+        found.append((type(node), len(children), value if isinstance(value, str) else None))
+        pending.extend(children)
+    return found

@@ -1,0 +1,24 @@
+"""Ruby."""
+
+from itemise.parsers.language import HASH, Grammar, Language, declared_by
+
+RUBY = Language(
+    name="ruby",
+    comments=(HASH,),
+    structure=Grammar(
+        "tree_sitter_ruby:language",
+        queries=("ruby",),
+        bodies={"body_statement", "block_body", "then", "else", "do", "begin", "ensure"},
+        containers={"program"},
+        literals={"hash", "array", "string_array", "symbol_array", "string", "call"},
+        top_kinds=("class", "module"),
+        receivers=("self",),
+        implicit_receiver=True,
+    ),
+    pragma=r"(rubocop|standard|typed|frozen_string_literal|(en)?coding|steep) ?:|:[a-z-]+:|call-seq"
+    r"|(--|\+\+)$",
+    head_pragma=r"coding[:=]|-\*-|frozen.string.literal:|warn.indent:|shareable.constant|typed:",
+    unsafe_in_label=r"(?<=coding)[:=]|:[a-z_-]+:|rubocop|frozen.string.literal|call-seq",
+    doc_comment_attachment="nearest",
+    declared_encoding=declared_by(rb"(?:#!.*\n)?[ \t]*#.*?coding ?[:=] *([-\w]+)"),
+)

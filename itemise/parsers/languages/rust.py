@@ -1,0 +1,27 @@
+"""Rust."""
+
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.lexers import pygments_lexer
+
+RUST = Language(
+    name="rust",
+    comments=(SLASHES, STARS),
+    structure=Grammar(
+        "tree_sitter_rust:language",
+        queries=("rust",),
+        bodies={"block"},
+        containers={"source_file", "declaration_list"},
+        literals={"array_expression", "struct_expression", "macro_invocation", "call_expression"}
+        | {"string_literal", "raw_string_literal"},
+        transparent={"reference_expression"},
+        top_kinds=("impl", "trait", "module"),
+        receivers=("self", "Self"),
+        lexer=pygments_lexer("rust", quotes_span_lines=True),
+    ),
+    next_line_pragma=r"// (?i:safety):",
+    head_pragma=r"^(//|/\*)!",
+    # Clippy reads SAFETY as a claim about the next block.
+    unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
+    head=r"(?:#!\[[^\[\]]*\]\s*(?://.*\s*)*)+",
+    aligns_comments=True,
+)

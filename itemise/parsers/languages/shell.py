@@ -1,0 +1,54 @@
+"""POSIX shell and bash."""
+
+import re
+
+from itemise.parsers.language import HASH, Grammar, Language
+from itemise.parsers.languages.shell_lexer import lex
+
+# A word is a keyword only where a command may begin.
+_BLOCKS = (
+    r"(?:^|(?<=[;&|()!{])|(?<=\bthen )|(?<=\bdo )|(?<=\belse )|(?<=\bif )|(?<=\bwhile ))\s*"
+    r"(?:(?P<open>(?:function \S+ )?\{|if|case|do)|\}|fi|esac|done)"
+    r"(?![^\s;&|<>(]|(?:\s*\|\s*[^\s()|;]+)*\s*\))"
+    r"|(?<=[^;]; )(?:fi|esac|done|\})(?=(?:\s*\|\s*[^\s()|;]+)*\s*\))|(?<=;; )esac(?=\s*\))"
+)
+
+
+def _without_quoting(data: bytes) -> bytes:
+    """What trips the grammar is nearly always inside a word, so each becomes a plain one."""
+    source = data.decode("latin-1")
+    text = list(re.sub("[?*]", "_", source))
+    for start, stop, is_comment in lex(source):
+        piece = source[start:stop]
+        if "\n" not in piece:
+            text[start:stop] = piece if is_comment else "_" * len(piece)
+        elif piece[0] == "\n" or piece == "\\\n":  # a heredoc's body, or a continuation
+            text[start:stop] = re.sub(r"[^\n\\]|\\(?!\n\Z)", " ", piece)
+        else:
+            text[start:stop] = f"'{re.sub('.', ' ', piece[1:-1])}'"
+    return "".join(text).encode("latin-1")
+
+
+SHELL = Language(
+    name="shell",
+    comments=(HASH,),
+    structure=Grammar(
+        "tree_sitter_bash:language",
+        queries=("shell",),
+        bodies={"program", "compound_statement", "subshell", "do_group", "case_item"}
+        | {"if_statement", "elif_clause", "else_clause"},
+        containers=set(),
+        literals={"array", "string", "raw_string"},
+        script=True,
+        preprocess=_without_quoting,
+        lexer=lex,
+        trust_lexer=True,
+        brackets=_BLOCKS,
+    ),
+    pragma=r"shellcheck ",
+    next_line_pragma=r"^\s+# shellcheck ",
+    head_pragma=r"shellcheck |^#(SBATCH|PBS|\$)|-\*-|INIT INFO",
+    reads_itself=r"""(?m)^[^#\n]*(\btail .*\+|\bgrep .*\^# ?["']|/\^\[\^#\]/|(?<!s)/\^# ?/)"""
+    r".*\$\{?(0|BASH_SOURCE)",
+    unsafe_in_label=r"`|shellcheck",
+)

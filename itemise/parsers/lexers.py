@@ -1,0 +1,134 @@
+"""A second opinion on a file that the grammar flags, from its comments, strings and brackets."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import Any
+
+from itemise.core.errors import RefusedError
+from itemise.parsers.language import Grammar, Language, Piece
+
+_DIRECTIVE = re.compile(r"\s*#\s*(if|el|endif|define|region|pragma|error|warning)")
+_OPEN_QUOTE = re.compile(r"""(?s)(["'])(?:\\.|(?!\1)[^\\\n])*+\n""")
+# No language that has a second lexer allows these, whatever its macros do.
+_IMPOSSIBLE = re.compile(r"\s=\s+=\s|\w =\s*;")
+
+
+def pygments_lexer(
+    name: str, *, quotes_span_lines: bool = False
+) -> Callable[[str], Iterator[Piece]]:
+    def lex(source: str) -> Iterator[Piece]:
+        from pygments.lexers import get_lexer_by_name
+        from pygments.token import Comment, Error, String
+
+        def kind(token: tuple[int, Any, str]) -> str:
+            _, category, text = token
+            if category in Comment and category not in Comment.Preproc:
+                return "comment"
+            if category is Error and text in "'\"":
+                return "unclosed"
+            return "string" if category in String else ""
+
+        offset = 0
+        for what, tokens in groupby(get_lexer_by_name(name).get_tokens_unprocessed(source), kind):
+            texts = [text for _, _, text in tokens]
+            for text in texts if what == "comment" and texts[0][:2] != "/*" else ["".join(texts)]:
+                is_open = what == "unclosed" or (not quotes_span_lines and _OPEN_QUOTE.match(text))
+                if what:
+                    stop = len(source) if is_open else offset + len(text.rstrip("\n"))
+                    yield offset, stop, what == "comment"
+                offset += len(text)
+
+    return lex
+
+
+def blanked(source: str, pieces: Iterable[tuple[int, int]], fill: str = "") -> str:
+    """`source` with each piece replaced by `fill` and spaces. Line breaks stay."""
+    parts: list[str] = []
+    done = 0
+    for start, stop in pieces:
+        if start >= done and stop > start:
+            spaces = re.sub(".", " ", source[start:stop])
+            parts += (source[done:start], spaces.replace(" ", fill, 1) if fill else spaces)
+            done = stop
+    return "".join(parts) + source[done:]
+
+
+class Lexed:
+    def __init__(self, lines: list[str], language: Language, grammar: Grammar) -> None:
+        assert grammar.lexer is not None
+        # If a comment after the last line is not one, something was left open.
+        probe = f"{language.comments[0].opener} probe {language.comments[0].closer}".rstrip()
+        source = "\n".join([*lines, probe, ""])
+        pieces = sorted(grammar.lexer(source))
+        self.closed: list[tuple[int, int]] = []
+        self.comment_rows: set[int] = set()
+        row = done = 0
+        for start, stop, is_comment in pieces:
+            row += source.count("\n", done, start)
+            done = start
+            if breaks := source.count("\n", start, stop):
+                self.closed.append((row, row + breaks))
+            elif (
+                is_comment and row < len(lines) and source[start:stop].strip() == lines[row].strip()
+            ):
+                self.comment_rows.add(row)
+        self._open_at_end = next((first for first, last in self.closed if last >= len(lines)), None)
+        code = blanked(source, (piece[:2] for piece in pieces if piece[2]))
+        # An empty line or a comment ends a statement that a backslash has continued.
+        pairs = pairwise(["", *code.split("\n")[: len(lines)]])
+        self.code = [line.rstrip() for above, line in pairs if line.strip() or _is_continued(above)]
+        self._bare = blanked(code, (piece[:2] for piece in pieces if not piece[2]), "_")
+        self._depths = _depths(self._bare.split("\n")[: len(lines)], re.compile(grammar.brackets))
+
+    def validate(self) -> None:
+        if self._open_at_end is not None:
+            raise _broken("a string, comment or bracket is never closed", self._open_at_end)
+        depths = self._depths
+        if min(depths) < 0:
+            raise _broken(
+                "a bracket or block is closed but not open",
+                depths.index(max(depth for depth in depths if depth < 0)) - 1,
+            )
+        if depths[-1]:
+            raise _broken(
+                "a bracket or block is never closed", len(depths) - 1 - depths[::-1].index(0)
+            )
+        if found := _IMPOSSIBLE.search(self._bare):
+            raise _broken("a value is missing", self._bare.count("\n", 0, found.start() + 1))
+
+    def is_balanced(self, first: int, last: int) -> bool:
+        depths = self._depths[first : last + 2]
+        return depths[0] == depths[-1] == min(depths)
+
+
+def _is_continued(line: str) -> bool:
+    return (len(line) - len(line.rstrip("\\"))) % 2 == 1
+
+
+def _broken(cause: str, row: int) -> RefusedError:
+    return RefusedError(f"syntax error: {cause}", row + 1)
+
+
+def _depths(lines: list[str], brackets: re.Pattern[str]) -> list[int]:
+    """How many brackets are open above each row. Of a `#if`'s branches, one counts."""
+    depths = [0]
+    branches: list[list[int]] = []
+    continued = False
+    for line in lines:
+        depth, directive = depths[-1], _DIRECTIVE.match(line)
+        if continued:
+            pass
+        elif not directive:
+            depth += sum(1 if found["open"] else -1 for found in brackets.finditer(line))
+        elif directive[1] == "if":
+            branches.append([depth])
+        elif branches and directive[1] == "el":
+            branches[-1].append(depth)
+            depth = branches[-1][0]
+        elif branches and directive[1] == "endif":
+            before, *ends = *branches.pop(), depth
+            depth = next((end for end in ends if end != before), before)
+        depths.append(depth)
+        continued = bool(continued or directive) and line.endswith("\\")
+    return depths

@@ -1,0 +1,27 @@
+"""Parsing a file with the engine that its language needs."""
+
+from itemise.core.errors import RefusedError
+from itemise.parsers.language import Grammar, Language
+from itemise.parsers.syntax import Syntax
+
+
+def parse(lines: list[str], language: Language, *, final_newline: bool = True) -> Syntax:
+    _refuse_conflict(lines)
+    if isinstance(language.structure, Grammar):
+        from itemise.parsers.treesitter.tree import parse_tree
+
+        return parse_tree(lines, language, language.structure)
+    from itemise.parsers.scanner import ScannedFile
+
+    return ScannedFile(lines, language, language.structure, final_newline, parse)
+
+
+def _refuse_conflict(lines: list[str]) -> None:
+    if "=======" not in lines:
+        return
+    opening = next((row for row, line in enumerate(lines) if line[:8].rstrip() == "<" * 7), None)
+    if opening is not None and "=======" in lines[opening:]:
+        below = lines[lines.index("=======", opening) :]
+        if any(line[:8].rstrip() == ">" * 7 for line in below):
+            cause = "holds merge conflict markers; resolve the conflict first"
+            raise RefusedError(cause, opening + 1)

@@ -1,0 +1,75 @@
+"""Which language a file is written in. A definition is imported only when a file needs it."""
+
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from itemise.parsers.language import Language
+
+_LANGUAGES = {
+    "python:PYTHON": ".py .pyw",
+    "python:STUB": ".pyi",
+    "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs",
+    "javascript:TYPESCRIPT": ".ts .mts .cts",
+    "javascript:TSX": ".tsx",
+    "php:PHP": ".php",
+    "java:JAVA": ".java",
+    "csharp:CSHARP": ".cs",
+    "go:GO": ".go",
+    "ruby:RUBY": ".rb .rake .gemspec",
+    "shell:SHELL": ".sh .bash",
+    "rust:RUST": ".rs",
+    "c:C": ".c",
+    "c:HEADER": ".h",
+    "c:CPP": ".cc .cpp .cxx .c++ .hh .hpp .hxx .tcc .ipp",
+    "css:CSS": ".css",
+    "css:SCSS": ".scss",
+    "css:LESS": ".less",
+    "markup:HTML": ".html .htm",
+    "markup:XML": ".xml .xsd .xsl .xslt .xhtml .wsdl .xaml .csproj .props .targets",
+    "vue:VUE": ".vue",
+    "sql:SQL": ".sql",
+    "yaml:YAML": ".yaml .yml",
+    "toml_ini:TOML": ".toml",
+    "toml_ini:INI": ".ini .cfg",
+}
+EXTENSIONS = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+_INTERPRETERS = {"python": ".py", "pypy": ".py", "node": ".js", "php": ".php", "ruby": ".rb"}
+_INTERPRETERS |= dict.fromkeys(("sh", "bash", "dash", "ash", "ksh"), ".sh")
+_RUBY_FILES = ("Rakefile", "Gemfile", "Vagrantfile", "Fastfile", "Podfile")
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! ?\S*/(?:env(?: +(?:-\S+|\w+=\S*))* +)?([a-z]+)")
+
+
+def extension_of(path: Path) -> str | None:
+    """The file's extension if it is supported, or the one that its shebang stands for."""
+    if path.suffix:
+        return suffix if (suffix := path.suffix.lower()) in EXTENSIONS else None
+    if path.name in _RUBY_FILES:
+        return ".rb"
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return extension_in(file.read(200))
+    except OSError:
+        return None
+
+
+def extension_in(script: bytes) -> str | None:
+    shebang = _SHEBANG.match(script)
+    return _INTERPRETERS.get(shebang[1].decode()) if shebang else None
+
+
+def could_be_source(path: Path) -> bool:
+    """Judged by its name alone, for a file that may be gone."""
+    return not path.suffix or path.suffix.lower() in EXTENSIONS
+
+
+@cache
+def language_for(extension: str) -> "Language":
+    module, name = EXTENSIONS[extension].split(":")
+    language: Language = getattr(import_module(f"itemise.parsers.languages.{module}"), name)
+    return language

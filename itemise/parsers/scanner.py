@@ -1,0 +1,161 @@
+"""Languages whose sections are blocks that a small scanner finds: styles, markup, SQL, settings."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, groupby
+
+from itemise.core.model import Span
+from itemise.core.strings import one_line
+from itemise.parsers.labels import comment_summary, safe_label, without_brackets
+from itemise.parsers.language import Block, Language, Scanned
+from itemise.parsers.lexers import blanked
+from itemise.parsers.lines import Extent, Lines
+from itemise.parsers.outline import Detail, LabelWidth, Outline, make_outline
+from itemise.parsers.syntax import Syntax
+from itemise.parsers.top_level import Statement
+
+# A marker round each of so many one-line blocks in a row would bury them.
+_LONG_RUN = 10
+
+
+class ScannedFile:
+    is_suspect = True
+
+    def __init__(
+        self,
+        lines: list[str],
+        language: Language,
+        scan: Callable[[str], Scanned],
+        final_newline: bool,
+        parse: Callable[[list[str], Language], Syntax],  # for code in another language
+    ) -> None:
+        self._lines = lines
+        self._language = language
+        self._source = "\n".join(lines) + "\n"
+        self._scanned = scan(self._source)
+        self._saved = self._source if final_newline else self._source[:-1]
+        if self._scanned.ends_in_text and not final_newline:
+            self._scanned.closed.append((len(self._saved), len(self._source) + 1))
+        self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        self._code = blanked(self._source, sorted(self._scanned.comments))
+        self._comment_rows = {
+            row
+            for start, stop in self._scanned.comments
+            if self._source[start:stop].strip() == lines[row := self._row(start)].strip()
+        }
+        self._embedded: list[tuple[range, Block, Language, Syntax]] = []
+        for block in self._scanned.blocks:
+            if block.content:
+                start, stop, inner = block.content
+                rows = range(self._row(start) + 1, self._row(stop))
+                own = [""] * rows.start + lines[rows.start : rows.stop]
+                self._embedded.append((rows, block, inner, parse(own, inner)))
+
+    @property
+    def doubtful_rows(self) -> list[range]:
+        return [rows for *_, syntax in self._embedded for rows in syntax.doubtful_rows]
+
+    def is_comment_line(self, row: int) -> bool:
+        inner = next((syntax for rows, *_, syntax in self._embedded if row in rows), None)
+        return inner.is_comment_line(row) if inner else row in self._comment_rows
+
+    def validate(self) -> None:
+        if self._language.validator:
+            self._language.validator.validate(self._source)
+        for *_, syntax in self._embedded:
+            syntax.validate()
+
+    def same_program(self, other: Syntax, added_rows: Sequence[int] = ()) -> bool:
+        assert isinstance(other, ScannedFile)
+        pairs = zip(self._embedded, other._embedded, strict=False)
+        return self._fingerprint() == other._fingerprint() and all(
+            ours[-1].same_program(theirs[-1]) for ours, theirs in pairs
+        )
+
+    def _fingerprint(self) -> object:
+        code = [
+            line
+            for row, line in enumerate(self._code.split("\n"))
+            if line.strip() and not any(row in rows for rows, *_ in self._embedded)
+        ]
+        validator = self._language.validator
+        return code, validator and validator.fingerprint(self._saved)
+
+    def outline(self, detail: Detail) -> Outline:
+        layout, width = self._layout(), LabelWidth(detail.line_length)
+        spans = dict(self._spans(self._scanned.blocks, None, layout, width))
+        calls = [
+            (self._row(at), spans[block]) for at, block in self._scanned.calls if block in spans
+        ]
+        found = list(spans.values())
+        for _, _, language, syntax in self._embedded:
+            inner = syntax.outline(detail)
+            for span in inner.spans:
+                span.top, span.comment = False, language.comments[0]
+            found += inner.spans
+            calls += inner.calls
+        tops = list(self._scanned.blocks)
+        # If no marker can follow the last block, the blocks inside it can still have theirs.
+        while tops and tops[-1].children and not layout.is_open(self._row(tops[-1].stop - 1) + 1):
+            tops[-1:] = [Block(tops[-1].start, tops[-1].start + 1), *tops[-1].children]
+        statements = (
+            Statement(self._extent(block, layout), block.kind, "" if block.title else block.word)
+            for block in tops
+        )
+        return make_outline(layout, width, found, statements, calls)
+
+    def _row(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def _layout(self) -> Lines:
+        coded = [bool(line.strip()) for line in self._code.split("\n")]
+        closed = [(self._row(start), self._row(stop - 1)) for start, stop in self._scanned.closed]
+        for first, last in closed:  # even a blank line is part of a string
+            coded[first + 1 : last + 1] = [True] * (last - first)
+        comments = [(self._row(a), self._row(b - 1)) for a, b in self._scanned.comments]
+        layout = Lines(self._lines, self._language, coded, comments)
+        for first, last in closed:
+            layout.bar(first, last)
+        layout.bar_beside_template_tags()
+        if self._scanned.ends_in_text:
+            layout.needs_blank_below.add(self._row(len(self._source.rstrip()) - 1))
+        return layout
+
+    def _extent(self, block: Block, layout: Lines) -> Extent:
+        first, last = self._row(block.start), self._row(block.stop - 1)
+        before = self._code[self._starts[first] : block.start]
+        after = self._code[block.stop : self._starts[last + 1]]
+        alone = block.markable and not before.strip() and not after.strip(" \t\f\n;,")
+        return layout.extent_of(first, last, alone=alone)
+
+    def _spans(
+        self, blocks: list[Block], parent: Span | None, layout: Lines, width: LabelWidth
+    ) -> Iterator[tuple[Block, Span]]:
+        extents = {block: self._extent(block, layout) for block in blocks if block.title}
+        runs = groupby(extents, key=lambda b: extents[b].code_start == extents[b].code_end)
+        for one_line_each, members in runs:
+            run = list(members)
+            for block in run:
+                span = self._span(block, extents[block], parent, width)
+                span.wanted &= not (one_line_each and len(run) >= _LONG_RUN)
+                yield block, span
+                yield from self._spans(block.children, span, layout, width)
+
+    def _span(self, block: Block, extent: Extent, parent: Span | None, width: LabelWidth) -> Span:
+        title = one_line(block.title[:300])
+        word = without_brackets(one_line(block.word[:200]) or title)
+        comment = self._lines[extent.start : extent.code_start]
+        return Span(
+            block.role,
+            block.kind,
+            re.sub(r"(?<=.)\.\.(?=\w)", " .", f"{parent.name}.{word}") if parent else word,
+            safe_label(title, self._language, width(extent.indent)),
+            *extent[:5],
+            title=title,
+            word=word,
+            summary=comment_summary(comment, self._language) or one_line(block.summary[:200]),
+            top=block.top,
+            markable=extent.markable,
+            wanted=extent.code_end - extent.code_start + 1 >= block.least_lines,
+        )

@@ -1,0 +1,1 @@
+"""The engine for languages that have a tree-sitter grammar."""

@@ -1,0 +1,248 @@
+"""Named things: functions, classes, types, named callbacks and large data."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from itemise.core.model import LONG_SECTION, Role, Span
+from itemise.core.strings import one_line
+from itemise.parsers.labels import comment_summary, doc_summary, safe_label, without_brackets
+from itemise.parsers.outline import LabelWidth
+from itemise.parsers.treesitter.nodes import Layout, next_code, previous_code
+
+LARGE_DATA = 10
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<.*?>(?=::|$)")
+_SIGNATURE_FIELDS = ("type_parameters", "parameters", "parameter")
+_PADDED_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    kind: str
+    word: str  # the name as the code spells it
+    node: Node  # the declaration or assignment
+    value: Node  # the function, class or literal itself
+    name: Node
+    title: str = ""  # where the query says more than the name
+    parent: "Definition | None" = None
+    span: Span = None  # type: ignore[assignment]  # set before the list is returned
+
+
+def find_definitions(layout: Layout, label_width: LabelWidth) -> list[Definition]:
+    """Every definition in source order, outer before inner, each with its span."""
+    by_value: dict[int, Definition] = {}
+    # An assignment's name is the one that callers use, so it outranks a function's own.
+    for found in (*_assigned(layout), *_declared(layout)):
+        by_value.setdefault(found.value.id, found)
+    ordered = sorted(by_value.values(), key=lambda d: (d.node.start_byte, -d.node.end_byte))
+    builder = _SpanBuilder(layout, label_width)
+    stack: list[Definition] = []
+    for definition in ordered:
+        while stack and stack[-1].node.end_byte <= definition.node.start_byte:
+            stack.pop()
+        definition.parent = stack[-1] if stack else None
+        definition.span = builder.build(definition)
+        stack.append(definition)
+    return _join_overloads(ordered, layout)
+
+
+def _declared(layout: Layout) -> list[Definition]:
+    found = []
+    for capture in layout.captures("definition."):
+        for match in layout.matches(capture):
+            node, names = match[capture][0], match["name"]
+            word = " ".join([_word(layout, name) for name in names]).replace("~ ", "~")
+            if "owner" in match:
+                word = f"{_word(layout, match['owner'][0])}.{word}"
+            title = (
+                " ".join([_word(layout, part) for part in match["title"]])
+                if "title" in match
+                else ""
+            )
+            if "callee" in match:
+                title = (
+                    f'{one_line(layout.text(match["callee"][0]).partition("(")[0][:40])} "{word}"'
+                )
+            value = match.get("value", [node])[0]
+            found.append(Definition(capture.partition(".")[2], word, node, value, names[-1], title))
+    # Where two patterns find one value, the outer node and then the earlier name is meant.
+    return sorted(found, key=lambda d: (d.node.start_byte, not d.title, d.name.start_byte))
+
+
+def _assigned(layout: Layout) -> Iterator[Definition]:
+    kinds = dict.fromkeys(layout.ids("function") | layout.ids("function.rebinding"), "function")
+    kinds.update(dict.fromkeys(layout.ids("class"), "class"))
+    wrapped = {match["wrapper"][0].id: match["wrapped"][0] for match in layout.matches("wrapper")}
+    grammar = layout.grammar
+    candidates = [
+        match
+        for match in layout.matches("assignment")
+        if (value := match["value"][0]).start_point[0] != value.end_point[0] or value.id in kinds
+    ]
+    for match in sorted(candidates, key=lambda match: match["name"][0].start_byte):
+        node, name, value = match["assignment"][0], match["name"][0], match["value"][0]
+        literal = None
+        pending = [value]
+        while pending:
+            value = pending.pop()
+            if value.id in kinds:
+                yield Definition(kinds[value.id], _word(layout, name), node, value, name)
+                break
+            if literal is None and value.type in grammar.literals:
+                literal = value
+            if value.id in wrapped:
+                pending.append(wrapped[value.id])
+            elif value.type in grammar.transparent:
+                pending.extend(value.named_children)
+        else:
+            if literal is not None:
+                yield Definition("data", _word(layout, name), node, literal, name)
+
+
+def _word(layout: Layout, name: Node) -> str:
+    text = layout.text(name)[:_LONGEST_NAME]
+    return text if text.isascii() and text.isidentifier() else one_line(text).strip("'\"`") or "..."
+
+
+class _SpanBuilder:
+    def __init__(self, layout: Layout, label_width: LabelWidth) -> None:
+        self._layout = layout
+        self._label_width = label_width
+        self._docs = {m["documented"][0].id: m["doc"][0] for m in layout.matches("documented")}
+        self._classes = layout.ids("class")
+        self._owned = {match["name"][0].id for match in layout.matches("owner")}
+        self._taken: set[int] = set()
+
+    def build(self, definition: Definition) -> Span:
+        layout, node, parent = self._layout, definition.node, definition.parent
+        statement = layout.statement_of(node)
+        extent = layout.extent(statement)
+        if statement.id in self._taken or not self._fills(node, statement):
+            extent = layout.extent(node)._replace(markable=False)
+        kind = definition.kind
+        size = extent.code_end - extent.code_start + 1
+        wanted = size >= 2 if kind != "data" else size >= LARGE_DATA and _has_room(parent)
+        if extent.markable and (wanted or kind != "data"):
+            self._taken.add(statement.id)
+        word = last_word = definition.word
+        if not word.isidentifier():
+            last_word = re.split(r"\.|::", word)[-1]
+            word = _TYPE_ARGUMENTS.sub("", word).replace("::", ".")
+            word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
+        title = definition.title or _title(definition)
+        width = self._label_width(extent.indent) if definition.title else None
+        if kind == "callback":
+            kind = "function"
+        elif kind == "function" and (
+            definition.name.id in self._owned or (parent and parent.value.id in self._classes)
+        ):
+            kind = "method"
+        span = Span(
+            Role.PART if kind == "data" else Role.DEFINITION,
+            kind,
+            f"{parent.span.name}.{word}" if parent else word,
+            safe_label(title, layout.language, width),
+            *extent[:5],
+            title=title,
+            word=last_word,
+            top=kind in layout.grammar.top_kinds,
+            markable=extent.markable,
+            wanted=wanted,
+        )
+        span.summary = self._summary(definition, span)
+        span.signature = "" if span.summary else self._signature(definition)
+        if span.markable and layout.language.indented:
+            span.start = self._above_opening_blanks(span.start, statement)
+        return span
+
+    def _fills(self, node: Node, statement: Node) -> bool:
+        """Whether a marker round the statement would be a marker round this definition."""
+        if node.id == statement.id:
+            return True
+        inner = statement.child_by_field_name("definition") or statement.child_by_field_name(
+            "declaration"
+        )
+        opening = (inner or statement).start_point[0]
+        return (
+            node.start_point[0] == opening or statement.type in self._layout.grammar.prefixes
+        ) and self._layout.last_point(node)[0] == self._layout.last_point(statement)[0]
+
+    def _above_opening_blanks(self, start: int, statement: Node) -> int:
+        """Formatters keep a blank line that opens a block only if a definition follows it."""
+        above = start
+        while above > 0 and not self._layout.lines[above - 1].strip():
+            above -= 1
+        opens_block = above < start and statement.start_point[1] and not previous_code(statement)
+        return above if opens_block and self._layout.has_code(above - 1) else start
+
+    def _summary(self, definition: Definition, span: Span) -> str:
+        body = definition.value.child_by_field_name("body")
+        doc = self._docs.get(body.id) if body else None
+        summary = doc_summary(self._layout.text(doc)) if doc else ""
+        if not summary and span.start < span.code_start:
+            comment = self._layout.lines[span.start : span.code_start]
+            summary = comment_summary(comment, self._layout.language)
+        return "" if summary.rstrip("()") == span.word else summary
+
+    def _signature(self, definition: Definition) -> str:
+        value = definition.value
+        if definition.title or definition.kind in ("data", "callback", "type", "macro", "property"):
+            return ""
+        body = value.child_by_field_name("body")
+        parts = filter(None, map(value.child_by_field_name, _SIGNATURE_FIELDS))
+        opening = next(parts, None)
+        name = definition.name if definition.name.start_byte >= value.start_byte else None
+        if opening and name and opening.start_byte < name.start_byte:
+            opening = None  # Java's type parameters come before the name
+        if opening is None and name is None:
+            return ""
+        first = opening.start_byte if opening else name.end_byte if name else 0
+        text = self._layout.code(first, body.start_byte if body else value.end_byte)
+        text = _PADDED_BRACKET.sub("", text).removesuffix("=>").rstrip(" :;")
+        if text in ("", "()", "(self)"):
+            return ""
+        if definition.kind == "function":
+            return f": {text}"
+        return f" {text}" if text[0].isalpha() or text.startswith("< ") else text
+
+
+def _title(definition: Definition) -> str:
+    if definition.kind in ("function", "callback"):
+        return f"{definition.word}()"
+    bare = definition.kind in ("data", "property")
+    return definition.word if bare else f"{definition.kind} {definition.word}"
+
+
+def _has_room(host: Definition | None) -> bool:
+    """Data inside a short function or literal is not worth an address of its own."""
+    return (
+        host is None
+        or host.kind not in ("function", "callback", "data", "type")
+        or host.span.code_end - host.span.code_start + 1 >= LONG_SECTION
+    )
+
+
+def _join_overloads(definitions: list[Definition], layout: Layout) -> list[Definition]:
+    """Signatures without a body share the section of the function that they lead up to."""
+    stubs = layout.ids("stub")
+    kept: list[Definition] = []
+    for definition in definitions:
+        earlier, span = (kept[-1] if kept else None), definition.span
+        if (
+            earlier is not None
+            and earlier.value.id in stubs
+            and earlier.span.name == span.name
+            and next_code(layout.statement_of(earlier.node)) is not None
+            and not any(map(layout.has_code, range(earlier.span.end + 1, span.start)))
+            and earlier.span.indent == span.indent
+            and earlier.span.markable
+        ):
+            span.start, span.code_start = earlier.span.start, earlier.span.code_start
+            span.summary = span.summary or earlier.span.summary
+            span.wanted = True
+            kept.pop()
+        kept.append(definition)
+    return kept

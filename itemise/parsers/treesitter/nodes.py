@@ -1,0 +1,205 @@
+"""Where a grammar's nodes stand on their lines."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from itemise.parsers.language import Grammar, Language
+from itemise.parsers.lexers import Lexed
+from itemise.parsers.lines import Extent, Lines
+from itemise.parsers.top_level import Statement
+
+Match = dict[str, list[Node]]
+
+_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_BACKSLASH = ord("\\")
+_IMPORTED = re.compile(r""".*?['"<]([^'"<>]+)['">]|(?:[a-z]+ )+?(?!static )([\w.:\\]*\w)""")
+
+
+class Layout(Lines):
+    def __init__(
+        self,
+        lines: list[str],
+        language: Language,
+        grammar: Grammar,
+        data: bytes,
+        root: Node,
+        matches: dict[str, list[Match]],
+    ) -> None:
+        self.grammar = grammar
+        self.data = data
+        self._root = root
+        self._matches = matches
+        self._holders = grammar.bodies | grammar.containers
+        self._lexed: Lexed | None = None
+        self._nodes: dict[str, list[Node]] = {}
+        code = bytearray(data)
+        for comment in self.nodes("comment"):
+            first, last = comment.byte_range
+            code[first:last] = code[first:last].translate(_BLANKED)
+        self._code = bytes(code)
+        self._code_lines = self._code.split(b"\n")
+        coded = list(map(bool, map(bytes.strip, self._code_lines)))
+        self.comments = list(map(rows_of, self.nodes("comment")))
+        super().__init__(lines, language, coded, self.comments)
+        self._decorators = self.ids("decorator")
+        self._trailers = dict(map(rows_of, self.nodes("trailer")))
+        self.imports = [rows_of(node) for node in self.nodes("import")]
+        for node in (*self.nodes("closed"), *self.nodes("trailer")):
+            self.bar(*rows_of(node))
+        self.bar_between_imports(self.imports)
+        self._bar_suspended()
+
+    def _bar_suspended(self) -> None:
+        """Text outside `<?php ... ?>` or under `__END__` is not code."""
+        edges = [(n.start_byte, n.start_point[0], False) for n in self.nodes("suspend")]
+        edges += [(n.start_byte, n.start_point[0], True) for n in self.nodes("resume")]
+        since = -1 if self.nodes("resume") else None
+        for _, row, resumes in (*sorted(edges), (0, len(self.lines), True)):
+            if resumes and since is not None:
+                self.bar(since, row)
+            since = None if resumes else row if since is None else since
+
+    def confirm_by(self, lexed: Lexed) -> None:
+        """Trust the grammar only where a second lexer agrees with it."""
+        self._lexed = lexed
+        self._holders = self._holders | {"ERROR"}
+        for first, last in lexed.closed:
+            self.bar(first, last)
+
+    def _is_continued(self, row: int) -> bool:
+        line = self._code_lines[row]
+        return _BACKSLASH in line and line.rstrip().endswith(b"\\")
+
+    def captures(self, prefix: str) -> list[str]:
+        return [capture for capture in self._matches if capture.startswith(prefix)]
+
+    def matches(self, capture: str) -> list[Match]:
+        return self._matches.get(capture, [])
+
+    def nodes(self, capture: str) -> list[Node]:
+        if capture not in self._nodes:
+            self._nodes[capture] = [match[capture][0] for match in self.matches(capture)]
+        return self._nodes[capture]
+
+    def ids(self, capture: str) -> set[int]:
+        return {node.id for node in self.nodes(capture)}
+
+    def text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def code(self, first_byte: int, last_byte: int) -> str:
+        """The start of the code between two offsets, on one line and without comments."""
+        piece = self._code[first_byte : min(last_byte, first_byte + 2000)]
+        return " ".join(piece.decode("utf-8", "ignore").split())
+
+    def assigned_at(self, row: int) -> str:
+        """The first name that is assigned to on this row, if any."""
+        name = self._assigned.get(row)
+        return self.text(name)[:80] if name else ""
+
+    @cached_property
+    def _assigned(self) -> dict[int, Node]:
+        matches = reversed(self.matches("assignment"))
+        return {match["assignment"][0].start_point[0]: match["name"][0] for match in matches}
+
+    def statements(self) -> Iterator[Statement]:
+        """What stands at the top level."""
+        kinds = {node: kind for kind in ("head", "import", "main") for node in self.ids(kind)}
+        flat = self.ids("flat")
+        pending = self._root.children[::-1]
+        while pending:
+            node = pending.pop()
+            if node.id in flat:
+                pending += node.children[::-1]
+                continue
+            if is_comment(node) or not self.code(node.start_byte, node.end_byte):
+                continue
+            kind = kinds.get(node.id, "statement")
+            name = self.assigned_at(node.start_point[0]) if kind == "statement" else ""
+            if kind == "import":
+                module = _IMPORTED.match(self.code(node.start_byte, node.end_byte))
+                name = (module[1] or module[2]) if module else ""
+            elif name:
+                kind = "assignment"
+            yield Statement(self.extent(node), kind, name)
+
+    def statement_of(self, node: Node) -> Node:
+        """The ancestor of `node`, or itself, that stands directly in a body or container."""
+        while (parent := node.parent) is not None and parent.type not in self._holders:
+            node = parent
+        return node
+
+    def statement_at(self, row: int) -> Node | None:
+        """The largest node that begins this row, short of a whole body."""
+        line = self._code_lines[row]
+        point = (row, len(line) - len(line.lstrip(b" \t\f;")))
+        node = self._root.descendant_for_point_range(point, (row, point[1] + 1))
+        if node is None or node.start_point != point:
+            return None
+        while (parent := node.parent) is not None and parent.start_byte == node.start_byte:
+            if parent.parent is None or (parent.type in self._holders and node.is_named):
+                break
+            node = parent
+        return node if node.is_named else None
+
+    def last_point(self, node: Node) -> tuple[int, int]:
+        """Where the node's code ends. Grammars count comments and a next line's `;` into a node."""
+        row, column = node.end_point
+        first = node.start_point[0]
+        while row > first and not self._code_lines[row][:column].strip(b" \t\f;"):
+            line = self._code_lines[row]
+            if line[:column].strip() and not line[column:].strip():
+                break
+            row -= 1
+            column = len(self._code_lines[row])
+        return row, column
+
+    def extent(self, first: Node, last: Node | None = None) -> Extent:
+        """The whole lines that these sibling nodes take, with the comments that belong to them."""
+        code_end, column = self.last_point(last or first)
+        alone = not self._code_lines[code_end][column:].strip(b" \t\f;,")
+        while self._trailers.get(code_end, code_end) > code_end:
+            code_end = self._trailers[code_end]
+        while self._decorators and (above := previous_code(first)) and above.id in self._decorators:
+            first = above
+        code_start, column = first.start_point
+        alone &= not self._code_lines[code_start][:column].strip(b" \t\f;")
+        code_end = min(code_end, len(self.lines) - 1)
+        alone &= self._lexed is None or self._lexed.is_balanced(code_start, code_end)
+        return self.extent_of(code_start, code_end, alone=alone)
+
+    def end_of_run(self, first: int, last: int) -> int:
+        node, end = self.statement_at(first), last
+        while node is not None and (extent := self.extent(node)).code_end <= last:
+            end = extent.code_end if extent.markable else end
+            node = next_code(node)
+            if node is not None and node.start_point[0] <= last < self.last_point(node)[0]:
+                return last
+        return end
+
+
+def rows_of(node: Node) -> tuple[int, int]:
+    """Some grammars count a line's break into its last node."""
+    first, (last, column) = node.start_point[0], node.end_point
+    return first, last - (column == 0 and last > first)
+
+
+def is_comment(node: Node) -> bool:
+    return node.type.endswith("comment")
+
+
+def previous_code(node: Node) -> Node | None:
+    sibling = node.prev_named_sibling
+    while sibling is not None and is_comment(sibling):
+        sibling = sibling.prev_named_sibling
+    return sibling
+
+
+def next_code(node: Node) -> Node | None:
+    sibling = node.next_named_sibling
+    while sibling is not None and is_comment(sibling):
+        sibling = sibling.next_named_sibling
+    return sibling

@@ -1,0 +1,62 @@
+"""What an old marker and row say of their code, in terms that a span can be compared with."""
+
+import re
+from collections.abc import Hashable
+
+from itemise.core.model import PreviousSection, Role, Span, label_digest
+from itemise.sidecars.descriptions import is_written, unescape, was_edited
+
+_LEGACY_NAME = re.compile(r"\S+\(\)|class \w+")
+
+
+def old_role(previous: PreviousSection) -> Role | None:
+    if previous.row and previous.row.sum:
+        return previous.row.sum.role
+    if previous.marker and previous.marker.label.endswith("()"):
+        return Role.DEFINITION
+    return (
+        Role.DEFINITION if previous.marker and previous.marker.label.startswith("class ") else None
+    )
+
+
+def old_label(previous: PreviousSection) -> str | None:
+    if previous.row and previous.row.sum:
+        return previous.row.sum.label
+    if previous.row and (name := _LEGACY_NAME.match(unescape(previous.row.cell))):
+        return label_digest(name[0])
+    return (
+        label_digest(previous.marker.label) if previous.marker and previous.marker.label else None
+    )
+
+
+def span_label(span: Span) -> str:
+    return label_digest(span.label)
+
+
+def other_label(span: Span) -> str | None:
+    """The label that a class had as a function, or a function as a class."""
+    if span.role is not Role.DEFINITION:
+        return None
+    return label_digest(f"{span.word}()" if span.kind == "class" else f"class {span.word}")
+
+
+def old_identity(previous: PreviousSection) -> Hashable:
+    return (
+        (previous.row.sum.label, previous.row.sum.code)
+        if previous.row and previous.row.sum
+        else None
+    )
+
+
+def old_shape(previous: PreviousSection) -> str | None:
+    return previous.row.sum.shape if previous.row and previous.row.sum else None
+
+
+def is_named(previous: PreviousSection, span: Span) -> bool:
+    """Check a match of 12-bit label digests against the label's text, where that survives."""
+    marker, row = previous.marker, previous.row
+    if marker and marker.label and not previous.own_label:
+        return marker.label == span.label or old_label(previous) != label_digest(marker.label)
+    if row and row.sum and not (is_written(row) or was_edited(row) or row.sum.adopted):
+        return unescape(row.cell).startswith(span.label.removesuffix("...")[:60])
+    return True

@@ -1,0 +1,188 @@
+"""Putting marker lines into the plain text."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from itemise.core.model import Comment, Marker, Number, PlannedSection
+from itemise.core.text import Text, indent_of
+from itemise.markers import grammar
+from itemise.markers.document import Document
+from itemise.parsers.outline import Outline
+
+_Line = tuple[str, str]  # the text and its line ending
+
+
+@dataclass(frozen=True, slots=True)
+class Spliced:
+    text: Text
+    disk_rows: list[int]  # for each plain row
+    added_rows: list[int]
+
+
+def splice(
+    document: Document,
+    outline: Outline,
+    sections: list[PlannedSection],
+    changed: set[PlannedSection],
+    width: int,
+) -> Spliced:
+    """`changed` holds the sections whose own code has changed since their rows were written."""
+    writer = _Writer(document, outline, sections, changed, width)
+    opening: dict[int, list[PlannedSection]] = defaultdict(list)
+    closing: dict[int, list[PlannedSection]] = defaultdict(list)
+    for section in sections:
+        opening[section.start].append(section)
+        closing[section.end + 1].append(section)
+    plain = document.plain
+    lines: list[str] = []
+    endings: list[str] = []
+    disk_rows: list[int] = []
+    added_rows: list[int] = []
+    done = 0
+    for gap in sorted({*opening, *closing, len(plain.lines)}):
+        disk_rows += range(len(lines), len(lines) + gap - done)
+        lines += plain.lines[done:gap]
+        endings += plain.endings[done:gap]
+        done = gap
+        added = writer.ends(closing[gap][::-1]) if gap in closing else []
+        added += writer.starts(opening[gap]) if gap in opening else []
+        for line, ending in added:
+            added_rows.append(len(lines))
+            lines.append(line)
+            endings.append(ending)
+    return Spliced(plain.with_lines(lines, endings), disk_rows, added_rows)
+
+
+def _marker(section: PlannedSection) -> Marker | None:
+    return section.previous.marker if section.previous else None
+
+
+class _Writer:
+    def __init__(
+        self,
+        document: Document,
+        outline: Outline,
+        sections: list[PlannedSection],
+        changed: set[PlannedSection],
+        width: int,
+    ) -> None:
+        self._disk = document.text
+        self._plain = document.plain
+        self._default_comment = document.language.comments[0]
+        self._outline = outline
+        self._changed = changed
+        self._width = width
+        self._renumbered: dict[Number, Number] = {}
+        for section in reversed(sections):
+            if (
+                section.previous
+                and self._renumbered.get(section.previous.number) != section.previous.number
+            ):
+                self._renumbered[section.previous.number] = section.number
+
+    def starts(self, sections: list[PlannedSection]) -> list[_Line]:
+        """The start markers that share one gap, outermost first."""
+        markers = [
+            m
+            for s in sections
+            if (m := _marker(s)) and m.opens_at is not None and m.start == s.start
+        ]
+        settled = len(markers) == len(sections)
+        lines: list[_Line] = []
+        for section in sections:
+            lines.append(self._start(section))
+            marker = _marker(section)
+            if marker in markers and (settled or (section.previous and section.previous.adopted)):
+                assert marker is not None and marker.opens_at is not None
+                lines += self._saved(marker.opens_at + 1, marker.padding_after)
+            elif section is sections[-1]:
+                wanted = self._outline.padding_after(section.start, self._indent(section))
+                lines += [("", lines[-1][1])] * wanted
+        return lines
+
+    def _saved(self, first: int, count: int) -> list[_Line]:
+        if not count:
+            return []
+        rows = range(first, first + count)
+        return [(self._disk.lines[row], self._disk.endings[row]) for row in rows]
+
+    def _comment(self, section: PlannedSection) -> Comment:
+        previous, marker = section.previous, _marker(section)
+        theirs = (
+            marker.comment
+            if previous and marker and (previous.adopted or previous.own_label)
+            else None
+        )
+        return theirs or section.span.comment or self._default_comment
+
+    def _start(self, section: PlannedSection) -> _Line:
+        marker, previous = _marker(section), section.previous
+        ending = self._plain.endings[section.start]
+        label, indent = section.span.label, self._indent(section)
+        if marker and previous and marker.opens_at is not None:
+            ending = self._disk.endings[marker.opens_at]
+            label = marker.label if previous.own_label else label
+            if previous.own_label or previous.adopted:
+                calls = grammar.renumber_calls(marker.calls, self._renumbered)
+                # A person's line is left alone, but a list of calls must follow the code.
+                if not (section in self._changed and (calls or not previous.own_label)):
+                    return self._kept_start(section, marker, label, calls), ending
+        comment = self._comment(section)
+        line = grammar.start_line(comment, indent, section.number, label)
+        if section.calls:
+            room = self._width - len(line.expandtabs(4))
+            label += grammar.calls_suffix([call.number for call in section.calls], room)
+            line = grammar.start_line(comment, indent, section.number, label)
+        return line, ending
+
+    def _kept_start(self, section: PlannedSection, marker: Marker, label: str, calls: str) -> str:
+        saved = self._disk.lines[marker.opens_at or 0]
+        indent = self._indent(section)
+        if (section.number, label, calls, indent) == (
+            marker.number,
+            marker.label,
+            marker.calls,
+            indent_of(saved),
+        ):
+            return saved
+        return grammar.start_line(self._comment(section), indent, section.number, label + calls)
+
+    def ends(self, sections: list[PlannedSection]) -> list[_Line]:
+        """The end markers that share one gap, innermost first."""
+        # Padding that is there already may be a formatter's, and is not fought over.
+        in_place = list(map(self._ends_in_place, sections))
+        settled = all(in_place)
+        lines: list[_Line] = []
+        above = None
+        for section, is_in_place in zip(sections, in_place, strict=True):
+            marker, indent = _marker(section), self._indent(section)
+            line = grammar.end_line(self._comment(section), indent, section.number)
+            ending = self._plain.endings[section.end]
+            padding = (
+                [("", ending)]
+                * (indent != above)
+                * self._outline.padding_before(section.end, indent)
+            )
+            adopted = section.previous is not None and section.previous.adopted
+            if marker and (row := marker.closes_at) is not None and is_in_place:
+                ending = self._disk.endings[row] or ending
+                if adopted and marker.number == section.number:
+                    line = self._disk.lines[row]
+                if settled or adopted:
+                    padding = self._saved(row - marker.padding_before, marker.padding_before)
+            lines += [*padding, (line, ending)]
+            above = indent
+        return lines
+
+    def _ends_in_place(self, section: PlannedSection) -> bool:
+        marker = _marker(section)
+        if marker is None or marker.closes_at is None or marker.end != section.end:
+            return False
+        adopted = section.previous is not None and section.previous.adopted
+        return adopted or indent_of(self._disk.lines[marker.closes_at]) == section.span.indent
+
+    def _indent(self, section: PlannedSection) -> str:
+        marker = _marker(section)
+        if section.previous and section.previous.adopted and marker and marker.opens_at is not None:
+            return indent_of(self._disk.lines[marker.opens_at])
+        return section.span.indent

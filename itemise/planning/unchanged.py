@@ -1,0 +1,75 @@
+"""Telling an edit from a border that has merely shifted.
+
+A blank line can join a comment to the definition under it, or end a step early. The text between
+each pair of markers then still has the sum in its row, so nobody has edited any code.
+"""
+
+from functools import cached_property
+
+from itemise.core.model import Marker, PlannedSection, PreviousSection, Role
+from itemise.parsers.lines import Lines
+from itemise.planning.previous import marker_digests
+from itemise.planning.previous_ranges import former_extents
+from itemise.sidecars.checksums import Checksums
+
+
+class UnchangedSections:
+    def __init__(
+        self,
+        previous_sections: list[PreviousSection],
+        sections: list[PlannedSection],
+        layout: Lines,
+    ) -> None:
+        self._previous_sections = previous_sections
+        self._sections = sections
+        self._layout = layout
+        self._has_markers = any(previous.marker for previous in previous_sections)
+
+    @cached_property
+    def _extents(self) -> tuple[dict[PreviousSection, Marker], set[Marker]]:
+        """Where each section stood, and those of the places that still have their sums."""
+        if not self._has_markers:
+            return former_extents(self._previous_sections, self._sections, self._layout)
+        markers = {t: t.marker for t in self._previous_sections if t.marker and t.marker.closed}
+        digests = marker_digests(list(markers.values()), Checksums(self._layout.lines))
+        sums = {m: t.row.sum for t, m in markers.items() if t.row and not t.aside}
+        return markers, {m for m, value in sums.items() if value and value.code == digests[m]}
+
+    @cached_property
+    def _owners(self) -> list[Marker | None]:
+        owners: list[Marker | None] = [None] * len(self._layout.lines)
+        markers = list(self._extents[0].values())
+        for marker in markers if self._has_markers else reversed(markers):  # outermost first
+            owners[marker.start : marker.end + 1] = [marker] * (marker.end + 1 - marker.start)
+        return owners
+
+    def is_dissolved(self, previous: PreviousSection) -> bool:
+        """Whether a lost section still has its lines, and only no longer counts as one."""
+        markers, intact = self._extents
+        marker = markers.get(previous)
+        if marker is None or marker not in intact:
+            return False
+        return any(map(self._layout.has_code, range(marker.start, marker.end + 1)))
+
+    def is_untouched(self, section: PlannedSection) -> bool:
+        """Whether each of its own lines is as some row's sum remembers it."""
+        previous, layout = section.previous, self._layout
+        markers, intact = self._extents
+        if not intact or (previous and markers.get(previous) not in intact):
+            return False
+        marker = markers[previous] if previous and section.span.role is Role.DEFINITION else None
+        rows = set(range(section.start, section.end + 1))
+        for child in section.children:
+            if child.previous:
+                rows.difference_update(range(child.start, child.end + 1))
+        for row in rows:
+            owner = self._owners[row]
+            if layout.has_code(row):
+                # An indent can move a statement into a definition and leave every sum alone.
+                if owner not in intact or (marker and not marker.start <= row <= marker.end):
+                    return False
+            elif layout.is_blank(row) or (owner is None and self._has_markers):
+                continue
+            elif owner not in intact:
+                return False
+        return True

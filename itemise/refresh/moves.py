@@ -1,0 +1,111 @@
+"""Following code that moved to another file in the same run."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+
+from itemise.analysis.source import read_sidecar_bytes
+from itemise.core.model import Number, Role, Row, format_number, label_digest
+from itemise.core.show_results import Message
+from itemise.planning.rows import holds_text, worth_keeping
+from itemise.refresh.pipeline import Options, Outcome, refresh
+from itemise.refresh.renames import read_orphan
+from itemise.sidecars.read import read_sidecar
+from itemise.sidecars.render import render_sidecar
+from itemise.workspace import files
+from itemise.workspace.files import FileWrite
+from itemise.workspace.walk import Target
+from itemise.workspace.workers import attempt
+
+_Offer = tuple[Target, Row]  # a row, and the file that it is in
+
+
+def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options: Options) -> None:
+    """Move written text to the file that its code went to. It is stored there first."""
+    left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
+    lost = [(target, row) for target, outcome in outcomes.items() for row in outcome.just_lost]
+    offers = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
+    offers = [(origin, row) for origin, row in (*offers, *left) if worth_keeping(row)]
+    vouched = _carried_markers([row for _, row in (*lost, *left, *offers)], outcomes)
+    carried = [offer for offer in offers if any(offer[1].number in v for v in vouched.values())]
+    incoming = _destinations(offers, [*lost, *left, *carried], outcomes)
+
+    again = Options(
+        options.today,
+        markers=options.markers,
+        upkeep=options.upkeep,
+        before_write=options.before_write,
+    )
+    departed: dict[Target, list[Row]] = defaultdict(list)
+    for home in (target for target in outcomes if target in incoming or target in vouched):
+        offered, numbers = incoming.get(home, []), vouched.get(home, frozenset())
+        arrivals = replace(again, incoming=tuple(row for _, row in offered), vouched=numbers)
+        result = attempt(partial(refresh, options=arrivals), home)
+        if isinstance(result, Message):
+            continue
+        if numbers and not result.lookalikes:
+            _retell(outcomes[home], "--adopt")
+        for origin, row in offered:
+            if row in result.arrived and row.notes and origin not in outcomes:
+                attempt(partial(_drop_notes, moved=row), origin)
+            if row in result.arrived and origin in outcomes:
+                departed[origin].append(row)
+                number = format_number(row.number)
+                what = "the description of" if holds_text(row) else "the notes on"
+                moved = origin.say(f"{what} {number} went with its code to {home.shown}")
+                _retell(outcomes[origin], f"written for {number} under", moved)
+    for origin, gone in departed.items():
+        attempt(partial(refresh, options=replace(again, departed=tuple(gone))), origin)
+
+
+def _drop_notes(orphan: Target, moved: Row) -> None:
+    """A deleted file's sidecar stays, but a note must not be in two places."""
+    before = read_sidecar_bytes(orphan)
+    sidecar = read_sidecar(before or b"")
+    sidecar.rows = [replace(row, notes=()) if row == moved else row for row in sidecar.rows]
+    after = render_sidecar(sidecar, orphan.path.name, orphan.settings.date_format)
+    files.commit([FileWrite(orphan.sidecar, before, after)])
+
+
+def _destinations(
+    offers: list[_Offer], recent: list[_Offer], outcomes: dict[Target, Outcome]
+) -> dict[Target, list[_Offer]]:
+    """The one file in which each row's code is new. A name alone counts only for a recent loss."""
+    homes: dict[tuple[str, ...], set[Target]] = defaultdict(set)
+    for target, outcome in outcomes.items() if offers else ():
+        for label, code, role in map(str.split, outcome.added):
+            homes[label, code].add(target)
+            if int(role) == Role.DEFINITION:
+                homes[label,].add(target)
+    recent_sums = {(origin, row.sum) for origin, row in recent}
+    incoming: dict[Target, list[_Offer]] = defaultdict(list)
+    for origin, row in offers:
+        if row.sum is None:
+            continue
+        found = homes.get((row.sum.label, row.sum.code))
+        if not found and (origin, row.sum) in recent_sums:
+            found = homes.get((row.sum.label,))
+        if found and len(found) == 1 and origin not in found:
+            incoming[next(iter(found))].append((origin, row))
+    return incoming
+
+
+def _carried_markers(
+    lost: list[Row], outcomes: dict[Target, Outcome]
+) -> dict[Target, frozenset[Number]]:
+    """Markers that were pasted into a new file, which their old rows still vouch for."""
+    known = {(row.number, row.sum.label) for row in lost if row.sum}
+    carried = {
+        target: frozenset(
+            marker.number
+            for marker in outcome.lookalikes
+            if (marker.number, label_digest(marker.label)) in known
+        )
+        for target, outcome in outcomes.items()
+    }
+    return {target: numbers for target, numbers in carried.items() if numbers}
+
+
+def _retell(outcome: Outcome, outdated: str, *news: Message) -> None:
+    others = (message for message in outcome.report.messages if outdated not in message.text)
+    outcome.report = replace(outcome.report, messages=(*others, *news))

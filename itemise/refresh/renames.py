@@ -1,0 +1,156 @@
+"""Following a renamed file to its sidecar."""
+
+import os
+from dataclasses import replace
+from datetime import date
+from functools import cache, partial
+from pathlib import Path
+
+from itemise.analysis.source import read_sidecar_bytes, read_source
+from itemise.core.dates import today
+from itemise.core.errors import RefusedError
+from itemise.core.model import Role, Row, format_number
+from itemise.core.settings import SUFFIX
+from itemise.core.show_results import Message
+from itemise.refresh.pipeline import Options
+from itemise.sidecars.model import Sidecar
+from itemise.sidecars.read import read_sidecar
+from itemise.workspace import files
+from itemise.workspace.ignore import folder_reason
+from itemise.workspace.walk import Target, display, walk
+from itemise.workspace.workers import attempt
+
+_MIRROR_DEPTH = 2
+_SAME_FILE = 0.5  # the share of an old sidecar's sums and labels that must be found again
+
+
+def read_orphan(orphan: Target) -> Sidecar | None:
+    """The sidecar, unless the file only has a sidecar's name."""
+    try:
+        data = read_sidecar_bytes(orphan)
+        return read_sidecar(data) if data and data.strip() else None
+    except RefusedError:
+        return None
+
+
+def find_renames(
+    targets: list[Target], orphans: list[Target], options: Options
+) -> tuple[dict[Target, Target], list[Message]]:
+    """For each file that was renamed, the orphan that it used to be."""
+    bare = [target for target in targets if not target.sidecar.exists()]
+    marked = [target for target in bare if attempt(_has_markers, target) is True]
+    known = set(marked)
+    renames = _relocated([t for t in bare if t in known or not options.writes_markers(t)])
+    bare, marked = ([t for t in some if t not in renames] for some in (bare, marked))
+    places = {target.settings.root for target in marked}
+    places |= {
+        target.settings.root
+        for target in bare
+        if target.named and (not options.writes_markers(target) or _has_orphan_nearby(target))
+    }
+    everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
+    sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
+    if not sidecars:
+        return renames, []
+    candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else marked
+    fingerprints = partial(_fingerprints, today=options.today)
+    prints = {target: attempt(fingerprints, target) for target in candidates}
+    scored = [
+        (score, orphan.path.name == target.path.name, orphan, target)
+        for orphan, sidecar in sidecars.items()
+        for target, found in prints.items()
+        if isinstance(found, set) and (score := _likeness(sidecar, found)) >= _SAME_FILE
+    ]
+    notices: dict[Target, Message] = {}
+    for *rank, orphan, target in sorted(scored, key=lambda entry: entry[:2], reverse=True):
+        if target in renames or orphan in renames.values() or orphan in notices:
+            continue
+        rivals = [e for e in scored if list(e[:2]) == rank and (e[2] is orphan or e[3] is target)]
+        if len(rivals) == 1:
+            renames[target] = orphan
+        else:
+            names = " or ".join(sorted({entry[3].shown for entry in rivals}))
+            notices[orphan] = Message(
+                path=display(orphan.sidecar),
+                text=f"is kept, as it is ambiguous whether it belongs to {names}; rename it",
+            )
+    return renames, list(notices.values())
+
+
+def _relocated(targets: list[Target]) -> dict[Target, Target]:
+    """Sidecars that are where an earlier `sidecar-dir`, or none, put them."""
+    found = {}
+    folders = cache(_shallow_folders)
+    for target in targets:
+        relative = target.path.relative_to(target.settings.root)
+        for folder in folders(target.settings.root):
+            sidecar = folder / f"{relative}{SUFFIX}"
+            source = folder / relative
+            if os.path.lexists(sidecar) and (source == target.path or not os.path.lexists(source)):
+                old = replace(target, sidecar=sidecar)
+                if read_orphan(old) and (source == target.path or _is_mirror(folder)):
+                    found[target] = old
+                    break
+    return found
+
+
+def _shallow_folders(root: Path) -> list[Path]:
+    folders = [root]
+    for folder in folders:
+        if len(folder.relative_to(root).parts) < _MIRROR_DEPTH:
+            folders += [sub for sub in sorted(folder.glob("*/")) if not folder_reason(sub)]
+    return folders
+
+
+def _is_mirror(folder: Path) -> bool:
+    return all(path.name.endswith(SUFFIX) or path.is_dir() for path in folder.iterdir())
+
+
+def _has_markers(target: Target) -> bool:
+    return read_source(target).is_itemised
+
+
+def _has_orphan_nearby(target: Target) -> bool:
+    sidecars = target.sidecar.parent.glob(f"*{SUFFIX}")
+    return any(not target.settings.source_of(sidecar).exists() for sidecar in sidecars)
+
+
+def _fingerprints(target: Target, today: date) -> set[str]:
+    found: set[str] = set()
+    for entry in read_source(target).plan_as_it_stands(today).entries:
+        if entry.row.sum:
+            found |= {entry.row.sum.code, f"{entry.row.sum.label} {entry.row.sum.shape}"}
+            found.add(f"{entry.row.sum.label} #{format_number(entry.row.number)}")
+        if entry.section.previous:
+            found.add(f"#{format_number(entry.section.previous.number)}")
+    return found
+
+
+def _likeness(sidecar: Sidecar, found: set[str]) -> float:
+    def evidence(row: Row) -> float:
+        number = f"#{format_number(row.number)}"
+        if row.sum is None:
+            return number in found
+        if row.sum.code in found or f"{row.sum.label} {row.sum.shape}" in found:
+            return 1
+        return 0.75 * (f"{row.sum.label} {number}" in found)
+
+    rows = [row for row in sidecar.rows if not (row.sum and row.sum.role is Role.GROUP)]
+    rows = rows or sidecar.rows
+    return sum(map(evidence, rows)) / max(1, len(rows))
+
+
+def fits_better(other: Target, target: Target) -> bool:
+    """Whether the other's sidecar is this file's, as after a rename onto a name that was taken."""
+    theirs, own = read_orphan(other), read_orphan(target)
+    found = attempt(partial(_fingerprints, today=today()), replace(target, sidecar=other.sidecar))
+    if not (theirs and own and isinstance(found, set)):
+        return False
+    return _likeness(theirs, found) >= _SAME_FILE > _likeness(own, found)
+
+
+def take_sidecar(target: Target, orphan: Target) -> None:
+    files.move(orphan.sidecar, target.sidecar)
+    if orphan.settings.sidecar_dir:
+        top: Path = orphan.settings.root / orphan.settings.sidecar_dir
+        files.remove_empty_folders(orphan.sidecar.parent, top)

@@ -1,0 +1,27 @@
+"""Passing over the files that an earlier `update` left with nothing to do, known by content."""
+
+from itemise.core.results import FileReport
+from itemise.workspace import files
+from itemise.workspace.cache import Cache, CacheEntry, key_of
+from itemise.workspace.walk import Target
+
+
+def settled_key(target: Target, source: bytes, sidecar: bytes | None, markers: bool) -> bytes:
+    settings = target.settings
+    return key_of(target, source, sidecar, markers, settings.line_numbers, settings.date_format)
+
+
+def settled_entry(
+    target: Target, source: bytes, sidecar: bytes, markers: bool, sections: int
+) -> CacheEntry:
+    return CacheEntry(settled_key(target, source, sidecar, markers), b"%d" % sections)
+
+
+def recall(cache: Cache, target: Target, markers: bool) -> FileReport | None:
+    if not target.sidecar.exists() or files.litter_of([target.path, target.sidecar]):
+        return None
+    source, sidecar = files.read_pair(target.path, target.sidecar)
+    sections = source and cache.get(target, settled_key(target, source, sidecar, markers))
+    if not sections:
+        return None
+    return FileReport(path=target.shown, status="unchanged", sections=int(sections))

@@ -1,0 +1,95 @@
+"""Results as JSON. The keys are a contract: add to them, never change them."""
+
+import json
+from dataclasses import asdict
+
+from itemise.core.results import Audit, Diff, FileIndex, Listing, Report
+from itemise.core.show_results import Excerpt, Message, Note, Section
+
+
+def _dump(**value: object) -> str:
+    return json.dumps(value)
+
+
+def section_fields(section: Section) -> dict[str, object]:
+    return {
+        "number": section.number,
+        "name": section.name,
+        "kind": section.kind,
+        "start": section.start,
+        "end": section.end,
+        "description": section.description,
+        "last_edit": section.last_edit and section.last_edit.isoformat(),
+        "calls": section.calls,
+        "label": section.label,
+        "state": section.state,
+    }
+
+
+def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
+    return [asdict(message) for message in messages]
+
+
+def file_json(file: FileIndex) -> str:
+    sections = list(map(section_fields, file.sections))
+    return _dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
+
+
+def listing_json(files: list[str]) -> str:
+    """From the `file_json` of each file."""
+    return f'{{"files": [{", ".join(files)}]}}'
+
+
+def pending_json(listing: Listing) -> str:
+    sections = [
+        section_fields(section)
+        | {
+            "path": file.path,
+            "address": f"{file.path}#{section.number}",
+            "previous": section.description,
+            "sum": section._code,
+        }
+        for file in listing.files
+        for section in file.sections
+    ]
+    return _dump(sections=sections)
+
+
+def note_fields(note: Note) -> dict[str, object]:
+    return asdict(note) | {"added": note.added and note.added.isoformat()}
+
+
+def excerpts_json(excerpts: list[Excerpt]) -> str:
+    sections = [
+        section_fields(shown.section)
+        | {
+            "path": shown.path,
+            "text": shown.text,
+            "text_start": shown.text_start,
+            "called_by": shown.called_by,
+            "notes": list(map(note_fields, shown.notes)),
+        }
+        for shown in excerpts
+    ]
+    return _dump(sections=sections)
+
+
+def audit_json(audit: Audit) -> str:
+    others = {"refused": _messages(audit.refused), "notes": audit.notes}
+    return _dump(
+        findings=list(map(asdict, audit.findings)), **{k: v for k, v in others.items() if v}
+    )
+
+
+def diff_json(diff: Diff) -> str:
+    changes = [{k: v for k, v in asdict(c).items() if k[0] != "_"} for c in diff.changes]
+    changes = [change | {"number": change["number"] or None} for change in changes]
+    return _dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
+
+
+def report_json(report: Report) -> str:
+    return _dump(files=[asdict(file) for file in report.files])
+
+
+def described_json(addresses: list[str]) -> str:
+    return _dump(described=addresses)

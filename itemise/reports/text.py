@@ -1,0 +1,106 @@
+"""Results as text. It is read by coding agents too, so every byte counts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from itemise.core.results import Audit, Change, Diff, FileIndex, Finding, Listing, Report
+from itemise.core.show_results import Section
+from itemise.core.strings import count, shorten
+from itemise.sidecars.descriptions import without_blank
+
+REFUSED = "refused"  # stands as a code in the formats that have only findings
+_SUMMARY_WIDTH = 44
+
+
+def file_lines(file: FileIndex, *, full: bool) -> Iterator[str]:
+    yield f"{file.path}{'' if file.itemised else ' (not itemised)'}"
+    for section in file.sections:
+        yield f"{section.number} {section.start}-{section.end} {section_entry(section, full=full)}"
+
+
+def section_entry(section: Section, *, full: bool) -> str:
+    description, label = section.description, section.label
+    if section.state in ("written", "review"):
+        text = description if description.startswith(label) else f"{label}: {description}"
+        return f"{text} (to review)" if section.state == "review" else text
+    description = without_blank(description) or label
+    if full:
+        return description
+    rest = description.removeprefix(label)
+    if rest == description or section.kind == "step":
+        return shorten(description, max(len(label), _SUMMARY_WIDTH)) if "..." in label else label
+    return label if rest.startswith((": (", ": <")) else label + shorten(rest, _SUMMARY_WIDTH)
+
+
+def pending_lines(listing: Listing) -> Iterator[str]:
+    for file in listing.files:
+        for section in file.sections:
+            what = f"to review: {section.description}" if section.state == "review" else "blank"
+            lines = f"{section.start}-{section.end}"
+            yield f"{file.path}#{section.number} {lines} {section.label} ({what})"
+
+
+def finding_lines(audit: Audit) -> Iterator[str]:
+    for finding in audit.findings:
+        number = f" {finding.number}" if finding.number else ""
+        what = f"{finding.severity} {finding.code}{number}"
+        yield f"{finding.path}:{finding.line}: {what}: {finding.message}".replace("\n", "\\n")
+
+
+def errors_first(audit: Audit) -> list[Finding]:
+    """The findings and the refusals, for formats whose readers may show only the first few."""
+    refusals = [
+        Finding(
+            code=REFUSED,
+            severity="error",
+            path=message.path,
+            line=message.line or 1,
+            number=None,
+            message=message.text,
+        )
+        for message in audit.refused
+    ]
+    return sorted([*refusals, *audit.findings], key=lambda finding: finding.severity)
+
+
+def callers(change: Change) -> str:
+    return ", ".join(map(" ".join, zip(change.called_by, change._callers, strict=True)))
+
+
+def change_address(change: Change) -> str:
+    return f"{change.path}#{change.number}" if change.number else change.path
+
+
+def change_subject(change: Change) -> str:
+    former = change.old_name and f"(was {change.old_name})"
+    return " ".join(filter(None, (change_address(change), change.name, former)))
+
+
+def change_lines(diff: Diff) -> Iterator[str]:
+    for change in diff.changes:
+        line = f"{change.change:7} {change_subject(change)}"
+        line += f"; called by {callers(change)}" if change.called_by else ""
+        yield line.replace("\n", "\\n")
+
+
+def diff_summary(diff: Diff) -> str:
+    kinds = Counter(change.change for change in diff.changes)
+    parts = [f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed") if kinds[kind]]
+    total = count(len(diff.changes), "section")
+    return f"{total}: {', '.join(parts)}" if parts else "no section has changed"
+
+
+def audit_summary(audit: Audit) -> str:
+    severities = Counter(finding.severity for finding in audit.findings)
+    parts = [count(severities[name], name) for name in ("error", "warning") if severities[name]]
+    parts += [f"{len(audit.refused):,} refused"] if audit.refused else []
+    return f"{count(audit.checked, 'file')} checked: {', '.join(parts) or 'all is in order'}"
+
+
+def report_summary(report: Report, verb: str, *, verbose: bool) -> str:
+    statuses = Counter(file.status for file in report.files)
+    sections = sum(file.sections for file in report.files if file.status == "changed")
+    parts = [f"{count(statuses['changed'], 'file')} {verb}"]
+    parts[0] += f" ({count(sections, 'section')})" if sections else ""
+    parts += [f"{statuses[s]:,} {s}" for s in ("unchanged", "refused", "skipped") if statuses[s]]
+    return ", ".join(parts) + (" (-v says why)" if statuses["skipped"] and not verbose else "")

@@ -1,0 +1,53 @@
+"""What a sidecar holds, and the fixed wording that its reader and its writer share."""
+
+from dataclasses import dataclass, field
+
+from itemise.core.model import Number, Row
+from itemise.core.text import Text
+from itemise.sidecars.descriptions import is_written
+
+TITLE = "# Index of {name}"
+# Under 80 characters, so that a formatter does not wrap them.
+USAGE = "To read one section, search the source for its number, or run `itemise show`."
+USAGE_WITHOUT_MARKERS = "The source has no markers. To read a section, go to its lines."
+STRIPPED = "The markers have been stripped. `itemise` on the source brings them back."
+RETIRED = "- Retired numbers: "
+LOOKALIKES = "- Ordinary comments, not markers: "
+ASIDE = "- Set aside "
+# Faults that explain other findings.
+CONFLICT = "a merge conflict"
+NO_NUMBER = "a row with no readable number"
+
+
+@dataclass(slots=True)
+class Sidecar:
+    rows: list[Row] = field(default_factory=list)
+    aside: list[Row] = field(default_factory=list)  # written text whose code is gone
+    retired: list[Number] = field(default_factory=list)
+    lookalikes: list[Number] = field(default_factory=list)
+    markerless: bool = False
+    stripped: bool = False  # `strip` kept it for its written text
+    # The user's: text round the table, and the headings of further columns.
+    title: str | None = None
+    above: list[str] = field(default_factory=list)
+    below: list[str] = field(default_factory=list)
+    extra_columns: tuple[str, ...] = ()
+    # How it was saved, so that what has not changed is written back as it was.
+    saved: Text | None = None
+    saved_columns: tuple[str, ...] = ()
+    saved_header: tuple[str, ...] = ()
+    faults: list[tuple[int, str]] = field(default_factory=list)  # 1-based line, cause
+
+    @property
+    def is_legacy(self) -> bool:
+        """Context Guard's, and not yet taken over."""
+        return bool(self.rows) and not any(row.sum for row in self.rows)
+
+    @property
+    def holds_written_text(self) -> bool:
+        return bool(
+            self.aside
+            or self.title
+            or any(line.strip() for line in (*self.above, *self.below))
+            or any(is_written(row) or any(row.extra) or row.notes for row in self.rows)
+        )

@@ -1,0 +1,234 @@
+"""Bringing one file up to date without getting in the way of whoever is editing it.
+
+While a file is changing only its sidecar is written, as a draft. Once it has settled it is planned
+again from the sidecar that it had before, so the end is what one `update` would have made.
+"""
+
+import time
+from hashlib import blake2b
+from math import inf
+from pathlib import Path
+
+from itemise.analysis.source import Source, read_source
+from itemise.audit.check_file import audit_file
+from itemise.core.dates import today
+from itemise.core.errors import ChangedMeanwhileError, RefusedError
+from itemise.core.show_results import Message
+from itemise.refresh.pipeline import Options, Outcome, refresh
+from itemise.watching.log import WatchLog
+from itemise.watching.options import WatchOptions
+from itemise.watching.queue import FileDigests, PendingFile
+from itemise.watching.recent_moves import RecentMoves
+from itemise.workspace import git_state
+from itemise.workspace.files import FileWrite
+from itemise.workspace.git import repository_of
+from itemise.workspace.walk import Target, display
+from itemise.workspace.write_guards import WriteGuards
+
+_LONGEST_RETRY = 60.0
+_RACES_IN_SILENCE = 3
+
+
+class _NotNowError(Exception):
+    """The reason to write has passed, or a reason not to has come."""
+
+
+class FileUpdater:
+    def __init__(self, options: WatchOptions, log: WatchLog) -> None:
+        self._options, self._log = options, log
+        self.up_to_date: dict[
+            Path, FileDigests
+        ] = {}  # as we left them, which is how we know our own writes
+        self.refusals: dict[Path, Message] = {}
+        self.recent_moves = RecentMoves()
+
+    def forget(self, path: Path) -> None:
+        self.up_to_date.pop(path, None)
+        self.refusals.pop(path, None)
+        self.recent_moves.forget(path, may_be_renamed=True)
+
+    def update(
+        self, target: Target, pending: PendingFile, unpaired: dict[Path, Target]
+    ) -> float | None:
+        """Do what can be done now. Gives the time to come back at, if there is more to do.
+
+        A file that may have had another name is put in `unpaired`, to wait for its sidecar.
+        """
+        try:
+            return self._update(target, pending, unpaired)
+        except _NotNowError:
+            return time.monotonic() + 0.1
+        except RefusedError as error:
+            is_race = isinstance(error, ChangedMeanwhileError)
+            pending.failures += 1
+            if not is_race or pending.failures > _RACES_IN_SILENCE:
+                self.refuse(target.path, error)
+            if is_race or error.cause.startswith("cannot be written"):
+                # No event tells of room on the disk, or of the end of another program's hold.
+                return time.monotonic() + min(_LONGEST_RETRY, 0.1 * 2 ** min(pending.failures, 16))
+            # A half-typed file stays pending if its draft holds what a partial save had lost.
+            return inf if pending.draft else None
+
+    def refuse(self, path: Path, error: RefusedError) -> None:
+        """Say so once, however the fault moves about as someone types."""
+        message = Message(path=display(path), line=error.line, text=error.cause)
+        earlier = self.refusals.get(path)
+        if earlier is None or _gist(earlier) != _gist(message):
+            self._log.write("refused", message)
+        self.refusals[path] = message
+        self.up_to_date.pop(path, None)
+
+    def _update(
+        self, target: Target, pending: PendingFile, unpaired: dict[Path, Target]
+    ) -> float | None:
+        source, now = read_source(target), time.monotonic()
+        digests = FileDigests(
+            _digest(source.data), _digest_or_none(source.sidecar_data), target.settings
+        )
+        last_written = self.up_to_date.get(target.path)
+        if digests == last_written:
+            return None
+        is_ours = pending.draft is not None and digests == pending.seen
+        # At the start, and under new settings, a file gets all that `update` would do.
+        is_review = pending.is_catch_up or (
+            last_written is not None and last_written[:2] == digests[:2]
+        )
+        if (not target.named and source.reason_to_leave()) or (
+            not (is_ours or is_review) and _came_in_order_from_git(target)
+        ):
+            self._recover(target, silently=False)
+            self.recent_moves.forget(target.path)
+            self.up_to_date[target.path] = digests
+            return None
+
+        if pending.changed is None:
+            pending.changed = now - _age(target)
+        elif pending.seen and digests != pending.seen:
+            pending.changed = now
+        previous, pending.seen = pending.seen or last_written, digests
+        # A change to the sidecar alone is someone's typing, which is left until it has settled.
+        pending.wants_draft |= previous is None or previous.source != digests.source
+        if source.sidecar_data is None and not pending.was_offered:
+            if now < pending.changed + self._options.lag:
+                return pending.changed + self._options.lag
+            unpaired[target.path] = target
+            return inf
+        if now < (settled := pending.changed + self._options.settle):
+            if pending.wants_draft and _can_be_drafted(source):
+                self._draft(target, pending)
+            return settled
+        self._finish(target, pending)
+        if pending.draft and not source.data.strip():
+            return inf  # it may have been emptied by a slow save, which the draft will make good
+        self.up_to_date[target.path] = pending.seen
+        return None
+
+    def _draft(self, target: Target, pending: PendingFile) -> None:
+        outcome = self._refresh(target, pending, settled=False)
+        pending.wants_draft = False
+        # A number that has been shown stands. A loss may be half a save, and is not built on.
+        pending.draft_holds = bool(outcome.added) and not outcome.just_lost
+        if pending.draft_holds:
+            self.recent_moves.note(target, outcome)
+        self._report(target, outcome, notices=False)
+
+    def _finish(self, target: Target, pending: PendingFile) -> None:
+        outcome = self._refresh(target, pending, settled=True)
+        self.recent_moves.note(target, outcome)
+        self._report(target, outcome, notices=True)
+
+    def _refresh(self, target: Target, pending: PendingFile, *, settled: bool) -> Outcome:
+        assert pending.seen is not None
+        seen, planned = pending.seen, list[FileWrite]()
+        draft = pending.draft if settled or not pending.draft_holds else None
+
+        def before_write(changes: list[FileWrite]) -> None:
+            source, sidecar = planned[:] = changes
+            found = _digest_or_none(source.before), _digest_or_none(sidecar.before)
+            if found != seen[:2] or git_state.reason_to_wait(repository_of(target.path.parent)):
+                raise _NotNowError
+
+        markers = self._options.markers if settled else False
+        options = Options(today(), markers=markers, draft=draft, before_write=before_write)
+        outcome = refresh(target, options)
+        if planned:
+            source, sidecar = planned
+            pending.seen = FileDigests(
+                _digest(source.after or b""), _digest_or_none(sidecar.after), target.settings
+            )
+            stood = draft and draft.after == sidecar.before
+            basis = draft.before if draft and stood else sidecar.before
+            pending.draft = FileWrite(sidecar.path, basis, sidecar.after)
+        return outcome
+
+    def _report(self, target: Target, outcome: Outcome, *, notices: bool) -> None:
+        report = outcome.report
+        self._recover(target, silently=bool(report.written))
+        if report.written:
+            has_markers = display(target.path) in report.written
+            parts = ["markers"] * has_markers + ["sidecar"] * (len(report.written) > has_markers)
+            told = target.say(f"updated its {' and '.join(parts)}")
+            self._log.write("updated", told, report.written)
+        if notices and report.status != "skipped":
+            for old, new in report.renumbered:
+                self._log.write("notice", target.say(f"{old} → {new}"))
+            for message in report.messages:
+                self._log.write("notice", message)
+
+    def _recover(self, target: Target, *, silently: bool) -> None:
+        if self.refusals.pop(target.path, None) and not silently:
+            self._log.write("recovered", target.say("is in order again"))
+
+    def follow_moves(self, orphans: list[Target], guards: WriteGuards) -> set[Path]:
+        """Send written text after code that went to another file. Gives the files written."""
+        written: set[Path] = set()
+
+        def before_write(changes: list[FileWrite]) -> None:
+            source, sidecar = changes
+            digests = self.up_to_date[source.path]
+            if git_state.reason_to_wait(repository_of(source.path.parent)) or (
+                _digest_or_none(source.before) != digests.source
+            ):
+                raise RefusedError("is being edited")
+            if source.needed or sidecar.needed:
+                written.add(source.path)
+
+        def may_write(target: Target) -> bool:
+            return target.path in self.up_to_date and not guards.disabled(target)
+
+        options = Options(today(), markers=self._options.markers, before_write=before_write)
+        for message in self.recent_moves.follow(orphans, options, may_write):
+            self._log.write("notice", message)
+        return written
+
+
+def _came_in_order_from_git(target: Target) -> bool:
+    """What a checkout brings is left as it is if `check` accepts it, so the tree stays clean."""
+    if not git_state.may_have_written(
+        repository_of(target.path.parent), (target.path, target.sidecar)
+    ):
+        return False
+    verdict = audit_file(target, day=today(), parse=False, with_map=False)
+    return not isinstance(verdict, str) and all(f.severity != "error" for f in verdict.findings)
+
+
+def _can_be_drafted(source: Source) -> bool:
+    # Context Guard's unclosed markers are known by their old rows, so both must change together.
+    return not (source.sidecar and source.sidecar.is_legacy)
+
+
+def _age(target: Target) -> float:
+    files = (path for path in (target.path, target.sidecar) if path.exists())
+    return max(0, time.time() - max((path.stat().st_mtime for path in files), default=0))
+
+
+def _gist(message: Message) -> str:
+    return message.text.partition(":")[0]
+
+
+def _digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=16).digest()
+
+
+def _digest_or_none(data: bytes | None) -> bytes | None:
+    return None if data is None else _digest(data)

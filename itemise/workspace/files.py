@@ -1,0 +1,194 @@
+"""Reading files within the limits, and the only code that writes them."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from itemise.core.errors import ChangedMeanwhileError, RefusedError
+from itemise.workspace import atomic_replace
+
+MAX_BYTES = 32 * 1024 * 1024
+_TEMPORARY = ".itemise.tmp"
+
+
+@dataclass(frozen=True, slots=True)
+class FileWrite:
+    """One file's move from `before` to `after`. None stands for no file."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def needed(self) -> bool:
+        return self.before != self.after
+
+
+def read(path: Path) -> bytes | None:
+    """The file's bytes, or None if there is no such file."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise RefusedError("is not a regular file")
+        if status.st_size > MAX_BYTES:
+            size = f"{status.st_size / 2**20:.1f} MB"
+            raise RefusedError(f"is too large: {size}, and the limit is {MAX_BYTES >> 20} MB")
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise RefusedError(f"cannot be read: {error.strerror}") from None
+
+
+def is_linked(sidecar: Path, source: Path) -> bool:
+    """A link that came with a clone could send a write anywhere. `source` has no link in it."""
+    if sidecar.parts[:-1] == source.parts[:-1]:
+        return os.path.islink(sidecar)  # noqa: PTH114  (it does not raise for a name too long)
+    return os.path.realpath(sidecar) != str(sidecar)
+
+
+def read_pair(source: Path, sidecar: Path) -> tuple[bytes | None, bytes | None]:
+    """For asking a cache. A pair that would be refused gives no source, so that it is not asked."""
+    try:
+        sidecar_data = read(sidecar)
+        return None if is_linked(sidecar, source) else read(source), sidecar_data
+    except RefusedError:
+        return None, None
+
+
+def read_to_edit(path: Path) -> bytes | None:
+    """For a project's own files. A link that came with a clone could send the write anywhere."""
+    try:
+        if os.path.realpath(path) != str(path):
+            raise RefusedError("is reached through a symlink")
+        return read(path)
+    except RefusedError as error:
+        raise RefusedError(f"{path.name} {error.cause}") from None
+
+
+def require_writable(changes: list[FileWrite]) -> None:
+    for change in changes:
+        path = change.path
+        # A rename would succeed on a read-only file, and root may write anything: ask the mode.
+        if change.needed and path.exists() and not _is_writable(path):
+            which = "is" if change is changes[0] else f"{path.name} is"
+            raise RefusedError(f"{which} read-only; make it writable, or exclude it")
+
+
+def _is_writable(path: Path) -> bool:
+    return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
+
+
+def move(old: Path, new: Path) -> None:
+    try:
+        new.parent.mkdir(parents=True, exist_ok=True)
+        with _locked({old.parent, new.parent}):
+            if os.path.lexists(new) or not old.exists():
+                return  # another run was first
+            old.rename(new)
+    except OSError as error:
+        raise RefusedError(f"its sidecar cannot be moved: {error.strerror}") from None
+
+
+def remove_empty_folders(folder: Path, top: Path) -> None:
+    with suppress(OSError):
+        while folder.is_relative_to(top):
+            folder.rmdir()
+            folder = folder.parent
+
+
+def commit(changes: list[FileWrite]) -> None:
+    """Apply the changes in order, each atomically, or none if a file is not as it was read.
+
+    Everything is staged before anything is replaced, so a full disk changes nothing.
+    """
+    needed = [change for change in changes if change.needed]
+    litter = litter_of([change.path for change in changes])
+    if not needed and not litter:
+        return
+    try:
+        require_writable(changes)
+        for change in needed:
+            _make_folder(change.path.parent)
+        folders = {change.path.parent for change in changes}
+        with _locked(folders), uninterrupted(), ExitStack() as cleanup:
+            for path in litter:
+                path.unlink(missing_ok=True)
+            staged = [_stage(change, cleanup) for change in needed]
+            if any(read(change.path) != change.before for change in changes):
+                raise ChangedMeanwhileError
+            for change, temporary in zip(needed, staged, strict=True):
+                if temporary is None or change.after is None:
+                    change.path.unlink()
+                else:
+                    atomic_replace.replace(change.path, change.before, temporary, change.after)
+    except OSError as error:
+        raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        file = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        raise RefusedError(f"cannot be written: {file} is not a folder") from None
+
+
+def litter_of(paths: list[Path]) -> list[Path]:
+    """The temporary names are fixed, so the run after a kill can clear up what that left."""
+    return list(filter(os.path.lexists, map(_temporary, paths)))
+
+
+def _temporary(path: Path) -> Path:
+    return path.with_name(f".{path.name[-100:]}{_TEMPORARY}")
+
+
+def _stage(change: FileWrite, cleanup: ExitStack) -> Path | None:
+    if change.after is None:
+        return None
+    temporary = _temporary(change.path)
+    temporary.unlink(missing_ok=True)
+    cleanup.callback(temporary.unlink, missing_ok=True)
+    original = change.path.stat() if change.before is not None and change.path.exists() else None
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    with os.fdopen(os.open(temporary, flags, 0o600 if original else 0o666), "wb") as file:
+        file.write(change.after)
+        if original:  # a crash must not leave an empty file in the place of a full one
+            file.flush()
+            os.fsync(file.fileno())
+    if original:
+        if hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(temporary, original.st_uid, original.st_gid)
+        temporary.chmod(stat.S_IMODE(original.st_mode))
+    return temporary
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits until the end, so that it never falls between a source and its sidecar."""
+    with ExitStack() as restore:
+        if os.name == "posix":
+            import signal
+
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+@contextmanager
+def _locked(folders: set[Path]) -> Iterator[None]:
+    """Keep other itemise processes out. Locking the folder itself leaves no file behind."""
+    with ExitStack() as held:
+        if os.name == "posix":
+            import fcntl
+
+            for folder in sorted(folders):
+                descriptor = os.open(folder, os.O_RDONLY)
+                held.callback(os.close, descriptor)
+                with suppress(OSError):  # some network file systems have no locks
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield

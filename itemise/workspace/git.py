@@ -1,0 +1,64 @@
+"""Asking git. Nothing here writes, not even to the index."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from itemise.core.errors import UsageError
+
+
+class GitError(UsageError):
+    """Git is missing, or would not answer."""
+
+
+def repository_of(folder: Path) -> Path | None:
+    """The top of the working tree that holds `folder`."""
+    return next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
+
+
+def git(repository: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    import subprocess
+
+    command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
+    try:
+        done = subprocess.run(command, cwd=repository, input=stdin, capture_output=True, check=True)
+    except OSError as error:
+        raise GitError(f"git cannot be run: {error.strerror}") from None
+    except subprocess.CalledProcessError as error:
+        said = error.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise GitError(f"git says: {said}") from None
+    return done.stdout
+
+
+def fields(output: bytes) -> list[str]:
+    """The output of a command that was given -z."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def commit_of(repository: Path, revision: str) -> str | None:
+    """The commit's id, or None if the name stands for no commit."""
+    if "\n" in revision:
+        return None
+    name = os.fsencode(f"{revision}^{{commit}}\n")
+    answer = os.fsdecode(git(repository, "cat-file", "--batch-check", stdin=name)).split()
+    return answer[0] if answer[1:2] == ["commit"] else None
+
+
+def blobs(repository: Path, names: Sequence[tuple[str, Path]]) -> Iterator[bytes | None]:
+    """The content of each file at its commit, or None if it was not there."""
+    asked = (f"{commit}:{path.relative_to(repository).as_posix()}" for commit, path in names)
+    lines = b"".join(os.fsencode(_on_one_line(repository, name)) + b"\n" for name in asked)
+    output, offset = git(repository, "cat-file", "--batch", stdin=lines), 0
+    for _ in names:
+        start = output.index(b"\n", offset) + 1
+        *_, kind, size = output[offset:start].split()
+        offset = start + int(size) + 1 if size.isdigit() else start
+        yield output[start : offset - 1] if size.isdigit() and kind == b"blob" else None
+
+
+def _on_one_line(repository: Path, name: str) -> str:
+    """A batch is read by lines, so such a file is asked for by its id."""
+    try:
+        return git(repository, "rev-parse", name).decode().strip() if "\n" in name else name
+    except GitError:
+        return name.replace("\n", "?")

@@ -1,0 +1,232 @@
+"""Turning the paths that were given into the files to work on."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from itemise.core.errors import UsageError
+from itemise.core.settings import SUFFIX, Settings
+from itemise.core.show_results import Message
+from itemise.parsers.registry import could_be_source, extension_of
+from itemise.workspace import ignore
+from itemise.workspace.git import repository_of
+from itemise.workspace.settings_file import SettingsFinder
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    path: Path  # with symlinks resolved, so a file has one sidecar by whatever name it is reached
+    shown: str
+    settings: Settings
+    sidecar: Path
+    named: bool = False
+
+    def say(self, text: str, line: int | None = None) -> Message:
+        return Message(path=self.shown, line=line, text=text)
+
+
+@dataclass(slots=True)
+class Walk:
+    targets: list[Target] = field(default_factory=list)
+    orphans: list[Target] = field(default_factory=list)  # a sidecar whose source is gone
+    documents: list[Target] = field(default_factory=list)  # Markdown, if it was asked for
+    skipped: list[Message] = field(default_factory=list)
+    refused: list[Message] = field(default_factory=list)
+
+
+def display(path: Path) -> str:
+    here = Path.cwd().resolve()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
+    """A named file. A sidecar's name stands for its source."""
+    finder = finder or SettingsFinder()
+    path, shown = Path(os.path.realpath(given)), Path(given).as_posix()
+    if path.name.endswith(SUFFIX):
+        source = finder.for_folder(path.parent).source_of(path)
+        if could_be_source(source):
+            path, shown = source, display(source)
+    settings = finder.for_folder(path.parent)
+    return Target(path, shown, settings, settings.sidecar_of(path), named=True)
+
+
+def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> Walk:
+    """With `as_walked`, a named file is taken only if a walk of its project would take it."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    for path in given:
+        if not os.path.lexists(path):
+            raise UsageError(f"{os.fspath(path)}: no such file or folder")
+    walker, walk_filter = _Walker(documents), WalkFilter()
+    for path in given:
+        if Path(path).is_dir() and not (as_walked and Path(path).is_symlink()):
+            walker.add_folder(Path(path))
+            continue
+        target = target_for(path, walker.finder)
+        is_document = documents and _is_document(target.path)
+        if as_walked:
+            target = replace(target, named=False)
+            linked = "is a symlink" if Path(path).is_symlink() else None
+            if reason := linked or walk_filter.reason_to_skip(target.path, is_document=is_document):
+                walker.found.skipped.append(target.say(reason))
+                continue
+        (walker.found.documents.append if is_document else walker.add)(target)
+    found = walker.found
+    found.targets = list(walker.targets.values())
+    found.orphans = list(walker.orphans.values())
+    found.documents = list({document.path: document for document in found.documents}.values())
+    return found
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in (".md", ".markdown", ".mdx") and not path.name.endswith(SUFFIX)
+
+
+class WalkFilter:
+    """What a walk from the top of a project would say of one path, which need not exist.
+
+    The `named` folders count as walked themselves, whatever would keep a walk out of them.
+    """
+
+    def __init__(self, named: Iterable[Path] = ()) -> None:
+        self.finder = SettingsFinder()
+        self._folders: dict[Path, tuple[str | None, ignore.Rules]] = {
+            folder: (None, ignore.rules_in(folder, ignore.rules_above(folder))) for folder in named
+        }
+
+    def reason_to_skip(self, path: Path, *, is_document: bool = False) -> str | None:
+        settings = self.finder.for_folder(path.parent)
+        reason, rules = self._folder(path.parent)
+        if reason == ignore.OUTPUT and settings.sidecar_of(path).exists():
+            reason = None
+        if reason:
+            return f"is in a folder that {reason}"
+        if is_document:
+            return _document_reason(path, settings, rules)
+        if not os.path.lexists(path) and could_be_source(path):
+            return _kept_out(path, settings, rules, is_folder=False)
+        return _file_reason(path, settings, rules)
+
+    def reason_to_skip_folder(self, folder: Path) -> str | None:
+        return self._folder(folder)[0]
+
+    def _folder(self, folder: Path) -> tuple[str | None, ignore.Rules]:
+        if folder not in self._folders:
+            top = repository_of(folder) or self.finder.for_folder(folder).root
+            reason, rules = (None, ()) if folder == top else self._folder(folder.parent)
+            if folder != top and reason in (None, ignore.OUTPUT):
+                settings = self.finder.for_folder(folder.parent)
+                reason = _kept_out(folder, settings, rules, is_folder=True) or reason
+            self._folders[folder] = reason, ignore.rules_in(folder, rules)
+        return self._folders[folder]
+
+
+class _Walker:
+    def __init__(self, wants_documents: bool) -> None:
+        self.finder = SettingsFinder()
+        self.found = Walk()
+        self.targets: dict[Path, Target] = {}
+        self.orphans: dict[Path, Target] = {}
+        self._wants_documents = wants_documents
+
+    def add(self, target: Target) -> None:
+        if not os.path.lexists(target.path) and os.path.lexists(target.sidecar):
+            self.orphans[target.path] = target
+        elif target.named or target.path not in self.targets:
+            self.targets[target.path] = target
+
+    def add_folder(self, given: Path) -> None:
+        top = given.resolve()
+        if (sources := self.finder.for_folder(top).source_of(top / "any").parent) != top:
+            given, top = Path(display(sources)), sources  # sidecars stand for their sources
+        pending = [(top, ignore.rules_above(top))]
+        while pending:
+            folder, rules = pending.pop()
+            rules = ignore.rules_in(folder, rules)
+            settings = self.finder.for_folder(folder)
+            shown = given / folder.relative_to(top)
+            try:
+                entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            except OSError as error:
+                cause = f"cannot be read: {error.strerror}"
+                self.found.refused.append(Message(path=shown.as_posix(), text=cause))
+                continue
+            names = {entry.name for entry in entries}
+            subfolders = []
+            for entry in entries:
+                path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
+                if entry.name.endswith(SUFFIX) and not is_folder:
+                    continue
+                where = (shown / entry.name).as_posix()
+                is_document = self._wants_documents and not is_folder and _is_document(path)
+                if entry.is_symlink():
+                    reason: str | None = "is a symlink"
+                elif is_folder:
+                    reason = _kept_out(path, settings, rules, is_folder=True)
+                else:
+                    reason = (_document_reason if is_document else _file_reason)(
+                        path, settings, rules
+                    )
+                if reason == ignore.OUTPUT:
+                    self._add_itemised(path, shown / entry.name)
+                if reason:
+                    self.found.skipped.append(Message(path=where, text=reason))
+                elif is_folder:
+                    subfolders.append((path, rules))
+                else:
+                    target = Target(path, where, settings, settings.sidecar_of(path))
+                    (self.found.documents.append if is_document else self.add)(target)
+            pending += reversed(subfolders)
+            self._add_orphans(folder, shown, settings, names)
+
+    def _add_itemised(self, folder: Path, shown: Path) -> None:
+        """A folder with the name of build output may be source that was itemised by name."""
+        settings = self.finder.for_folder(folder.parent)
+        for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
+            source = settings.source_of(sidecar)
+            if could_be_source(source) and not source.is_dir() and source.resolve() == source:
+                where = (shown / source.relative_to(folder)).as_posix()
+                self.add(Target(source, where, settings, sidecar))
+
+    def _add_orphans(self, folder: Path, shown: Path, settings: Settings, names: set[str]) -> None:
+        sidecars = [folder / name for name in names if name.endswith(SUFFIX)]
+        if settings.sidecar_dir is not None:
+            mirror = settings.sidecar_of(folder / "any").parent
+            sidecars = list(mirror.glob(f"*{SUFFIX}"))
+            for gone in (sub for sub in mirror.glob("*/") if sub.name not in names):
+                sidecars += gone.rglob(f"*{SUFFIX}")
+        for sidecar in sorted(sidecars):
+            source = settings.source_of(sidecar)
+            if could_be_source(source) and not os.path.lexists(source):
+                if ignore.settings_reason(source, settings, is_folder=False):
+                    continue
+                where = (shown / source.relative_to(folder)).as_posix()
+                self.add(Target(source, where, settings, sidecar))
+
+
+def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> str | None:
+    if extension_of(path) is None:
+        return "is in no supported language"
+    return _kept_out(path, settings, rules, is_folder=False)
+
+
+def _document_reason(path: Path, settings: Settings, rules: ignore.Rules) -> str | None:
+    # `include` says which files to number, not which may mention the numbers.
+    return _kept_out(path, replace(settings, include=()), rules, is_folder=False)
+
+
+def _kept_out(
+    path: Path, settings: Settings, rules: ignore.Rules, *, is_folder: bool
+) -> str | None:
+    if ignore.is_ignored(path, rules, is_folder=is_folder):
+        return ignore.IGNORED
+    if reason := ignore.settings_reason(path, settings, is_folder=is_folder):
+        return reason
+    if is_folder:
+        return ignore.folder_reason(path)
+    reason = ignore.name_reason(path, settings)
+    return None if reason is None or settings.sidecar_of(path).exists() else reason

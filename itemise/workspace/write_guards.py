@@ -1,0 +1,57 @@
+"""Reasons, outside the files themselves, not to write."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from itemise.core.errors import UsageError
+from itemise.workspace.git import fields, git, repository_of
+from itemise.workspace.walk import Target, display
+
+_DISABLED = re.compile(
+    r"(?im)^[\s>#*_`-]*ITEMISATION[*_`]*:[\s*_`]*disabled[\s*_`.]*(<!--.*|[#(].*)?$"
+)
+_DISABLED_REASON = "says 'ITEMISATION: disabled', so nothing is written"
+_DIRTY_REASON = "uncommitted changes, and --skip-dirty"
+
+
+def is_guard_reason(text: str) -> bool:
+    """These are said even without -v, since the user asked for a write and got none."""
+    return text.endswith((_DISABLED_REASON, _DIRTY_REASON))
+
+
+class WriteGuards:
+    """Holds what it has looked up for the length of one run."""
+
+    def __init__(self, *, skip_dirty: bool = False) -> None:
+        self._skip_dirty = skip_dirty
+        self._switch = cache(self._find_switch)
+        self._dirty = cache(_dirty_files)
+
+    def disabled(self, target: Target) -> str | None:
+        file = self._switch(
+            target.path.parent, repository_of(target.path.parent) or target.settings.root
+        )
+        return f"{display(file)} {_DISABLED_REASON}" if file else None
+
+    def dirty(self, target: Target) -> str | None:
+        if not self._skip_dirty:
+            return None
+        repository = repository_of(target.path.parent)
+        if repository is None:
+            raise UsageError(f"--skip-dirty needs git, and {target.shown} is in no repository")
+        return _DIRTY_REASON if target.path in self._dirty(repository) else None
+
+    def _find_switch(self, folder: Path, top: Path) -> Path | None:
+        for file in (folder / "CLAUDE.md", folder / ".claude" / "CLAUDE.md"):
+            try:
+                if file.is_file() and _DISABLED.search(file.read_text("utf-8-sig", "replace")):
+                    return file
+            except OSError:
+                continue
+        return self._switch(folder.parent, top) if top in folder.parents else None
+
+
+def _dirty_files(repository: Path) -> set[Path]:
+    status = git(repository, "status", "--porcelain", "-z", "-uall", "--no-renames")
+    return {repository / entry[3:] for entry in fields(status)}
