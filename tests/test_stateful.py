@@ -19,6 +19,7 @@ from itemise.memory.notes import write as write_notes
 from itemise.memory.notes.read import notes_under
 
 SEEDS = range(int(os.environ.get("ITEMISE_SEEDS", "30")))
+QUICK_SEEDS = 6  # each language with markers and without
 ROUNDS = 10
 
 
@@ -283,7 +284,9 @@ class Branch:
         assert itemise.update(self.path, markers=self.markers).files[0].status == "unchanged"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [s if s < QUICK_SEEDS else pytest.param(s, marks=pytest.mark.slow) for s in SEEDS]
+)
 def test_numbers_text_and_code_survive(project, seed):
     language = (Python, JavaScript)[seed % 2]()
     branch = Branch(project.folder, Author(language, Random(seed)), markers=seed % 3 != 2)

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
-GOLDEN = Path(__file__).resolve().parent.parent / "golden"
+GOLDEN = Path(__file__).resolve().parents[2] / "golden"
 COMMAND = [sys.executable, "-m", "itemise"]
 CHRISTMAS = 1798200000  # 25/12/26
 DAY = 86400
