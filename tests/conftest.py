@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import subprocess
@@ -7,7 +8,15 @@ import pytest
 from project import CHRISTMAS, GOLDEN, Project
 from watching import watch  # noqa: F401  (a fixture)
 
+import itemise
+
 NODE_MODULES = Path(__file__).parent / "node" / "node_modules"
+
+
+def pytest_configure(config):
+    """Under PYTHONDONTWRITEBYTECODE, every new interpreter would compile the package again."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(itemise.__file__).parent, quiet=2)
 
 
 @pytest.fixture(autouse=True)

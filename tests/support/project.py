@@ -4,13 +4,14 @@ import json
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
+from launcher import COMMAND as COMMAND
+from launcher import launch
+
 GOLDEN = Path(__file__).resolve().parents[2] / "golden"
-COMMAND = [sys.executable, "-m", "itemise"]
 CHRISTMAS = 1798200000  # 25/12/26
 DAY = 86400
 
@@ -104,14 +105,11 @@ class Project:
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def run(self, *arguments, status=0, days_later=0, stdin=None, **options):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
+        done = launch(
+            list(map(str, arguments)),
             cwd=options.pop("cwd", self.folder),
             env=os.environ | {"SOURCE_DATE_EPOCH": str(CHRISTMAS + days_later * DAY)},
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
+            stdin=stdin,
             **options,
         )
         assert "Traceback" not in done.stderr
