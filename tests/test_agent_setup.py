@@ -155,7 +155,8 @@ def test_links(project, tmp_path):
     (project.folder / "CLAUDE.md").symlink_to("AGENTS.md")
     (tmp_path / "outside").mkdir()
     (project.folder / ".claude").symlink_to(tmp_path / "outside")
-    project.run("init", "--agent=claude", "--agent=codex", status=1)
+    said = project.run("init", "--agent=claude", "--agent=codex", status=1).stderr
+    assert "settings.json: left alone, as it is reached through a symlink" in said
     assert (project.folder / "CLAUDE.md").is_symlink()
     assert project.read("AGENTS.md").count("itemise:begin") == 1
     assert list((tmp_path / "outside").iterdir()) == []
@@ -181,4 +182,5 @@ def test_its_instructions_pass_the_audit(project):
     project.itemise("src/bank.py")
     project.run("init", *(f"--agent={agent}" for agent in AGENTS), "--memory")
     assert project.findings("--strict", status=0) == []
-    project.run("init", "--agent=codex", "--memory", status=2)
+    said = project.run("init", "--agent=codex", "--memory", status=2).stderr
+    assert "--memory needs --agent claude" in said

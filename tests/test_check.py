@@ -57,7 +57,7 @@ def test_half_of_a_pair(project, gone, code):
 def test_warnings_fail_only_when_strict(project):
     project.write(SOURCE, BANK)
     assert project.findings(SOURCE, status=0) == [("not-itemised", None)]
-    project.run("check", "--strict", SOURCE, status=1)
+    assert "warning not-itemised" in project.run("check", "--strict", SOURCE, status=1).stdout
 
 
 def test_a_renamed_source_is_named_as_the_cure_for_its_sidecar(project):
@@ -175,7 +175,7 @@ def test_the_folder_of_sidecars_stands_for_their_sources(project):
 
 def test_a_report_never_replaces_a_sidecar(faulty):
     before = faulty.files()
-    faulty.run("check", "--output", SIDECAR, status=2)
+    assert "is a sidecar's name" in faulty.run("check", "--output", SIDECAR, status=2).stderr
     assert faulty.files() == before
 
 

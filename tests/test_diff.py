@@ -73,6 +73,8 @@ def test_a_broken_file_does_not_stop_the_rest(bank):
     bank.append(SOURCE, "def (")
     bank.write("new.py", "def new():\n    pass\n")
     assert changes(bank, status=1) == [("added", "1.1", "new", [])]
+    (refusal,) = bank.json("diff", status=1)["refused"]
+    assert refusal["path"] == SOURCE and "syntax error" in refusal["text"]
 
 
 def test_what_cannot_be_compared(project):

@@ -127,5 +127,5 @@ def test_api(bank):
     (match,) = found.results
     assert (match.path, found.searched, found.refused) == ("bank.py", 1, ())
     assert match.section == itemise.show("bank.py#withdraw")[0].section
-    with pytest.raises(itemise.UsageError):
+    with pytest.raises(itemise.UsageError, match="limit must be at least 1"):
         itemise.find("overdraft", limit=0)

@@ -31,7 +31,7 @@ def test_both_sides_took_the_same_number(project, style, markers):
     conflict_style = f"merge.conflictStyle={'diff3' if style == 'diff3' else 'merge'}"
     project.git("-c", conflict_style, "merge", "left", check=False)
     assert ("<<<<<<<" in project.read("bank.py.index.md")) == (style != "union")
-    project.run("check", status=1)
+    assert "bad-row" in {code for code, _ in project.findings(status=1)}
 
     project.run("bank.py")
     numbers, rows = project.numbers("bank.py"), project.rows("bank.py")

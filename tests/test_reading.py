@@ -119,9 +119,9 @@ def test_the_api_does_what_the_command_does(project):
     assert [section.number for section in itemise.pending().files[0].sections] == ["2.1"]
     itemise.confirm("bank.py#2.1")
     assert itemise.check().ok
-    with pytest.raises(itemise.AddressError):
+    with pytest.raises(itemise.AddressError, match="no such section"):
         itemise.show("bank.py#7")
-    with pytest.raises(itemise.UsageError):
+    with pytest.raises(itemise.UsageError, match="no such file or folder"):
         itemise.update("nowhere")
     assert itemise.strip(path, force=True).ok
     assert list(project.files()) == ["bank.py"]

@@ -69,13 +69,13 @@ def test_sections_files_and_globs(bank):
 def test_an_amendment_counts_once_it_is_approved(bank):
     bank.run("scope", "set", f"{SOURCE}#2.1")
     bank.append("README.md", "More\n")
-    bank.run("scope", "amend", "README.md", status=2)
+    assert "Missing option '--why'" in bank.run("scope", "amend", "README.md", status=2).stderr
     bank.run("scope", "amend", "README.md", "--why", 'say "so"\n[[allowed]]')
     assert strays(bank) == ["changed README.md"]
     assert bank.json("scope")["proposed"][0]["why"] == 'say "so" [[allowed]]'
     bank.run("scope", "approve")
     assert strays(bank) == []
-    bank.run("scope", "approve", status=1)
+    assert "nothing has been proposed" in bank.run("scope", "approve", status=1).stderr
     bank.run("scope", "clear")
     assert not bank.exists(".itemise")
 

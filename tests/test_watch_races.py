@@ -57,7 +57,9 @@ def test_a_second_save_during_the_putting_back_wins(project, monkeypatch):
 def test_a_file_deleted_after_the_last_check_stays_deleted(project, monkeypatch):
     path = project.write("bank.py", BANK)
     before_calls(monkeypatch, "_exchange", path.unlink)
-    assert not itemise.update(path).ok
+    report = itemise.update(path)
+    assert not report.ok
+    assert report.files[0].messages[0].text == "does not exist"
     assert project.files() == {}
 
 
