@@ -27,6 +27,7 @@ def package(project, tmp_path):
     return copy
 
 
+@pytest.mark.slow  # installs the package
 def test_pre_commit(project, package, tmp_path, monkeypatch):
     def hook(name):
         project.git("add", "-A")
@@ -52,6 +53,7 @@ def test_pre_commit(project, package, tmp_path, monkeypatch):
     assert failed.returncode == 1 and "error stale 2.1" in failed.stdout
 
 
+@pytest.mark.slow  # installs the package
 def test_the_action(project, package, tool, tmp_path):
     step = yaml.safe_load((ROOT / "action.yml").read_bytes())["runs"]["steps"][-1]
     tool("shellcheck", "--shell=bash", "-", input=step["run"])

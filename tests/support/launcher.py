@@ -21,9 +21,15 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from subprocess import PIPE
 
+import itemise
+from itemise.parsers.registry import EXTENSIONS
+
+GOLDEN = Path(__file__).resolve().parents[2] / "golden"
 COMMAND = [sys.executable, "-m", "itemise"]
 _NOT_PRELOADED = ("itemise.__main__", "itemise.agents.mcp_server")  # the SDK takes a second
 
@@ -79,7 +85,7 @@ class _ForkServer:
         (their_in, our_in), (our_out, their_out), (our_err, their_err) = (
             os.pipe() for _ in range(3)
         )
-        request = json.dumps([arguments, os.path.abspath(cwd), env]).encode()  # noqa: PTH100
+        request = json.dumps([arguments, str(Path(cwd).absolute()), env]).encode()
         socket.send_fds(self._socket, [request], [their_in, their_out, their_err])
         for descriptor in (their_in, their_out, their_err):
             os.close(descriptor)
@@ -92,22 +98,26 @@ class _ForkServer:
 
 
 def _write(descriptor, text):
-    with suppress(BrokenPipeError), open(descriptor, "w", encoding="utf-8") as pipe:
+    with suppress(BrokenPipeError), os.fdopen(descriptor, "w", encoding="utf-8") as pipe:
         pipe.write(text)
 
 
 def _read(descriptor):
-    with open(descriptor, encoding="utf-8") as pipe:
+    with os.fdopen(descriptor, encoding="utf-8") as pipe:
         return pipe.read()
 
 
 def _preload():
-    import itemise
-
     for module in pkgutil.walk_packages(itemise.__path__, "itemise."):
         if module.name not in _NOT_PRELOADED:
             import_module(module.name)
-    itemise.list_sections(__file__)  # compiles the query and the patterns for Python
+
+
+@cache
+def _warm_up(suffix):
+    """Reads a sample, so that a language's query is compiled once and not in every child."""
+    if sample := min(GOLDEN.glob(f"*/*{suffix}"), default=None):
+        itemise.list_sections(sample)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
 
@@ -118,8 +128,11 @@ def _serve(connection):
         request, streams, _, _ = socket.recv_fds(connection, 1 << 18, 3)
         if not request:
             sys.exit()
+        arguments, cwd, env = json.loads(request)
+        for suffix in EXTENSIONS.keys() & {".py", *(Path(word).suffix for word in arguments)}:
+            _warm_up(suffix)
         if not (child := os.fork()):
-            return json.loads(request), streams
+            return arguments, cwd, env, streams
         for descriptor in streams:
             os.close(descriptor)
         connection.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
@@ -128,7 +141,7 @@ def _serve(connection):
 def _main():
     _preload()
     with socket.socket(fileno=int(sys.argv[1])) as connection:
-        (arguments, cwd, env), streams = _serve(connection)
+        arguments, cwd, env, streams = _serve(connection)
     for standard, descriptor in enumerate(streams):
         os.dup2(descriptor, standard)
         os.close(descriptor)

@@ -4,14 +4,13 @@ import json
 import os
 import re
 import subprocess
-from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
 from launcher import COMMAND as COMMAND
+from launcher import GOLDEN as GOLDEN
 from launcher import launch
 
-GOLDEN = Path(__file__).resolve().parents[2] / "golden"
 CHRISTMAS = 1798200000  # 25/12/26
 DAY = 86400
 
