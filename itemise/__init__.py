@@ -7,6 +7,7 @@ from itemise._version import __version__
 
 TYPE_CHECKING = False  # importing typing would slow every hook
 if TYPE_CHECKING:
+    from itemise.api import update
     from itemise.core.errors import AddressError, ItemiseError, UsageError
     from itemise.core.results import (
         Audit,
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from itemise.operations.list import list_sections
     from itemise.operations.show import show
     from itemise.operations.strip import strip
-    from itemise.operations.update import update
 
 __all__ = [
     "AddressError",
@@ -62,6 +62,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "api": "update",
     "core.errors": "AddressError ItemiseError UsageError",
     "core.show_results": "Excerpt Message Note Section",
     "operations.describe": "confirm describe pending",

@@ -5,6 +5,8 @@ import json
 import pytest
 from project import BANK
 
+import itemise
+
 SOURCE = "src/bank.py"
 
 
@@ -154,3 +156,16 @@ def test_names_with_brackets_and_files_yet_to_come(project):
     assert strays(project) == ["added app/i/page.tsx"]
     for glob in ("src/*.{ts,tsx}", "!src/gen/**"):
         assert "list what is in it" in project.run("scope", "set", glob, status=2).stderr
+
+
+@pytest.mark.parametrize("folder", [".", ".."])
+def test_the_library_keeps_the_scope_on_its_code_when_it_renumbers(project, monkeypatch, folder):
+    project.git("init")
+    project.itemise(SOURCE)
+    project.run("scope", "set", f"{SOURCE}#audit")
+    project.edit(SOURCE, "# 3.1 transfer", "def first():\n    pass\n\n\n# 3.1 transfer")
+    project.run(SOURCE)
+    monkeypatch.chdir(folder)
+    itemise.update(project.folder / SOURCE, renumber=True)
+    (allowed,) = project.json("scope")["allowed"]
+    assert (allowed["name"], allowed["number"]) == ("audit", "3.3")

@@ -131,3 +131,16 @@ def test_wrapped_prose_is_read_whole(bank, node_modules):
     bank.run("bank.py")
     assert bank.rows("bank.py")["2.3"].description == text
     assert bank.read(SIDECAR).count("To read one section") == 1
+
+
+def test_a_notice_does_not_turn_on_the_words_in_a_cell(project):
+    project.itemise("bank.py")
+    project.edit("bank.py.index.md", project.rows("bank.py")["2.1"].sum, "update")
+    (file,) = project.json("bank.py")["files"]
+    assert file["messages"] == []
+
+
+def test_a_message_in_json_has_only_its_public_keys(project):
+    project.write("broken.py", "def broken(:\n")
+    (file,) = project.json("broken.py", status=1)["files"]
+    assert list(file["messages"][0]) == ["path", "line", "text"]

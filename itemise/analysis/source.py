@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _WITHOUT_COMMENTS = (".json", ".jsonl", ".ipynb", ".csv", ".tsv")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Source:
     target: Target
     language: Language
@@ -33,6 +33,7 @@ class Source:
     sidecar_data: bytes | None
     adopt: bool = False
     brief: bool = False  # only its sections' places and descriptions are wanted
+    revised_sidecar: Sidecar | None = None  # to plan from, in place of what `sidecar_data` holds
 
     @cached_property
     def text(self) -> Text:
@@ -40,7 +41,8 @@ class Source:
 
     @cached_property
     def sidecar(self) -> Sidecar | None:
-        return None if self.sidecar_data is None else read_sidecar(self.sidecar_data)
+        data = self.sidecar_data
+        return self.revised_sidecar or (None if data is None else read_sidecar(data))
 
     @cached_property
     def document(self) -> "Document":
@@ -96,7 +98,7 @@ class Source:
         return "says that it is generated" if ignore.says_generated(lines) else None
 
 
-def read_source(target: Target, *, adopt: bool = False) -> Source:
+def read_source(target: Target, *, adopt: bool = False, brief: bool = False) -> Source:
     extension = extension_of(target.path)
     if extension is None:
         raise RefusedError(_why_unsupported(target.path))
@@ -106,7 +108,7 @@ def read_source(target: Target, *, adopt: bool = False) -> Source:
     data = files.read(target.path)
     if data is None:
         raise RefusedError("does not exist")
-    return Source(target, language, data, sidecar_data, adopt)
+    return Source(target, language, data, sidecar_data, adopt, brief)
 
 
 def _why_unsupported(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from itemise.analysis.source import Source, read_source
@@ -31,19 +31,19 @@ class FileAudit:
 def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> FileAudit | str:
     """The verdict, or the reason that the file is out of scope."""
     source = read_source(target)
-    verdict = _judge(source, day, parse, with_map)
+    verdict = _audit(source, day, parse, with_map)
     if isinstance(verdict, FileAudit):
         verdict.lines = len(source.text.lines)
     return verdict
 
 
-def _judge(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit | str:
+def _audit(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit | str:
     say = FindingMessages(source.target)
     try:
         sidecar = source.sidecar
     except RefusedError:
         was_ours = _OUR_REMAINS.search(source.sidecar_data or b"")
-        source.sidecar_data = None
+        source = replace(source, sidecar_data=None)
         wants_one = not source.target.settings.markers and not source.reason_to_leave()
         if was_ours or wants_one or source.is_itemised:
             return FileAudit([say.corrupt_sidecar("is not text that holds an index table")])

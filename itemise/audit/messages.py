@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from itemise.core.codes import ERRORS
 from itemise.core.dates import format_date
+from itemise.core.finding_codes import ERRORS
 from itemise.core.model import Number, Row, format_number
 from itemise.core.results import Finding
 from itemise.sidecars.descriptions import MAX_DESCRIPTION, unescape, without_blank

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from itemise.audit.messages import FindingMessages
+from itemise.core.message_codes import Code
 from itemise.core.results import Finding
-from itemise.sidecars.model import CONFLICT, NO_NUMBER, Sidecar
+from itemise.sidecars.model import Sidecar
 
 # When a section is deleted, copied or loses its rows, so do those inside it.
 _INHERITED = {"orphan-row", "missing-row", "bad-marker"}
@@ -13,7 +14,7 @@ _INHERITED = {"orphan-row", "missing-row", "bad-marker"}
 def row_faults(sidecar: Sidecar, say: FindingMessages) -> list[Finding]:
     rows = {row.line: row for row in sidecar.rows}
     return [
-        say.in_sidecar("bad-row", line, rows.get(line), f"has {cause}")
+        say.in_sidecar("bad-row", line, rows.get(line), f"has {cause.text}")
         for line, cause in sidecar.faults
     ]
 
@@ -22,11 +23,11 @@ def without_cascades(findings: list[Finding], sidecar: Sidecar) -> list[Finding]
     """`findings` begins with those of `row_faults`."""
     faults, others = findings[: len(sidecar.faults)], findings[len(sidecar.faults) :]
     explained = {fault.number for fault in faults} - {None}
-    causes = [cause for _, cause in sidecar.faults]
-    if CONFLICT in causes:
+    causes = [cause.code for _, cause in sidecar.faults]
+    if Code.CONFLICT in causes:
         # Until it is resolved, nothing says which rows are the sidecar's.
-        return [fault for fault, cause in zip(faults, causes, strict=True) if cause == CONFLICT][:1]
-    unnumbered = [index for index, cause in enumerate(causes) if cause == NO_NUMBER]
+        return [faults[causes.index(Code.CONFLICT)]]
+    unnumbered = [index for index, cause in enumerate(causes) if cause is Code.NO_NUMBER]
     found = {(finding.code, finding.number) for finding in others}
     kept = []
     for finding in others:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from itemise.core.message_codes import Code
+
 if TYPE_CHECKING:
     from itemise.core.results import Report
 from collections.abc import Callable, Iterable, Iterator
@@ -60,31 +62,23 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    bar = click.progressbar(length=1, label=title, show_pos=True, show_eta=False, file=sys.stderr)
 
-    # No refresh thread: workers are forked while the bar is up.
-    bar = Progress(
-        *Progress.get_default_columns()[:2],
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        auto_refresh=False,
-    )
-    with bar:
-        task = bar.add_task(title, total=None)
+    def advance(done: int, total: int) -> None:
+        if done % (total // 200 + 1) == 0:
+            bar.length = total
+            bar.update(done - bar.pos)
 
-        def advance(done: int, total: int) -> None:
-            bar.update(task, completed=done, total=total, refresh=done % (total // 200 + 1) == 0)
-
+    try:
         yield advance
+    finally:  # rub the bar out, and show the cursor that click has hidden
+        click.echo("\r\033[K\033[?25h", err=True, nl=False)
 
 
 def finish_writing(report: "Report", verb: str, as_json: bool, verbose: bool) -> None:
     from itemise.core.strings import count
     from itemise.reports.json import report_json
     from itemise.reports.text import report_summary
-    from itemise.workspace.write_guards import is_guard_reason
 
     held: Counter[str] = Counter()
     for file in report.files:
@@ -96,7 +90,7 @@ def finish_writing(report: "Report", verb: str, as_json: bool, verbose: bool) ->
                 say(message)
             elif verbose:
                 say(f"{message}; skipped")
-            elif is_guard_reason(message.text):
+            elif message._code is Code.GUARDED:  # the user asked for a write, and got none
                 held[message.text] += 1
     for reason, files in held.items():
         say(f"{count(files, 'file')} skipped: {reason}")

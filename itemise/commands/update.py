@@ -1,11 +1,9 @@
 """The `update` command."""
 
-from contextlib import AbstractContextManager, nullcontext
-
 import click
 
+from itemise.api import update
 from itemise.commands import terminal
-from itemise.operations.update import update
 
 
 @click.command("update")
@@ -40,7 +38,7 @@ def command(
     A named file is always processed. A folder is walked for files of min-lines (200) or more.
     """
 
-    with _scope_kept(renumber and not dry_run), terminal.progress_bar("Itemising") as progress:
+    with terminal.progress_bar("Itemising") as progress:
         report = update(
             paths,
             dry_run=dry_run,
@@ -55,12 +53,3 @@ def command(
             progress=progress,
         )
     terminal.finish_writing(report, "would be updated" if dry_run else "updated", as_json, verbose)
-
-
-def _scope_kept(renumbers: bool) -> AbstractContextManager[None]:
-    if not renumbers:
-        return nullcontext()
-    from itemise.memory.scope.follow import scope_kept
-    from itemise.workspace.project import project_top
-
-    return scope_kept(project_top())

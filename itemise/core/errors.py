@@ -1,5 +1,7 @@
 """The errors that itemise raises on purpose."""
 
+from itemise.core.message_codes import Code
+
 
 class ItemiseError(Exception):
     """Base of every error that itemise raises on purpose."""
@@ -16,14 +18,17 @@ class AddressError(ItemiseError):
 class RefusedError(ItemiseError):
     """One file cannot be handled safely and was left as it was."""
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
+    def __init__(self, cause: str, line: int | None = None, code: Code = Code.OTHER) -> None:
         super().__init__(cause)
-        self.cause = cause
-        self.line = line
+        self.cause, self.line, self.code = cause, line, code
 
 
 class ChangedMeanwhileError(RefusedError):
     """Someone else wrote a file between our reading it and our write, or is about to."""
 
     def __init__(self, cause: str = "changed while itemise was working on it; run it again"):
-        super().__init__(cause)
+        super().__init__(cause, code=Code.CHANGED_MEANWHILE)
+
+
+def syntax_error(cause: str, line: int | None = None) -> RefusedError:
+    return RefusedError(f"syntax error: {cause}", line, Code.SYNTAX_ERROR)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from itemise.core.message_codes import Code
+
 State = Literal["generated", "blank", "written", "review"]
 
 
@@ -14,6 +16,8 @@ class Message:
     path: str
     line: int | None = None
     text: str
+    _code: Code = field(default=Code.OTHER, repr=False, compare=False)
+    _number: str = field(default="", repr=False, compare=False)  # the section that it is about
 
     def __str__(self) -> str:
         return f"{self.path}{f':{self.line}' if self.line else ''}: {self.text}"

@@ -5,9 +5,9 @@ from functools import partial
 
 from itemise.audit.check_file import audit_file
 from itemise.audit.messages import FindingMessages, orphan_sidecar, renamed_source
-from itemise.core.codes import MEANINGS, parse_codes
 from itemise.core.dates import today
 from itemise.core.errors import UsageError
+from itemise.core.finding_codes import MEANINGS, parse_codes
 from itemise.core.results import Audit, Finding, _MappedFile
 from itemise.core.show_results import Message
 from itemise.workspace.walk import Paths, Target, Walk, walk
@@ -78,7 +78,7 @@ def _orphans(
 ) -> Iterator[Finding]:
     """`bare` have no sidecar, so one of them may be an orphan's source under a new name."""
     if orphans:
-        from itemise.refresh.pipeline import Options
+        from itemise.refresh.options import Options
         from itemise.refresh.renames import find_renames, read_orphan
 
         renames, _ = find_renames(bare, orphans, Options(today()))

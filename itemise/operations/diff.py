@@ -135,11 +135,7 @@ def versions_of(
     else:
         return None
     old = Source(target, new.language, old_data or b"", old_rows if old_data else None)
-    for version in (old, new):
-        try:
-            version.sidecar  # noqa: B018
-        except RefusedError:
-            version.sidecar_data = None  # that is for `check` to report
+    old, new = _without_bad_sidecar(old), _without_bad_sidecar(new)
     lines = (new if new.data else old).text.lines
     machine_made = ignore.is_minified(lines) or ignore.says_generated(lines)
     if old.data == new.data or (machine_made and not (target.named or new.is_itemised)):
@@ -149,6 +145,14 @@ def versions_of(
     except RefusedError as error:
         raise RefusedError(f"as it was committed: {error.cause}") from None
     return old, new
+
+
+def _without_bad_sidecar(source: Source) -> Source:
+    try:
+        source.sidecar  # noqa: B018
+    except RefusedError:
+        return replace(source, sidecar_data=None)  # that is for `check` to report
+    return source
 
 
 def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:

@@ -42,8 +42,7 @@ def index_file(
     target: Target, *, depth: int | None, day: date, brief: bool = False
 ) -> FileIndex | None:
     """A brief index leaves out the calls."""
-    source = read_source(target)
-    source.brief = brief
+    source = read_source(target, brief=brief)
     if not target.named and not source.is_itemised and ignore.is_minified(source.text.lines):
         return None
     entries = source.plan_as_it_stands(day).entries

@@ -58,7 +58,7 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
         before = read_sidecar_bytes(target)
         after = before if read_sidecar(before or b"").holds_written_text and not force else None
     changes.append(FileWrite(target.sidecar, before, after))
-    report = apply(target, changes, dry_run=dry_run)
+    report = apply(FileReport(path=target.shown, status="unchanged"), changes, dry_run=dry_run)
     if after is None:
         return report
     kept = f"kept {display(target.sidecar)}, which holds written text; --force removes it"
@@ -92,11 +92,8 @@ def _sidecar_to_keep(source: Source) -> bytes | None:
             if t and t.marker and t.marker.label and t.own_label
         ]
         if labels := [row for row in labels if row not in sidecar.aside]:
-            sidecar.aside += labels
-            sidecar.stripped = True
-            return render_sidecar(
-                sidecar, source.target.path.name, source.target.settings.date_format
-            )
+            kept = replace(sidecar, aside=[*sidecar.aside, *labels], stripped=True)
+            return render_sidecar(kept, source.target.path.name, source.target.settings.date_format)
     if not (sidecar.holds_written_text and sidecar.saved):
         return None
     # So that the hooks do not take the markers for lost, and put them back.

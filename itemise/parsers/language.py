@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, syntax_error
 from itemise.core.model import Comment, Role
 
 HASH = Comment("#")
@@ -157,4 +157,4 @@ class Scanned:
 
 
 def broken(source: str, offset: int, cause: str) -> RefusedError:
-    return RefusedError(f"syntax error: {cause}", source.count("\n", 0, offset) + 1)
+    return syntax_error(cause, source.count("\n", 0, offset) + 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, syntax_error
 from itemise.parsers.language import Grammar, Language, Piece
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|el|endif|define|region|pragma|error|warning)")
@@ -107,7 +107,7 @@ def _is_continued(line: str) -> bool:
 
 
 def _broken(cause: str, row: int) -> RefusedError:
-    return RefusedError(f"syntax error: {cause}", row + 1)
+    return syntax_error(cause, row + 1)
 
 
 def _depths(lines: list[str], brackets: re.Pattern[str]) -> list[int]:

@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
+from itemise.core.message_codes import Code
 from itemise.core.model import Number, PlannedSection, PreviousSection, Row
-from itemise.sidecars.model import CONFLICT, Sidecar
+from itemise.sidecars.model import Sidecar
 from itemise.sidecars.note_lines import new_id, with_notes
 
 
@@ -20,7 +21,7 @@ def gather_notes(sections: list[PlannedSection], left: list[PreviousSection], ol
     givers = [(previous, previous.row) for previous in left if previous.row and previous.row.notes]
     numbers = Counter(row.number for row in old.rows) if givers else Counter()
     repeated = {number for number, times in numbers.items() if times > 1}
-    in_conflict = any(cause == CONFLICT for _, cause in old.faults)
+    in_conflict = any(cause.code is Code.CONFLICT for _, cause in old.faults)
     for giver, row in givers:
         own = tuple(note for note in row.notes if note.id not in seen)
         seen.update(note.id for note in own)

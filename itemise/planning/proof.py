@@ -4,18 +4,47 @@ import re
 from itertools import filterfalse
 
 from itemise.core.errors import RefusedError
+from itemise.core.message_codes import Code
 from itemise.core.text import decode
 from itemise.markers.document import Document, take_apart
 from itemise.parsers.language import NEVER
+from itemise.parsers.outline import Outline
+from itemise.planning.plan import Plan, Request, make_plan
 from itemise.planning.splice import Spliced
 from itemise.sidecars.model import Sidecar
+from itemise.sidecars.read import read_sidecar
+from itemise.sidecars.render import render_sidecar
 
 
-def failure(cause: str, line: int | None = None) -> RefusedError:
-    return RefusedError(f"left as it was, since the safety proof failed: {cause}", line)
+def _failure(cause: str, line: int | None = None) -> RefusedError:
+    text = f"left as it was, since the safety proof failed: {cause}"
+    return RefusedError(text, line, Code.PROOF_FAILED)
 
 
-def prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
+def prove_plan(
+    plan: Plan,
+    request: Request,
+    document: Document,
+    outline: Outline,
+    data: bytes,
+    sidecar_data: bytes,
+    name: str,
+) -> None:
+    """Make all four checks of a plan that changes the source. `data` is the source on disk."""
+    if document.text.encode() != data:
+        encoding = document.text.encoding
+        raise _failure(f"its bytes do not survive being read and written as {encoding}")
+    settings, sidecar = request.settings, read_sidecar(sidecar_data)
+    again = _prove_marked(document, plan.source, sidecar)
+    # The plain text has just been shown to be the same, so its outline is too.
+    second = make_plan(again, outline, sidecar, Request(settings, request.today), plan.checksums)
+    if second.source.text != plan.source.text:
+        raise _failure("a second pass would move its markers")
+    if render_sidecar(second.sidecar, name, settings.date_format) != sidecar_data:
+        raise _failure("a second pass would change its sidecar")
+
+
+def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
     """Show that `marked` is the document's code and comment lines. Returns it, read afresh."""
     language = document.language
     plain = "" if language.reads_itself == NEVER else "\n".join(document.plain.lines)
@@ -25,22 +54,22 @@ def prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Docum
     try:
         text = decode(marked.text.encode(), language.declared_encoding)
     except UnicodeError:
-        raise failure(f"a label cannot be written in {document.text.encoding}") from None
+        raise _failure(f"a label cannot be written in {document.text.encoding}") from None
     again = take_apart(text, language, sidecar)
     # A line is read as a marker only if it is a comment, so those need not be asked about again.
     comments = {row for marker in again.markers for row in (marker.opens_at, marker.closes_at)}
     for row in filterfalse(comments.__contains__, marked.added_rows):
         if marked.text.lines[row].strip(" \t") and not again.tree.is_comment_line(row):
-            raise failure("a marker here would not be a comment", _near(row, marked, document))
+            raise _failure("a marker here would not be a comment", _near(row, marked, document))
     if again.plain.encode() != document.plain.encode():
-        raise failure("stripping the markers would not give the original bytes")
+        raise _failure("stripping the markers would not give the original bytes")
     _prove_same_program(document, again, marked.added_rows)
     return again
 
 
 def prove_stripped(document: Document) -> None:
     if not document.tree.same_program(document.plain_tree):
-        raise failure("without its markers it would parse differently")
+        raise _failure("without its markers it would parse differently")
 
 
 def _prove_same_program(document: Document, again: Document, added_rows: list[int]) -> None:
@@ -48,11 +77,11 @@ def _prove_same_program(document: Document, again: Document, added_rows: list[in
         again.tree.validate()
     except RefusedError as error:
         document.tree.validate()  # names the user's line if the fault was there before
-        raise failure(f"with markers it would not be valid ({error.cause})") from None
+        raise _failure(f"with markers it would not be valid ({error.cause})") from None
     if not again.tree.same_program(document.plain_tree, added_rows):
-        raise failure("with markers it would parse differently")
+        raise _failure("with markers it would parse differently")
     if document.markers and not document.tree.same_program(document.plain_tree):
-        raise failure("without its old markers it would parse differently")
+        raise _failure("without its old markers it would parse differently")
 
 
 def _near(row: int, marked: Spliced, document: Document) -> int:

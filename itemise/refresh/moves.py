@@ -1,14 +1,18 @@
 """Following code that moved to another file in the same run."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from itemise.analysis.source import read_sidecar_bytes
+from itemise.core.message_codes import Code
 from itemise.core.model import Number, Role, Row, format_number, label_digest
+from itemise.core.results import FileReport
 from itemise.core.show_results import Message
 from itemise.planning.rows import holds_text, worth_keeping
-from itemise.refresh.pipeline import Options, Outcome, refresh
+from itemise.refresh.options import Transfer
+from itemise.refresh.outcome import Outcome
 from itemise.refresh.renames import read_orphan
 from itemise.sidecars.read import read_sidecar
 from itemise.sidecars.render import render_sidecar
@@ -20,31 +24,31 @@ from itemise.workspace.workers import attempt
 _Offer = tuple[Target, Row]  # a row, and the file that it is in
 
 
-def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options: Options) -> None:
-    """Move written text to the file that its code went to. It is stored there first."""
+def follow_moves(
+    outcomes: dict[Target, Outcome], orphans: list[Target], refresh: Callable[..., Outcome]
+) -> dict[Target, FileReport]:
+    """Move written text to the file that its code went to, where it is stored first.
+
+    `refresh` takes a target and a `transfer`. Gives each file's report as it now stands.
+    """
+    reports = {target: outcome.report for target, outcome in outcomes.items()}
     left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
     lost = [(target, row) for target, outcome in outcomes.items() for row in outcome.just_lost]
     offers = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
     offers = [(origin, row) for origin, row in (*offers, *left) if worth_keeping(row)]
-    vouched = _carried_markers([row for _, row in (*lost, *left, *offers)], outcomes)
-    carried = [offer for offer in offers if any(offer[1].number in v for v in vouched.values())]
+    pasted = _carried_markers([row for _, row in (*lost, *left, *offers)], outcomes)
+    carried = [offer for offer in offers if any(offer[1].number in v for v in pasted.values())]
     incoming = _destinations(offers, [*lost, *left, *carried], outcomes)
 
-    again = Options(
-        options.today,
-        markers=options.markers,
-        upkeep=options.upkeep,
-        before_write=options.before_write,
-    )
     departed: dict[Target, list[Row]] = defaultdict(list)
-    for home in (target for target in outcomes if target in incoming or target in vouched):
-        offered, numbers = incoming.get(home, []), vouched.get(home, frozenset())
-        arrivals = replace(again, incoming=tuple(row for _, row in offered), vouched=numbers)
-        result = attempt(partial(refresh, options=arrivals), home)
+    for home in (target for target in outcomes if target in incoming or target in pasted):
+        offered, numbers = incoming.get(home, []), pasted.get(home, frozenset())
+        arrivals = Transfer(tuple(row for _, row in offered), pasted_markers=numbers)
+        result = attempt(partial(refresh, transfer=arrivals), home)
         if isinstance(result, Message):
             continue
         if numbers and not result.lookalikes:
-            _retell(outcomes[home], "--adopt")
+            reports[home] = _amended(reports[home], Code.ADOPTABLE)
         for origin, row in offered:
             if row in result.arrived and row.notes and origin not in outcomes:
                 attempt(partial(_drop_notes, moved=row), origin)
@@ -53,9 +57,10 @@ def follow_moves(outcomes: dict[Target, Outcome], orphans: list[Target], options
                 number = format_number(row.number)
                 what = "the description of" if holds_text(row) else "the notes on"
                 moved = origin.say(f"{what} {number} went with its code to {home.shown}")
-                _retell(outcomes[origin], f"written for {number} under", moved)
+                reports[origin] = _amended(reports[origin], Code.SET_ASIDE, number, moved)
     for origin, gone in departed.items():
-        attempt(partial(refresh, options=replace(again, departed=tuple(gone))), origin)
+        attempt(partial(refresh, transfer=Transfer(departed=tuple(gone))), origin)
+    return reports
 
 
 def _drop_notes(orphan: Target, moved: Row) -> None:
@@ -106,6 +111,6 @@ def _carried_markers(
     return {target: numbers for target, numbers in carried.items() if numbers}
 
 
-def _retell(outcome: Outcome, outdated: str, *news: Message) -> None:
-    others = (message for message in outcome.report.messages if outdated not in message.text)
-    outcome.report = replace(outcome.report, messages=(*others, *news))
+def _amended(report: FileReport, outdated: Code, number: str = "", *news: Message) -> FileReport:
+    kept = (m for m in report.messages if (m._code, m._number) != (outdated, number))
+    return replace(report, messages=(*kept, *news))

@@ -12,7 +12,7 @@ from itemise.core.errors import RefusedError
 from itemise.core.model import Role, Row, format_number
 from itemise.core.settings import SUFFIX
 from itemise.core.show_results import Message
-from itemise.refresh.pipeline import Options
+from itemise.refresh.options import Options
 from itemise.sidecars.model import Sidecar
 from itemise.sidecars.read import read_sidecar
 from itemise.workspace import files

@@ -3,25 +3,27 @@
 from itemise.core.results import FileReport
 from itemise.workspace import files
 from itemise.workspace.cache import Cache, CacheEntry, key_of
+from itemise.workspace.files import FileWrite
 from itemise.workspace.walk import Target
 
 
-def settled_key(target: Target, source: bytes, sidecar: bytes | None, markers: bool) -> bytes:
+def _key(target: Target, source: bytes, sidecar: bytes | None, markers: bool) -> bytes:
     settings = target.settings
     return key_of(target, source, sidecar, markers, settings.line_numbers, settings.date_format)
 
 
-def settled_entry(
-    target: Target, source: bytes, sidecar: bytes, markers: bool, sections: int
+def up_to_date_entry(
+    target: Target, writes: tuple[FileWrite, FileWrite], markers: bool, sections: int
 ) -> CacheEntry:
-    return CacheEntry(settled_key(target, source, sidecar, markers), b"%d" % sections)
+    source, sidecar = (write.after for write in writes)
+    return CacheEntry(_key(target, source or b"", sidecar, markers), b"%d" % sections)
 
 
 def recall(cache: Cache, target: Target, markers: bool) -> FileReport | None:
     if not target.sidecar.exists() or files.litter_of([target.path, target.sidecar]):
         return None
     source, sidecar = files.read_pair(target.path, target.sidecar)
-    sections = source and cache.get(target, settled_key(target, source, sidecar, markers))
+    sections = source and cache.get(target, _key(target, source, sidecar, markers))
     if not sections:
         return None
     return FileReport(path=target.shown, status="unchanged", sections=int(sections))

@@ -1,7 +1,9 @@
 """What the operations that write have in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from itemise.core.message_codes import Code
 from itemise.core.results import FileReport
 from itemise.core.show_results import Message
 from itemise.core.text import decode
@@ -11,14 +13,15 @@ from itemise.workspace.walk import Target, Walk, display
 from itemise.workspace.write_guards import WriteGuards
 
 
-def apply(target: Target, changes: list[FileWrite], *, dry_run: bool) -> FileReport:
+def apply(report: FileReport, changes: Sequence[FileWrite], *, dry_run: bool) -> FileReport:
+    """Make the writes, or their diff, and add them to the report."""
     needed = [change for change in changes if change.needed]
     if dry_run:
         files.require_writable(changes)
     else:
         files.commit(changes)
-    return FileReport(
-        path=target.shown,
+    return replace(
+        report,
         status="changed" if needed else "unchanged",
         written=tuple(display(change.path) for change in needed),
         diff="".join(line for change in needed for line in diff_lines(change)) if dry_run else "",
@@ -44,7 +47,7 @@ def permitted(
     allowed = []
     for target in targets:
         if reason := guards.disabled(target) or guards.dirty(target):
-            reports.append(skipped(target.say(reason)))
+            reports.append(skipped(target.say(reason, code=Code.GUARDED)))
         else:
             allowed.append(target)
     return allowed

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from itemise._version import __version__
-from itemise.core.codes import MEANINGS, WARNINGS
+from itemise.core.finding_codes import MEANINGS, WARNINGS
 from itemise.core.results import Audit, Finding
 from itemise.reports.text import REFUSED, errors_first
 from itemise.workspace.git import repository_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from itemise.core.results import Found, Match
 from itemise.core.show_results import Section
-from itemise.reports.json import _dump, section_fields
+from itemise.reports.json import dump, section_fields
 from itemise.sidecars.descriptions import without_blank
 
 
@@ -20,7 +20,7 @@ def found_json(found: Found) -> str:
         | {"path": match.path, "address": _address(match), "score": match.score}
         for match in found.results
     ]
-    return _dump(results=results)
+    return dump(results=results)
 
 
 def _address(match: Match) -> str:

@@ -3,12 +3,16 @@
 import json
 from dataclasses import asdict
 
-from itemise.core.results import Audit, Diff, FileIndex, Listing, Report
+from itemise.core.results import Audit, Change, Diff, FileIndex, FileReport, Listing, Report
 from itemise.core.show_results import Excerpt, Message, Note, Section
 
 
-def _dump(**value: object) -> str:
+def dump(**value: object) -> str:
     return json.dumps(value)
+
+
+def _public(result: Message | FileReport | Change) -> dict[str, object]:
+    return asdict(result, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
 
 
 def section_fields(section: Section) -> dict[str, object]:
@@ -27,12 +31,12 @@ def section_fields(section: Section) -> dict[str, object]:
 
 
 def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
-    return [asdict(message) for message in messages]
+    return [_public(message) for message in messages]
 
 
 def file_json(file: FileIndex) -> str:
     sections = list(map(section_fields, file.sections))
-    return _dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
+    return dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
 
 
 def listing_json(files: list[str]) -> str:
@@ -52,7 +56,7 @@ def pending_json(listing: Listing) -> str:
         for file in listing.files
         for section in file.sections
     ]
-    return _dump(sections=sections)
+    return dump(sections=sections)
 
 
 def note_fields(note: Note) -> dict[str, object]:
@@ -71,25 +75,24 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
         }
         for shown in excerpts
     ]
-    return _dump(sections=sections)
+    return dump(sections=sections)
 
 
 def audit_json(audit: Audit) -> str:
     others = {"refused": _messages(audit.refused), "notes": audit.notes}
-    return _dump(
+    return dump(
         findings=list(map(asdict, audit.findings)), **{k: v for k, v in others.items() if v}
     )
 
 
 def diff_json(diff: Diff) -> str:
-    changes = [{k: v for k, v in asdict(c).items() if k[0] != "_"} for c in diff.changes]
-    changes = [change | {"number": change["number"] or None} for change in changes]
-    return _dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
+    changes = [_public(change) | {"number": change.number or None} for change in diff.changes]
+    return dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
 
 
 def report_json(report: Report) -> str:
-    return _dump(files=[asdict(file) for file in report.files])
+    return dump(files=[_public(file) for file in report.files])
 
 
 def described_json(addresses: list[str]) -> str:
-    return _dump(described=addresses)
+    return dump(described=addresses)

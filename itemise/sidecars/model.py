@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from itemise.core.message_codes import Reason
 from itemise.core.model import Number, Row
 from itemise.core.text import Text
 from itemise.sidecars.descriptions import is_written
@@ -14,9 +15,6 @@ STRIPPED = "The markers have been stripped. `itemise` on the source brings them 
 RETIRED = "- Retired numbers: "
 LOOKALIKES = "- Ordinary comments, not markers: "
 ASIDE = "- Set aside "
-# Faults that explain other findings.
-CONFLICT = "a merge conflict"
-NO_NUMBER = "a row with no readable number"
 
 
 @dataclass(slots=True)
@@ -36,7 +34,7 @@ class Sidecar:
     saved: Text | None = None
     saved_columns: tuple[str, ...] = ()
     saved_header: tuple[str, ...] = ()
-    faults: list[tuple[int, str]] = field(default_factory=list)  # 1-based line, cause
+    faults: list[tuple[int, Reason]] = field(default_factory=list)  # each with its 1-based line
 
     @property
     def is_legacy(self) -> bool:

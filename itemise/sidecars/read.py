@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from itemise.core.dates import parse_date
 from itemise.core.errors import RefusedError
+from itemise.core.message_codes import Code, Reason
 from itemise.core.model import Number, Row, parse_number
 from itemise.core.text import decode
 from itemise.sidecars import model
@@ -18,6 +19,7 @@ _NUMBER = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
 _USUAL_ROW = re.compile(rf"\| ({_NUMBER.pattern}) \| ([^|]*) \| ([0-9/-]+) \| {SUM} \|").fullmatch
 _PIPE = re.compile(r"(?<!\\)\|")
 _DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
+_NO_NUMBER = Reason("a row with no readable number", Code.NO_NUMBER)
 _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(model.TITLE.format(name=r".+\.\w+"))
 _LEDGER = (model.ASIDE, model.RETIRED, model.LOOKALIKES, *PREFIXES)
@@ -36,7 +38,7 @@ def read_sidecar(data: bytes) -> Sidecar:
     lines = _unwrapped(_without_conflict_markers(text.lines, sidecar, ancestors))
     header = next((index for index, (_, line) in enumerate(lines) if _columns(line)), None)
     if not any(line.strip() for line in text.lines):
-        return Sidecar(faults=[(1, "no table")])
+        return Sidecar(faults=[(1, Reason("no table"))])
     if header is None:
         raise RefusedError(
             "the file in its sidecar's place has no '# | Description | Last edit' table, so it "
@@ -81,7 +83,7 @@ def _without_conflict_markers(
         if (state or line[:1] == "<") and _CONFLICT.fullmatch(line.rstrip()):
             state = "" if line[0] == ">" else line[0]
             if state == "<":
-                sidecar.faults.append((number, model.CONFLICT))
+                sidecar.faults.append((number, Reason("a merge conflict", Code.CONFLICT)))
         elif state == "|":
             ancestors.append((number, line))
         else:
@@ -155,7 +157,7 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[No
             pass
         elif in_table and line.lstrip().startswith("|") and previous.strip():
             if line.strip("| \t"):
-                sidecar.faults.append((number, model.NO_NUMBER))
+                sidecar.faults.append((number, _NO_NUMBER))
                 sidecar.below += [line.strip().strip("|").strip(), ""]
         elif not _is_fixed_wording(line, sidecar):
             in_table = in_table and not line.strip()
@@ -193,14 +195,15 @@ def _row(
     cells[description : description + surplus + 1] = [
         "\\|".join(cells[description : description + surplus + 1])
     ]
-    faults = ["a missing cell"] if len(cells) < min(len(keys), 4) else []
+    faults = [Reason("a missing cell")] if len(cells) < min(len(keys), 4) else []
     cells = [cell.strip() for cell in cells] + [""] * (len(keys) - len(cells))
     named = dict(zip(reversed(keys), reversed(cells[: len(keys)]), strict=True))
     edited, value = parse_date(named["last edit"]), parse_sum(named.get("sum", ""))
     if edited is None:
-        faults.append(f"an unreadable date, {named['last edit']!r} (write dd/mm/yy or yyyy-mm-dd)")
+        cause = f"an unreadable date, {named['last edit']!r} (write dd/mm/yy or yyyy-mm-dd)"
+        faults.append(Reason(cause, Code.BAD_DATE))
     if value is None and named.get("sum"):
-        faults.append(f"an unreadable sum, {named['sum']!r}")
+        faults.append(Reason(f"an unreadable sum, {named['sum']!r}"))
     if report and faults:
         report.faults.append((number, faults[0]))
     extra = (*(cells[index] for index in extras), *filter(None, cells[len(keys) :]))

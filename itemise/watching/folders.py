@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from itemise.core.errors import UsageError
+from itemise.core.message_codes import Code
 from itemise.workspace import ignore
 from itemise.workspace.git import repository_of
 from itemise.workspace.settings_file import SettingsFinder
-from itemise.workspace.walk import Target, Walk, WalkFilter, display, target_for, walk
+from itemise.workspace.walk import Target, Walk, WalkFilter, display, is_output, target_for, walk
 
 Watches = dict[Path, bool]  # each folder, and whether its subfolders go with it
 
@@ -78,7 +79,7 @@ class WatchedPaths:
                 return True
             if not step.is_relative_to(self.project):
                 break
-            if self._filter.reason_to_skip_folder(step) not in (None, ignore.OUTPUT):
+            if (reason := self._filter.reason_to_skip_folder(step)) and not is_output(reason):
                 break
         return False
 
@@ -96,7 +97,7 @@ class WatchedPaths:
             return False
 
     def _is_output(self, folder: Path) -> bool:
-        return self._filter.reason_to_skip_folder(folder) == ignore.OUTPUT
+        return is_output(self._filter.reason_to_skip_folder(folder))
 
     def scan(self) -> Walk:
         return walk([path for path in (*self._folders, *self._files) if path.exists()])
@@ -136,6 +137,6 @@ class WatchedPaths:
 
 
 def _dependencies(found: Walk) -> list[Path]:
-    reasons = (ignore.DEPENDENCIES, ignore.IGNORED)
-    left_out = (Path(message.path) for message in found.skipped if message.text in reasons)
-    return [path for path in left_out if ignore.folder_reason(path) == ignore.DEPENDENCIES]
+    left_out = (Path(m.path) for m in found.skipped if m._code in (Code.DEPENDENCIES, Code.IGNORED))
+    reasons = {path: ignore.folder_reason(path) for path in left_out}
+    return [path for path, reason in reasons.items() if reason and reason.code is Code.DEPENDENCIES]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from itemise.analysis.source import read_sidecar_bytes
 from itemise.core.errors import RefusedError
-from itemise.refresh.pipeline import Options
+from itemise.refresh.options import Options
 from itemise.refresh.renames import find_renames, read_orphan, take_sidecar
 from itemise.sidecars.read import read_sidecar
 from itemise.watching.log import WatchLog

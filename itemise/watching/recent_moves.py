@@ -1,7 +1,7 @@
 """Remembering what files lately lost and gained, so a description can follow a cut and paste."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from itemise.core.model import Marker, Row
 from itemise.core.results import FileReport
 from itemise.core.show_results import Message
 from itemise.refresh.moves import follow_moves
-from itemise.refresh.pipeline import Options, Outcome
+from itemise.refresh.outcome import Outcome
 from itemise.workspace.walk import Target
 
 # How long after a cut or a paste its other half may be saved, and bounds on what is remembered.
@@ -23,13 +23,13 @@ class _RecentChange:
     when: float = 0
     added: list[str] = field(default_factory=list)
     lost: list[Row] = field(default_factory=list)
-    lookalikes: list[Marker] = field(default_factory=list)
+    lookalikes: Sequence[Marker] = ()
 
 
 class RecentMoves:
     def __init__(self) -> None:
         self._recent: dict[Path, _RecentChange] = {}  # oldest first
-        self._aside: dict[Path, tuple[Target, list[Row]]] = {}
+        self._aside: dict[Path, tuple[Target, Sequence[Row]]] = {}
         self.has_news = False
 
     def note(self, target: Target, outcome: Outcome) -> None:
@@ -59,7 +59,10 @@ class RecentMoves:
             self._recent.pop(path, None)
 
     def follow(
-        self, orphans: list[Target], options: Options, may_write: Callable[[Target], bool]
+        self,
+        orphans: list[Target],
+        refresh: Callable[..., Outcome],
+        may_write: Callable[[Target], bool],
     ) -> list[Message]:
         """Do for the files that are remembered what `update` does for the files of one run."""
         oldest = time.monotonic() - _MEMORY_SECONDS
@@ -79,5 +82,5 @@ class RecentMoves:
             for path, change in known.items()
             if may_write(change.target)
         }
-        follow_moves(outcomes, orphans, options)
-        return [message for outcome in outcomes.values() for message in outcome.report.messages]
+        reports = follow_moves(outcomes, orphans, refresh)
+        return [message for report in reports.values() for message in report.messages]

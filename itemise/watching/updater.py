@@ -5,6 +5,7 @@ again from the sidecar that it had before, so the end is what one `update` would
 """
 
 import time
+from dataclasses import replace
 from hashlib import blake2b
 from math import inf
 from pathlib import Path
@@ -13,14 +14,16 @@ from itemise.analysis.source import Source, read_source
 from itemise.audit.check_file import audit_file
 from itemise.core.dates import today
 from itemise.core.errors import ChangedMeanwhileError, RefusedError
+from itemise.core.message_codes import Code
 from itemise.core.show_results import Message
-from itemise.refresh.pipeline import Options, Outcome, refresh
+from itemise.refresh.options import Options, Transfer
+from itemise.refresh.outcome import Outcome
+from itemise.refresh.pipeline import prepare, write
 from itemise.watching.log import WatchLog
 from itemise.watching.options import WatchOptions
 from itemise.watching.queue import FileDigests, PendingFile
 from itemise.watching.recent_moves import RecentMoves
 from itemise.workspace import git_state
-from itemise.workspace.files import FileWrite
 from itemise.workspace.git import repository_of
 from itemise.workspace.walk import Target, display
 from itemise.workspace.write_guards import WriteGuards
@@ -36,9 +39,8 @@ class _NotNowError(Exception):
 class FileUpdater:
     def __init__(self, options: WatchOptions, log: WatchLog) -> None:
         self._options, self._log = options, log
-        self.up_to_date: dict[
-            Path, FileDigests
-        ] = {}  # as we left them, which is how we know our own writes
+        # Files as we left them, which is how we know our own writes.
+        self.up_to_date: dict[Path, FileDigests] = {}
         self.refusals: dict[Path, Message] = {}
         self.recent_moves = RecentMoves()
 
@@ -63,7 +65,7 @@ class FileUpdater:
             pending.failures += 1
             if not is_race or pending.failures > _RACES_IN_SILENCE:
                 self.refuse(target.path, error)
-            if is_race or error.cause.startswith("cannot be written"):
+            if is_race or error.code is Code.WRITE_FAILED:
                 # No event tells of room on the disk, or of the end of another program's hold.
                 return time.monotonic() + min(_LONGEST_RETRY, 0.1 * 2 ** min(pending.failures, 16))
             # A half-typed file stays pending if its draft holds what a partial save had lost.
@@ -71,7 +73,7 @@ class FileUpdater:
 
     def refuse(self, path: Path, error: RefusedError) -> None:
         """Say so once, however the fault moves about as someone types."""
-        message = Message(path=display(path), line=error.line, text=error.cause)
+        message = Message(path=display(path), line=error.line, text=error.cause, _code=error.code)
         earlier = self.refusals.get(path)
         if earlier is None or _gist(earlier) != _gist(message):
             self._log.write("refused", message)
@@ -115,50 +117,43 @@ class FileUpdater:
             return inf
         if now < (settled := pending.changed + self._options.settle):
             if pending.wants_draft and _can_be_drafted(source):
-                self._draft(target, pending)
+                self._draft(source, pending)
             return settled
-        self._finish(target, pending)
+        self._finish(source, pending)
         if pending.draft and not source.data.strip():
             return inf  # it may have been emptied by a slow save, which the draft will make good
         self.up_to_date[target.path] = pending.seen
         return None
 
-    def _draft(self, target: Target, pending: PendingFile) -> None:
-        outcome = self._refresh(target, pending, settled=False)
+    def _draft(self, source: Source, pending: PendingFile) -> None:
+        outcome = self._refresh(source, pending, settled=False)
         pending.wants_draft = False
         # A number that has been shown stands. A loss may be half a save, and is not built on.
         pending.draft_holds = bool(outcome.added) and not outcome.just_lost
         if pending.draft_holds:
-            self.recent_moves.note(target, outcome)
-        self._report(target, outcome, notices=False)
+            self.recent_moves.note(source.target, outcome)
+        self._report(source.target, outcome, notices=False)
 
-    def _finish(self, target: Target, pending: PendingFile) -> None:
-        outcome = self._refresh(target, pending, settled=True)
-        self.recent_moves.note(target, outcome)
-        self._report(target, outcome, notices=True)
+    def _finish(self, source: Source, pending: PendingFile) -> None:
+        outcome = self._refresh(source, pending, settled=True)
+        self.recent_moves.note(source.target, outcome)
+        self._report(source.target, outcome, notices=True)
 
-    def _refresh(self, target: Target, pending: PendingFile, *, settled: bool) -> Outcome:
-        assert pending.seen is not None
-        seen, planned = pending.seen, list[FileWrite]()
+    def _refresh(self, source: Source, pending: PendingFile, *, settled: bool) -> Outcome:
         draft = pending.draft if settled or not pending.draft_holds else None
-
-        def before_write(changes: list[FileWrite]) -> None:
-            source, sidecar = planned[:] = changes
-            found = _digest_or_none(source.before), _digest_or_none(sidecar.before)
-            if found != seen[:2] or git_state.reason_to_wait(repository_of(target.path.parent)):
-                raise _NotNowError
-
+        saved = source.sidecar_data
+        if draft and draft.after == saved:  # nobody has touched the draft, so it is made afresh
+            source = replace(source, sidecar_data=draft.before)
         markers = self._options.markers if settled else False
-        options = Options(today(), markers=markers, draft=draft, before_write=before_write)
-        outcome = refresh(target, options)
-        if planned:
-            source, sidecar = planned
-            pending.seen = FileDigests(
-                _digest(source.after or b""), _digest_or_none(sidecar.after), target.settings
-            )
-            stood = draft and draft.after == sidecar.before
-            basis = draft.before if draft and stood else sidecar.before
-            pending.draft = FileWrite(sidecar.path, basis, sidecar.after)
+        prepared = prepare(source, Options(today(), markers=markers))
+        if not prepared.writes:
+            return prepared.outcome
+        if _is_git_busy(source.target):
+            raise _NotNowError
+        code, sidecar = prepared.writes
+        outcome = write(replace(prepared, writes=(code, replace(sidecar, before=saved))))
+        digests = _digest(code.after or b""), _digest_or_none(sidecar.after)
+        pending.seen, pending.draft = FileDigests(*digests, source.target.settings), sidecar
         return outcome
 
     def _report(self, target: Target, outcome: Outcome, *, notices: bool) -> None:
@@ -183,23 +178,24 @@ class FileUpdater:
         """Send written text after code that went to another file. Gives the files written."""
         written: set[Path] = set()
 
-        def before_write(changes: list[FileWrite]) -> None:
-            source, sidecar = changes
-            digests = self.up_to_date[source.path]
-            if git_state.reason_to_wait(repository_of(source.path.parent)) or (
-                _digest_or_none(source.before) != digests.source
-            ):
+        def refresh(target: Target, transfer: Transfer) -> Outcome:
+            source = read_source(target)
+            prepared = prepare(source, Options(today(), markers=self._options.markers), transfer)
+            if _is_git_busy(target) or _digest(source.data) != self.up_to_date[target.path].source:
                 raise RefusedError("is being edited")
-            if source.needed or sidecar.needed:
-                written.add(source.path)
+            written.update(target.path for each in prepared.writes if each.needed)
+            return write(prepared)
 
         def may_write(target: Target) -> bool:
             return target.path in self.up_to_date and not guards.disabled(target)
 
-        options = Options(today(), markers=self._options.markers, before_write=before_write)
-        for message in self.recent_moves.follow(orphans, options, may_write):
+        for message in self.recent_moves.follow(orphans, refresh, may_write):
             self._log.write("notice", message)
         return written
+
+
+def _is_git_busy(target: Target) -> bool:
+    return bool(git_state.reason_to_wait(repository_of(target.path.parent)))
 
 
 def _came_in_order_from_git(target: Target) -> bool:
@@ -223,7 +219,7 @@ def _age(target: Target) -> float:
 
 
 def _gist(message: Message) -> str:
-    return message.text.partition(":")[0]
+    return message.text if message._code is Code.OTHER else message._code
 
 
 def _digest(data: bytes) -> bytes:

@@ -12,7 +12,7 @@ from pathlib import Path
 from itemise.core.dates import today
 from itemise.core.errors import RefusedError, UsageError
 from itemise.core.strings import count
-from itemise.refresh.pipeline import Options
+from itemise.refresh.options import Options
 from itemise.refresh.renames import fits_better
 from itemise.watching.events import EventKind, EventListener, FileEvent, WatchLimitError
 from itemise.watching.folders import WatchedPaths

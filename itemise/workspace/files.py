@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from itemise.core.errors import ChangedMeanwhileError, RefusedError
+from itemise.core.message_codes import Code
 from itemise.workspace import atomic_replace
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -69,7 +70,7 @@ def read_to_edit(path: Path) -> bytes | None:
         raise RefusedError(f"{path.name} {error.cause}") from None
 
 
-def require_writable(changes: list[FileWrite]) -> None:
+def require_writable(changes: Sequence[FileWrite]) -> None:
     for change in changes:
         path = change.path
         # A rename would succeed on a read-only file, and root may write anything: ask the mode.
@@ -100,7 +101,7 @@ def remove_empty_folders(folder: Path, top: Path) -> None:
             folder = folder.parent
 
 
-def commit(changes: list[FileWrite]) -> None:
+def commit(changes: Sequence[FileWrite]) -> None:
     """Apply the changes in order, each atomically, or none if a file is not as it was read.
 
     Everything is staged before anything is replaced, so a full disk changes nothing.
@@ -126,7 +127,7 @@ def commit(changes: list[FileWrite]) -> None:
                 else:
                     atomic_replace.replace(change.path, change.before, temporary, change.after)
     except OSError as error:
-        raise RefusedError(f"cannot be written: {error.strerror or error}") from None
+        raise _write_failed(error.strerror or str(error)) from None
 
 
 def _make_folder(folder: Path) -> None:
@@ -134,7 +135,11 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
         file = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-        raise RefusedError(f"cannot be written: {file} is not a folder") from None
+        raise _write_failed(f"{file} is not a folder") from None
+
+
+def _write_failed(cause: str) -> RefusedError:
+    return RefusedError(f"cannot be written: {cause}", code=Code.WRITE_FAILED)
 
 
 def litter_of(paths: list[Path]) -> list[Path]:

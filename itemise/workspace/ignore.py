@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from itemise.core.errors import UsageError
+from itemise.core.message_codes import Code, Reason
 from itemise.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,9 +44,6 @@ _LIQUIBASE = re.compile(
     rb"(?im)^\W*liquibase formatted sql|<databaseChangeLog|^\W*databaseChangeLog:"
 )
 _IS_COMMENT = re.compile(r"\s*(//|/?\*|#(?![a-z])|--|;|<[!?]|$)").match
-DEPENDENCIES = "holds dependencies"
-IGNORED = "is ignored by git"
-OUTPUT = "holds build output"
 MIGRATION = "is a migration, whose checksum may be on record, so it is never marked"
 _HEAD_LINES = 8
 _MINIFIED_WIDTH = 250
@@ -53,15 +51,15 @@ _MINIFIED_WIDTH = 250
 Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 
 
-def folder_reason(folder: Path) -> str | None:
+def folder_reason(folder: Path) -> Reason | None:
     name = folder.name
     if name in _DEPENDENCIES or _has(folder, "pyvenv.cfg") or _has(folder, "conda-meta"):
-        return DEPENDENCIES
+        return Reason("holds dependencies", Code.DEPENDENCIES)
     if name in _TOOLING or name.endswith(".egg-info"):
-        return "belongs to a tool"
+        return Reason("belongs to a tool")
     if name in _OUTPUT and not _has(folder, "__init__.py"):
-        return OUTPUT
-    return "is another worktree" if is_linked_worktree(folder) else None
+        return Reason("holds build output", Code.BUILD_OUTPUT)
+    return Reason("is another worktree") if is_linked_worktree(folder) else None
 
 
 def is_linked_worktree(folder: Path) -> bool:
@@ -72,14 +70,16 @@ def is_linked_worktree(folder: Path) -> bool:
         return False
 
 
-def name_reason(path: Path, settings: Settings) -> str | None:
+def name_reason(path: Path, settings: Settings) -> Reason | None:
     if _LOCK.search(path.name):
-        return "is a lock file"
+        return Reason("is a lock file")
     if ".itemise" in path.parts[-3:-1]:
-        return "is a handoff or a scope"
+        return Reason("is a handoff or a scope")
     if path.suffix == ".xml" and path.parent.parent.name == "res" and not settings.sidecar_dir:
-        return "is an Android resource, and a sidecar beside it breaks the build; set sidecar-dir"
-    return "is minified or generated, by its name" if _MACHINE_MADE.search(path.name) else None
+        return Reason("is an Android resource, where a sidecar breaks the build; set sidecar-dir")
+    return (
+        Reason("is minified or generated, by its name") if _MACHINE_MADE.search(path.name) else None
+    )
 
 
 def is_migration(path: Path, data: bytes) -> bool:
@@ -105,14 +105,14 @@ def says_generated(lines: list[str]) -> bool:
     return any(_GENERATED.search(line[:300]) for line in prose)
 
 
-def settings_reason(path: Path, settings: Settings, *, is_folder: bool) -> str | None:
+def settings_reason(path: Path, settings: Settings, *, is_folder: bool) -> Reason | None:
     if not (settings.include or settings.exclude):
         return None
     relative = path.relative_to(settings.root).as_posix() + "/" * is_folder
     if settings.exclude and _patterns(settings.exclude).match_file(relative):
-        return "is excluded by the settings"
+        return Reason("is excluded by the settings")
     if settings.include and not is_folder and not _patterns(settings.include).match_file(relative):
-        return "is not included by the settings"
+        return Reason("is not included by the settings")
     return None
 
 

@@ -8,8 +8,8 @@ from itemise.workspace.settings_file import SettingsFinder
 from itemise.workspace.walk import Target, display, target_for
 
 
-def project_top() -> Path:
-    here = Path.cwd().resolve()
+def project_top(folder: Path | None = None) -> Path:
+    here = folder or Path.cwd().resolve()
     return repository_of(here) or SettingsFinder().for_folder(here).root
 
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from itemise.core.codes import parse_codes
 from itemise.core.dates import FORMATS
 from itemise.core.errors import UsageError
+from itemise.core.finding_codes import parse_codes
 from itemise.core.settings import Settings
 
 _LEAST = {"min-lines": 0, "max-depth": 1, "line-length": 40}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from itemise.core.errors import UsageError
+from itemise.core.message_codes import Code, Reason
 from itemise.core.settings import SUFFIX, Settings
 from itemise.core.show_results import Message
 from itemise.parsers.registry import could_be_source, extension_of
@@ -15,6 +16,7 @@ from itemise.workspace.settings_file import SettingsFinder
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
+_SYMLINK = Reason("is a symlink")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +27,8 @@ class Target:
     sidecar: Path
     named: bool = False
 
-    def say(self, text: str, line: int | None = None) -> Message:
-        return Message(path=self.shown, line=line, text=text)
+    def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
+        return Message(path=self.shown, line=line, text=text, _code=code)
 
 
 @dataclass(slots=True)
@@ -70,9 +72,9 @@ def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> W
         is_document = documents and _is_document(target.path)
         if as_walked:
             target = replace(target, named=False)
-            linked = "is a symlink" if Path(path).is_symlink() else None
+            linked = _SYMLINK if Path(path).is_symlink() else None
             if reason := linked or walk_filter.reason_to_skip(target.path, is_document=is_document):
-                walker.found.skipped.append(target.say(reason))
+                walker.found.skipped.append(target.say(reason.text))
                 continue
         (walker.found.documents.append if is_document else walker.add)(target)
     found = walker.found
@@ -80,6 +82,11 @@ def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> W
     found.orphans = list(walker.orphans.values())
     found.documents = list({document.path: document for document in found.documents}.values())
     return found
+
+
+def is_output(reason: Reason | None) -> bool:
+    """A folder of build output is left out, but for the files in it that are itemised."""
+    return reason is not None and reason.code is Code.BUILD_OUTPUT
 
 
 def _is_document(path: Path) -> bool:
@@ -94,31 +101,29 @@ class WalkFilter:
 
     def __init__(self, named: Iterable[Path] = ()) -> None:
         self.finder = SettingsFinder()
-        self._folders: dict[Path, tuple[str | None, ignore.Rules]] = {
+        self._folders: dict[Path, tuple[Reason | None, ignore.Rules]] = {
             folder: (None, ignore.rules_in(folder, ignore.rules_above(folder))) for folder in named
         }
 
-    def reason_to_skip(self, path: Path, *, is_document: bool = False) -> str | None:
+    def reason_to_skip(self, path: Path, *, is_document: bool = False) -> Reason | None:
         settings = self.finder.for_folder(path.parent)
         reason, rules = self._folder(path.parent)
-        if reason == ignore.OUTPUT and settings.sidecar_of(path).exists():
-            reason = None
-        if reason:
-            return f"is in a folder that {reason}"
+        if reason and not (is_output(reason) and settings.sidecar_of(path).exists()):
+            return Reason(f"is in a folder that {reason.text}", reason.code)
         if is_document:
             return _document_reason(path, settings, rules)
         if not os.path.lexists(path) and could_be_source(path):
             return _kept_out(path, settings, rules, is_folder=False)
         return _file_reason(path, settings, rules)
 
-    def reason_to_skip_folder(self, folder: Path) -> str | None:
+    def reason_to_skip_folder(self, folder: Path) -> Reason | None:
         return self._folder(folder)[0]
 
-    def _folder(self, folder: Path) -> tuple[str | None, ignore.Rules]:
+    def _folder(self, folder: Path) -> tuple[Reason | None, ignore.Rules]:
         if folder not in self._folders:
             top = repository_of(folder) or self.finder.for_folder(folder).root
             reason, rules = (None, ()) if folder == top else self._folder(folder.parent)
-            if folder != top and reason in (None, ignore.OUTPUT):
+            if folder != top and (not reason or is_output(reason)):
                 settings = self.finder.for_folder(folder.parent)
                 reason = _kept_out(folder, settings, rules, is_folder=True) or reason
             self._folders[folder] = reason, ignore.rules_in(folder, rules)
@@ -164,17 +169,19 @@ class _Walker:
                 where = (shown / entry.name).as_posix()
                 is_document = self._wants_documents and not is_folder and _is_document(path)
                 if entry.is_symlink():
-                    reason: str | None = "is a symlink"
+                    reason: Reason | None = _SYMLINK
                 elif is_folder:
                     reason = _kept_out(path, settings, rules, is_folder=True)
                 else:
                     reason = (_document_reason if is_document else _file_reason)(
                         path, settings, rules
                     )
-                if reason == ignore.OUTPUT:
+                if is_output(reason):
                     self._add_itemised(path, shown / entry.name)
                 if reason:
-                    self.found.skipped.append(Message(path=where, text=reason))
+                    self.found.skipped.append(
+                        Message(path=where, text=reason.text, _code=reason.code)
+                    )
                 elif is_folder:
                     subfolders.append((path, rules))
                 else:
@@ -208,22 +215,22 @@ class _Walker:
                 self.add(Target(source, where, settings, sidecar))
 
 
-def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> str | None:
+def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Reason | None:
     if extension_of(path) is None:
-        return "is in no supported language"
+        return Reason("is in no supported language")
     return _kept_out(path, settings, rules, is_folder=False)
 
 
-def _document_reason(path: Path, settings: Settings, rules: ignore.Rules) -> str | None:
+def _document_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Reason | None:
     # `include` says which files to number, not which may mention the numbers.
     return _kept_out(path, replace(settings, include=()), rules, is_folder=False)
 
 
 def _kept_out(
     path: Path, settings: Settings, rules: ignore.Rules, *, is_folder: bool
-) -> str | None:
+) -> Reason | None:
     if ignore.is_ignored(path, rules, is_folder=is_folder):
-        return ignore.IGNORED
+        return Reason("is ignored by git", Code.IGNORED)
     if reason := ignore.settings_reason(path, settings, is_folder=is_folder):
         return reason
     if is_folder:

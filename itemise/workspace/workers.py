@@ -42,7 +42,7 @@ def attempt(job: Callable[[Target], Result], target: Target) -> Result | Message
     try:
         return job(target)
     except RefusedError as error:
-        return target.say(error.cause, error.line)
+        return target.say(error.cause, error.line, error.code)
     except Exception as error:  # one file never stops the rest, even when the fault is ours
         return target.say(f"left as it was after a fault in itemise, please report it: {error!r}")
 

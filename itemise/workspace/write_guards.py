@@ -12,12 +12,6 @@ _DISABLED = re.compile(
     r"(?im)^[\s>#*_`-]*ITEMISATION[*_`]*:[\s*_`]*disabled[\s*_`.]*(<!--.*|[#(].*)?$"
 )
 _DISABLED_REASON = "says 'ITEMISATION: disabled', so nothing is written"
-_DIRTY_REASON = "uncommitted changes, and --skip-dirty"
-
-
-def is_guard_reason(text: str) -> bool:
-    """These are said even without -v, since the user asked for a write and got none."""
-    return text.endswith((_DISABLED_REASON, _DIRTY_REASON))
 
 
 class WriteGuards:
@@ -40,7 +34,8 @@ class WriteGuards:
         repository = repository_of(target.path.parent)
         if repository is None:
             raise UsageError(f"--skip-dirty needs git, and {target.shown} is in no repository")
-        return _DIRTY_REASON if target.path in self._dirty(repository) else None
+        is_dirty = target.path in self._dirty(repository)
+        return "uncommitted changes, and --skip-dirty" if is_dirty else None
 
     def _find_switch(self, folder: Path, top: Path) -> Path | None:
         for file in (folder / "CLAUDE.md", folder / ".claude" / "CLAUDE.md"):

@@ -15,7 +15,8 @@ from itemise.operations.update import update_found
 from itemise.planning.comparison import ancestors
 from itemise.planning.plan import Plan, disk_range
 from itemise.planning.rows import PlannedRow
-from itemise.refresh.pipeline import Options, refresh
+from itemise.refresh.options import Mode, Options
+from itemise.refresh.pipeline import refresh
 from itemise.sidecars.descriptions import unescape
 from itemise.workspace.git import repository_of
 from itemise.workspace.git_state import reason_to_wait
@@ -46,7 +47,7 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
     if source.sidecar is None or source.sidecar.is_legacy:
         return []
     plan = source.plan_as_it_stands(today())
-    outcome = refresh(target, Options(today(), markers=False, upkeep=True))
+    outcome = refresh(target, options=Options(today(), Mode.INTERIM))
     if outcome.report.status == "skipped":
         return []
     changed = [entry for entry in plan.entries if entry.changed]
@@ -130,4 +131,4 @@ def write_due_markers() -> None:
     found = walk(project_top())
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
         found.targets = [target for target in found.targets if target.sidecar.exists()]
-    update_found(found, Options(today(), upkeep=True), jobs=cores(), cache=True)
+    update_found(found, Options(today(), Mode.UPKEEP), jobs=cores(), cache=True)

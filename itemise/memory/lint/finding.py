@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+POINTER_FAULT = "points at a line, which the next edit moves"
+
 
 class LintFinding(NamedTuple):
     line: int

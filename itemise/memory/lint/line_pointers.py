@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from itemise.memory.lint.finding import LintFinding
+from itemise.memory.lint.finding import POINTER_FAULT, LintFinding
 from itemise.memory.lint.markdown import MarkdownBlock
 from itemise.memory.lint.sentences import before, is_example, spoken, without_urls
 from itemise.memory.lint.suggestions import file_in_project
 from itemise.parsers.registry import EXTENSIONS
 
-_ADVICE = "points at a line, which the next edit moves; name the function or section instead"
+_ADVICE = f"{POINTER_FAULT}; name the function or section instead"
 _OTHER_EXTENSIONS = (
     "astro bat clj cmake conf cshtml dart erb erl ex exs fs gd gql gradle graphql groovy hbs hs j2"
     " jl json jsonc kt kts lua m md mdc mdx mk ml mm nim nix pl pm prisma properties proto ps1 r"

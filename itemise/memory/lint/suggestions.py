@@ -7,7 +7,7 @@ from pathlib import Path
 from itemise.analysis.addresses import is_file
 from itemise.analysis.reader import Reader
 from itemise.core.errors import ItemiseError
-from itemise.memory.lint.finding import LintFinding
+from itemise.memory.lint.finding import POINTER_FAULT, LintFinding
 from itemise.parsers.registry import could_be_source
 from itemise.workspace.project import is_inside, project_top
 from itemise.workspace.walk import display, walk
@@ -40,7 +40,7 @@ class Suggestions:
             return fault  # the pointer is at fault all the same
         top = project_top()
         address = f"{path.relative_to(top).as_posix()}#{place.number}"
-        message = f"{fault.message.partition('; ')[0]}; write {address} ({place.name}) instead"
+        message = f'"{fault.match}" {POINTER_FAULT}; write {address} ({place.name}) instead'
         if not target.sidecar.exists():
             message += (
                 f"; the file is not itemised yet, so that number is provisional"

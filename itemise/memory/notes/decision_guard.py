@@ -7,7 +7,6 @@ from itemise.analysis.source import Source, read_sidecar_bytes
 from itemise.core.dates import today
 from itemise.core.errors import RefusedError
 from itemise.core.model import PlannedSection, Row, format_number
-from itemise.core.text import Text
 from itemise.markers.grammar import marker_like
 from itemise.memory.notes.read import LocatedNote, notes_in
 from itemise.planning.plan import disk_range
@@ -23,9 +22,10 @@ def decisions_touched(source: Source, proposed: str) -> list[LocatedNote]:
     decisions = _decisions(source.target, source.sidecar_data)
     if not decisions:
         return []
-    edited = replace(source, data=proposed.encode(errors="replace"))
+    edited = replace(
+        source, data=source.text.bom + proposed.encode(source.text.encoding, "replace")
+    )
     lines = proposed.split("\n")
-    edited.text = Text(lines, ["\n"] * (len(lines) - 1) + [""])
     try:
         before, now = _guarded(source)
     except RefusedError:  # half-way through a change, a file need not parse

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from xml.parsers import expat
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import syntax_error
 from itemise.core.model import Role
 from itemise.parsers.language import ANGLES, LARGE_BLOCK, Block, Language, Scanned, declared_by
 from itemise.parsers.languages.markup_elements import Element, read_elements
@@ -126,9 +126,7 @@ class _Expat:
         try:
             parser.Parse(source, True)
         except expat.ExpatError as error:
-            raise RefusedError(
-                f"syntax error: {expat.ErrorString(error.code)}", error.lineno
-            ) from None
+            raise syntax_error(expat.ErrorString(error.code), error.lineno) from None
         return events
 
 

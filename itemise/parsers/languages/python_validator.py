@@ -7,7 +7,7 @@ import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, syntax_error
 
 if TYPE_CHECKING:
     import libcst
@@ -53,7 +53,7 @@ def _parse(source: str) -> "ast.Module | libcst.Module":
     except (RecursionError, MemoryError):
         raise RefusedError("is nested too deeply for Python to compile") from None
     except SyntaxError as error:
-        refusal = RefusedError(f"syntax error: {error.msg}", error.lineno)
+        refusal = syntax_error(error.msg, error.lineno)
 
     import libcst
 

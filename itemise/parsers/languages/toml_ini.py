@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import syntax_error
 from itemise.core.model import Comment, Role
 from itemise.parsers.language import HASH, LARGE_BLOCK, Block, Language, Scanned, broken
 from itemise.parsers.lexers import blanked
@@ -96,7 +96,7 @@ class _Tomllib:
         except tomllib.TOMLDecodeError as error:
             cause, _, place = str(error).rpartition(" (at ")
             line = re.match(r"line (\d+)", place)
-            raise RefusedError(f"syntax error: {cause}", int(line[1]) if line else None) from None
+            raise syntax_error(cause, int(line[1]) if line else None) from None
 
 
 TOML = Language(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import syntax_error
 from itemise.core.model import Role
 from itemise.parsers.language import HASH, LARGE_BLOCK, Block, Language, Scanned
 from itemise.parsers.lexers import blanked
@@ -43,9 +43,9 @@ def _events(source: str) -> list[yaml.Event]:
             events.append(event)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise RefusedError(f"syntax error: {error.problem}", line) from None
+        raise syntax_error(str(error.problem), line) from None
     except yaml.YAMLError as error:
-        raise RefusedError(f"syntax error: {str(error).splitlines()[0]}") from None
+        raise syntax_error(str(error).splitlines()[0]) from None
     return events
 
 

@@ -12,6 +12,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from itemise.core.errors import RefusedError
+from itemise.core.message_codes import Code
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.lexers import Lexed
 from itemise.parsers.limits import MAX_NESTING, refuse_deep_indentation, too_deep
@@ -78,7 +79,7 @@ class Tree:
             fault = next(iter(self._faults), self.root)
             what = f"missing {fault.type}" if fault.is_missing else "unexpected text"
             cause = f"syntax error, or syntax that the {self.language.name} grammar lacks: {what}"
-            raise RefusedError(cause, _first_bad_row(fault) + 1)
+            raise RefusedError(cause, _first_bad_row(fault) + 1, Code.SYNTAX_ERROR)
 
     def same_program(self, other: Syntax, added_rows: Sequence[int] = ()) -> bool:
         assert isinstance(other, Tree)

@@ -1,0 +1,30 @@
+"""What a message is about. Code tests these, and never the words of a message."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+
+class Code(StrEnum):
+    OTHER = auto()
+    # Why a file was refused.
+    SYNTAX_ERROR = auto()
+    PROOF_FAILED = auto()
+    CHANGED_MEANWHILE = auto()
+    WRITE_FAILED = auto()
+    # Why a file or folder was skipped.
+    GUARDED = auto()  # by the off switch or --skip-dirty
+    DEPENDENCIES = auto()
+    IGNORED = auto()
+    BUILD_OUTPUT = auto()
+    # Notices that the rest of the run may make untrue.
+    ADOPTABLE = auto()
+    SET_ASIDE = auto()
+    # Faults in a sidecar.
+    CONFLICT = auto()
+    NO_NUMBER = auto()
+    BAD_DATE = auto()
+
+
+class Reason(NamedTuple):
+    text: str
+    code: Code = Code.OTHER

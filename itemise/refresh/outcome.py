@@ -1,0 +1,86 @@
+"""What a refresh has to tell: its report and notices, and the sections that came and went."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from itemise.analysis.source import Source
+from itemise.core.message_codes import Code
+from itemise.core.model import Marker, Row, format_number
+from itemise.core.results import FileReport
+from itemise.core.show_results import Message
+from itemise.core.strings import count
+from itemise.planning.plan import Plan, Request, renumbered
+from itemise.planning.rows import PlannedRow, holds_text, worth_keeping
+from itemise.refresh.up_to_date import up_to_date_entry
+from itemise.workspace.cache import CacheEntry
+from itemise.workspace.files import FileWrite
+from itemise.workspace.ignore import says_generated
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    report: FileReport
+    # For finding the code that moved between files.
+    added: Sequence[str] = ()  # "label code role" of each new section; strings take least memory
+    aside: Sequence[Row] = ()
+    just_lost: Sequence[Row] = ()
+    arrived: Sequence[Row] = ()
+    lookalikes: Sequence[Marker] = ()
+    up_to_date: CacheEntry | None = None  # if another run would do and say nothing
+
+
+def outcome_of(
+    source: Source, plan: Plan, request: Request, writes: tuple[FileWrite, FileWrite]
+) -> Outcome:
+    report = FileReport(
+        path=source.target.shown,
+        status="unchanged",
+        sections=len(plan.entries),
+        renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
+        messages=tuple(_notices(source, plan, request.prune)),
+    )
+    markers, aside, entry = request.write_markers, plan.sidecar.aside, None
+    sums = (planned.row.sum for planned in plan.entries if _is_new(planned, markers))
+    added = [f"{value.label} {value.code} {value.role.value}" for value in sums if value]
+    just_lost = [previous.row for previous in plan.lost if previous.row and not previous.aside]
+    lookalikes = source.document.scan.lookalikes
+    # The proof includes a second pass. Text that is set aside may yet be wanted by another file.
+    if (writes[0].needed or not writes[1].needed) and not (aside or lookalikes or report.messages):
+        entry = up_to_date_entry(source.target, writes, markers, report.sections)
+    return Outcome(report, added, aside, just_lost, plan.arrived, lookalikes, entry)
+
+
+def _is_new(entry: PlannedRow, writes_markers: bool) -> bool:
+    """A hook may have given it a row already, and left its marker for now."""
+    previous = entry.section.previous
+    is_marked = previous and previous.marker and previous.marker.number == entry.row.number
+    return entry.old is None or (writes_markers and not is_marked)
+
+
+def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
+    say = source.target.say
+    if not source.is_itemised and says_generated(source.text.lines):
+        yield say("says that it is generated, so its generator may drop the markers")
+    if (rows := source.document.scan.adoptable) and source.sidecar is None:
+        comments = f"{count(len(rows), 'numbered comment')} {'was' if len(rows) == 1 else 'were'}"
+        advice = "if they are Context Guard's markers, take them over with --adopt"
+        yield say(f"{comments} left alone; {advice}", rows[0] + 1, Code.ADOPTABLE)
+    for line, cause in source.sidecar.faults if source.sidecar else ():
+        if cause.code is Code.BAD_DATE:
+            yield say(f"line {line} of its sidecar had {cause.text}; it has today's now")
+    before = source.sidecar.aside if source.sidecar else []
+    ambiguous = {previous.number for previous in plan.ambiguous}
+    for row in plan.sidecar.aside:
+        if row not in before and worth_keeping(row) and not prune:
+            why = "its code is gone"
+            if row.sum and row.sum.adopted:
+                why = "its code or its markers are gone"
+            if row.number in ambiguous:
+                why = "it is ambiguous, as more than one section could be its code"
+            elif any(entry.row.number == row.number for entry in plan.entries):
+                why = "a merge left two, so review the one in the table"
+            number = format_number(row.number)
+            text = f"set aside the text written for {number} under the table: {why}"
+            yield replace(say(text, code=Code.SET_ASIDE), _number=number)
+    if prune and (dropped := sum(map(holds_text, before))):
+        yield say(f"pruned {count(dropped, 'set-aside description')}")
