@@ -1,4 +1,4 @@
-"""What must happen round an operation, whether the command or a program has called it."""
+"""The public `update`, which also keeps the scope on the same code through a renumbering."""
 
 from contextlib import ExitStack
 from functools import partial

@@ -1,4 +1,4 @@
-"""What it takes to resolve an address in a file and show the answer, with no parser at hand."""
+"""The cached index of a file's sections, which resolves an address without parsing."""
 
 import json
 from collections.abc import Iterable

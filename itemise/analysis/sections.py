@@ -1,4 +1,4 @@
-"""A file's places, from its plan."""
+"""Building the index of a file's sections from its plan."""
 
 from collections import defaultdict
 
@@ -33,7 +33,7 @@ def all_callers(plan: Plan) -> dict[PlannedSection, list[PlannedSection]]:
 
 def _numbered(entry: PlannedRow, source: Source, callers: list[PlannedSection]) -> IndexedSection:
     section, previous = to_section(entry, source), entry.section.previous
-    marker = previous.marker if previous else None
+    marker = entry.section.marker
     first, last = section.start, section.end
     if marker and marker.opens_at is not None and marker.closes_at is not None:
         first, last = min(first, marker.opens_at + 1), max(last, marker.closes_at + 1)

@@ -29,12 +29,12 @@ class FileAudit:
 
 
 def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> FileAudit | str:
-    """The verdict, or the reason that the file is out of scope."""
+    """The file's findings, or the reason that the file is out of scope."""
     source = read_source(target)
-    verdict = _audit(source, day, parse, with_map)
-    if isinstance(verdict, FileAudit):
-        verdict.lines = len(source.text.lines)
-    return verdict
+    audit = _audit(source, day, parse, with_map)
+    if isinstance(audit, FileAudit):
+        audit.lines = len(source.text.lines)
+    return audit
 
 
 def _audit(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit | str:
@@ -52,11 +52,11 @@ def _audit(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit 
         return reason
     if sidecar is None:
         return _without_sidecar(source)
-    stretches = None if parse else verify(source.text.lines, source.language, sidecar)
-    if stretches is not None:
-        verdict = _unchanged(source, stretches, with_map)
-        verdict.findings += say.orphan_notes(sidecar.aside)
-        return verdict
+    ranges = None if parse else verify(source.text.lines, source.language, sidecar)
+    if ranges is not None:
+        audit = _unchanged(source, ranges, with_map)
+        audit.findings += say.orphan_notes(sidecar.aside)
+        return audit
     return _parsed(source, sidecar, day, with_map)
 
 
@@ -64,29 +64,26 @@ def _without_sidecar(source: Source) -> FileAudit | str:
     if source.is_itemised and (markers := source.document.markers):
         say = FindingMessages(source.target, ("--adopt",) if source.document.scan.adoptable else ())
         line = position(markers[0]) + 1
-        return FileAudit(
-            [say.in_source("missing-sidecar", line, None, "has markers but no sidecar")]
-        )
+        finding = say.in_source("missing-sidecar", line, None, "has markers but no sidecar")
+        return FileAudit([finding])
     if has_no_code(source.text.lines, source.language):
         return "has no code"
-    return FileAudit(
-        [FindingMessages(source.target).in_source("not-itemised", 1, None, "has no sidecar")]
-    )
+    say = FindingMessages(source.target)
+    return FileAudit([say.in_source("not-itemised", 1, None, "has no sidecar")])
 
 
-def _unchanged(source: Source, stretches: list[RowRange], with_map: bool) -> FileAudit:
-    say, verdict = FindingMessages(source.target), FileAudit([])
-    for stretch in stretches:
-        row = stretch.row
+def _unchanged(source: Source, ranges: list[RowRange], with_map: bool) -> FileAudit:
+    say, audit = FindingMessages(source.target), FileAudit([])
+    for each in ranges:
+        row = each.row
         review = needs_review(row)
         if with_map or review or len(row.cell) > MAX_DESCRIPTION:
-            start, end = stretch.first + 1, stretch.last + 1
-            verdict.findings += say.of_description(row, start, review=review)
+            start, end = each.first + 1, each.last + 1
+            audit.findings += say.of_description(row, start, review=review)
             if with_map:
-                verdict.tiles.append(
-                    _Tile(format_number(row.number), unescape(row.cell), start, end)
-                )
-    return verdict
+                number = format_number(row.number)
+                audit.tiles.append(_Tile(number, unescape(row.cell), start, end))
+    return audit
 
 
 def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> FileAudit:
@@ -96,28 +93,27 @@ def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> File
 
     plan = None
     if sidecar.is_legacy:
-        verdict = FileAudit(parity_findings(source, sidecar))
+        audit = FileAudit(parity_findings(source, sidecar))
         with suppress(RefusedError):  # only the map needs it to parse
             plan = source.plan_as_it_stands(day) if with_map else None
     else:
         plan = source.plan_as_it_stands(day)
-        verdict = FileAudit(Findings(source, sidecar, plan).collect())
-    _add_stale_dates(source, sidecar, verdict)
-    verdict.findings += FindingMessages(source.target).orphan_notes(
-        plan.sidecar.aside if plan else []
-    )
+        audit = FileAudit(Findings(source, sidecar, plan).collect())
+    _add_stale_dates(source, sidecar, audit)
+    if plan:
+        audit.findings += FindingMessages(source.target).orphan_notes(plan.sidecar.aside)
     document = source.document
     for entry in plan.entries if plan and with_map else ():
         previous = entry.section.previous
         if previous or not sidecar.is_legacy:
             start, end = disk_range(entry.section, document.plain.lines, document.disk_rows)
             number = format_number(previous.number) if previous else ""
-            verdict.tiles.append(_Tile(number, unescape(entry.row.cell), start, end))
-    return verdict
+            audit.tiles.append(_Tile(number, unescape(entry.row.cell), start, end))
+    return audit
 
 
-def _add_stale_dates(source: Source, sidecar: Sidecar, verdict: FileAudit) -> None:
-    blamed = {finding.number for finding in verdict.findings if finding.severity == "error"}
+def _add_stale_dates(source: Source, sidecar: Sidecar, audit: FileAudit) -> None:
+    blamed = {finding.number for finding in audit.findings if finding.severity == "error"}
     if all(row.sum or format_number(row.number) in blamed for row in sidecar.rows):
         return
     from itemise.audit.stale_dates import SHALLOW, stale_dates
@@ -125,7 +121,7 @@ def _add_stale_dates(source: Source, sidecar: Sidecar, verdict: FileAudit) -> No
     try:
         findings = stale_dates(source, sidecar.rows, {parse_number(n) for n in blamed if n})
     except GitError as error:
-        verdict.note = f"the dates of rows with no sum were not judged, as {error}"
+        audit.note = f"the dates of rows with no sum were not judged, as {error}"
         return
-    verdict.findings += findings or []
-    verdict.note = SHALLOW if findings is None else None
+    audit.findings += findings or []
+    audit.note = SHALLOW if findings is None else None

@@ -57,8 +57,7 @@ class Findings:
 
     def _of_entry(self, entry: PlannedRow) -> Iterator[Finding]:
         section, document, say = entry.section, self._document, self._say
-        previous, label = section.previous, section.span.label
-        marker = previous.marker if previous else None
+        previous, marker, label = section.previous, section.marker, section.span.label
         line = disk_range(section, document.plain.lines, document.disk_rows)[0]
         row = entry.old if previous and not previous.aside else None
         if marker and not self._markerless and (fault := self._marker_fault(marker, entry)):

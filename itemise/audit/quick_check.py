@@ -1,4 +1,4 @@
-"""The short cut: showing that a file is as its sidecar remembers it, with no parser.
+"""The quick check: showing that a file is as its sidecar remembers it, with no parser.
 
 It only ever says "unchanged" or "ask the parser", so any doubt may end it.
 """
@@ -38,32 +38,32 @@ def verify(lines: list[str], language: Language, sidecar: Sidecar) -> list[RowRa
     bare = list(lines)  # with its markers blanked, as sums pass over blank lines
     if sidecar.markerless:
         has_markers = any(hit.is_end for hit in marker_like(lines, language.comments))
-        stretches = None if has_markers else _listed(rows, bare)
+        ranges = None if has_markers else _listed(rows, bare)
     elif any(row.lines for row in sidecar.rows):
-        stretches = None
+        ranges = None
     else:
-        stretches = _marked(rows, set(sidecar.lookalikes), language, bare)
-    if not stretches or (tops := _nest(stretches)) is None:
+        ranges = _marked(rows, set(sidecar.lookalikes), language, bare)
+    if not ranges or (tops := _nest(ranges)) is None:
         return None
-    for stretch in stretches:
-        holes = [(child.start, child.end) for child in stretch.children]
-        own = own_lines(bare, stretch.start, stretch.end, holes)
-        if not stretch.row.sum or code_digest(own) != stretch.row.sum.code:
+    for section in ranges:
+        holes = [(child.start, child.end) for child in section.children]
+        own = own_lines(bare, section.start, section.end, holes)
+        if not section.row.sum or code_digest(own) != section.row.sum.code:
             return None
     if not _rest_is_no_code(tops, bare, language):
         return None
-    if not _Borders(bare, language, stretches).hold(tops):
+    if not _Borders(bare, language, ranges).hold(tops):
         return None
-    for stretch in stretches:
-        stretch.first, stretch.last = stretch.start, stretch.end
-        while not bare[stretch.first].strip():
-            stretch.first += 1
-        while not bare[stretch.last].strip():
-            stretch.last -= 1
-    return stretches
+    for section in ranges:
+        section.first, section.last = section.start, section.end
+        while not bare[section.first].strip():
+            section.first += 1
+        while not bare[section.last].strip():
+            section.last -= 1
+    return ranges
 
 
-def _stretch(row: Row, start: int, end: int = -1) -> RowRange:
+def _row_range(row: Row, start: int, end: int = -1) -> RowRange:
     assert row.sum is not None
     return RowRange(row, row.sum.role, start, end)
 
@@ -77,13 +77,13 @@ def _marked(
             if hit.is_end and hit.number not in lookalikes:
                 return None
             continue
-        stretch = found.get(hit.number)
+        section = found.get(hit.number)
         if len(hit.number) == 1 and not (hit.is_end or hit.is_section):
             continue
-        if stretch is None and hit.text and not hit.is_end:
-            found[hit.number] = _stretch(rows[hit.number], hit.row)
-        elif stretch and stretch.end < 0 and hit.is_end and (hit.is_section or not hit.text):
-            stretch.end = hit.row
+        if section is None and hit.text and not hit.is_end:
+            found[hit.number] = _row_range(rows[hit.number], hit.row)
+        elif section and section.end < 0 and hit.is_end and (hit.is_section or not hit.text):
+            section.end = hit.row
         else:
             return None
         bare[hit.row] = ""
@@ -91,36 +91,36 @@ def _marked(
 
 
 def _listed(rows: dict[Number, Row], bare: list[str]) -> list[RowRange] | None:
-    stretches = []
+    ranges = []
     for row in rows.values():
         if not row.lines:
             return None
         start, end = (int(line) - 1 for line in row.lines.split("-"))
         if not (0 <= start <= end < len(bare) and bare[start].strip() and bare[end].strip()):
             return None
-        stretches.append(_stretch(row, start, end))
-    return stretches
+        ranges.append(_row_range(row, start, end))
+    return ranges
 
 
-def _nest(stretches: list[RowRange]) -> list[RowRange] | None:
+def _nest(ranges: list[RowRange]) -> list[RowRange] | None:
     """The top-level sections, if each of the others lies in the one that its number names."""
     tops: list[RowRange] = []
     stack: list[RowRange] = []
-    for stretch in stretches:
-        while stack and stack[-1].end < stretch.start:
+    for section in ranges:
+        while stack and stack[-1].end < section.start:
             stack.pop()
-        number, value = stretch.row.number, stretch.row.sum
+        number, value = section.row.number, section.row.sum
         siblings = stack[-1].children if stack else tops
         in_place = number[:-1] == (stack[-1].row.number if stack else ())
         if (
             not (in_place or (value and value.adopted and stack and len(number) > 1))
-            or stretch.end < stretch.start
-            or (stack and not stack[-1].start <= stretch.start <= stretch.end <= stack[-1].end)
-            or (siblings and stretch.start <= siblings[-1].end)
+            or section.end < section.start
+            or (stack and not stack[-1].start <= section.start <= section.end <= stack[-1].end)
+            or (siblings and section.start <= siblings[-1].end)
         ):
             return None
-        siblings.append(stretch)
-        stack.append(stretch)
+        siblings.append(section)
+        stack.append(section)
     return tops
 
 
@@ -153,14 +153,14 @@ def _no_code(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
 class _Borders:
     """A sum ignores where a section's children stand, and a shift of all its lines at once."""
 
-    def __init__(self, bare: list[str], language: Language, stretches: list[RowRange]) -> None:
+    def __init__(self, bare: list[str], language: Language, ranges: list[RowRange]) -> None:
         self._lines = bare
         self._indented = language.indented
         self._has_headers = not language.opens_with_children
         self._openers = tuple(comment.opener for comment in language.comments)
-        self._first = {s: self._code_in(range(s.start, s.end + 1)) for s in stretches}
-        self._last = {s: self._code_in(range(s.end, s.start - 1, -1)) for s in stretches}
-        self._first_by_last = {self._last[s]: self._first[s] for s in reversed(stretches)}
+        self._first = {s: self._code_in(range(s.start, s.end + 1)) for s in ranges}
+        self._last = {s: self._code_in(range(s.end, s.start - 1, -1)) for s in ranges}
+        self._first_by_last = {self._last[s]: self._first[s] for s in reversed(ranges)}
 
     def _code_in(self, rows: range) -> int:
         for row in rows:
@@ -181,21 +181,21 @@ class _Borders:
             ):
                 return False
         return all(
-            self._first[stretch] >= 0
-            and (not self._indented or self._is_level(stretch, parent))
-            and self.hold(stretch.children, stretch)
-            for stretch in siblings
+            self._first[section] >= 0
+            and (not self._indented or self._is_level(section, parent))
+            and self.hold(section.children, section)
+            for section in siblings
         )
 
-    def _is_level(self, stretch: RowRange, parent: RowRange | None) -> bool:
+    def _is_level(self, section: RowRange, parent: RowRange | None) -> bool:
         """Whether its indent fits the code round it, where indents make the blocks."""
-        indent = self._indent(self._first[stretch])
-        below = self._indent(self._code_in(range(stretch.end + 1, len(self._lines))))
+        indent = self._indent(self._first[section])
+        below = self._indent(self._code_in(range(section.end + 1, len(self._lines))))
         if below > indent:
             return False
         if parent is None:
             return indent == 0
-        above = self._code_in(range(stretch.start - 1, -1, -1))
+        above = self._code_in(range(section.start - 1, -1, -1))
         if parent.role is Role.DEFINITION and indent <= self._indent(self._first[parent]):
             return False
         if above >= 0 and above not in self._first_by_last and _OPENS_BLOCK(self._lines[above]):

@@ -115,6 +115,5 @@ def _numbers(path: Path) -> set[Number] | None:
     except RefusedError:
         return None
     previous_sections = (entry.section.previous for entry in entries)
-    return {entry.row.number for entry in entries} | {
-        previous.number for previous in previous_sections if previous
-    }
+    earlier = {previous.number for previous in previous_sections if previous}
+    return {entry.row.number for entry in entries} | earlier

@@ -28,13 +28,13 @@ _LAST_TIME_ZONE = timedelta(hours=-12)
 _VERSIONS_AT_ONCE = 50
 
 
-class _CommittedVersion(NamedTuple):
+class _Version(NamedTuple):
     commit: str
     day: date  # the author's own, which a rebase and our time zone leave alone
     path: Path
 
 
-class _Own(NamedTuple):
+class _OwnCode(NamedTuple):
     line: int
     code: str
 
@@ -87,14 +87,14 @@ def _by_mtime(source: Source, rows: list[Row], saved: date) -> list[Finding]:
     return [FindingMessages(source.target).in_source("stale-date", 1, None, cause, ", ")]
 
 
-def _log(repository: Path, path: Path) -> list[_CommittedVersion]:
+def _log(repository: Path, path: Path) -> list[_Version]:
     """The file's versions, newest first, under the names that it had."""
     if commit_of(repository, "HEAD") is None:
         return []
     relative = path.relative_to(repository).as_posix()
     options = ["--follow", "--name-only", "-z", "--no-show-signature", "--format=//%H %aI"]
     options += ["--root", "--encoding=UTF-8"]  # whatever the user's settings
-    versions: list[_CommittedVersion] = []
+    versions: list[_Version] = []
     heading = ""
     for field in fields(git(repository, "log", *options, "HEAD", "--", relative)):
         if field.startswith("//"):
@@ -102,7 +102,7 @@ def _log(repository: Path, path: Path) -> list[_CommittedVersion]:
         else:
             commit, when = heading.split()
             name = repository / field.removeprefix("\n")
-            versions.append(_CommittedVersion(commit, date.fromisoformat(when[:10]), name))
+            versions.append(_Version(commit, date.fromisoformat(when[:10]), name))
     return versions
 
 
@@ -115,28 +115,26 @@ class _History:
         self._numbers = numbers
         self._blamed = blamed
 
-    def _contents(
-        self, versions: list[_CommittedVersion]
-    ) -> Iterator[tuple[_CommittedVersion, bytes | None]]:
+    def _contents(self, versions: list[_Version]) -> Iterator[tuple[_Version, bytes | None]]:
         waiting = iter(versions)
         while some := list(islice(waiting, _VERSIONS_AT_ONCE)):
             names = [(version.commit, version.path) for version in some]
             yield from zip(some, blobs(self._repository, names), strict=True)
 
     def sources(
-        self, versions: list[_CommittedVersion]
-    ) -> Iterator[tuple[_CommittedVersion, dict[Number, _Own]]]:
+        self, versions: list[_Version]
+    ) -> Iterator[tuple[_Version, dict[Number, _OwnCode]]]:
         return ((version, self.sections(data)) for version, data in self._contents(versions))
 
     def when_dated(
-        self, rows: dict[Number, Row], versions: list[_CommittedVersion]
+        self, rows: dict[Number, Row], versions: list[_Version]
     ) -> dict[Number, str | None]:
         """Each row's code in the commit that gave the row its date.
 
         Work is often committed days after it was done, so that code is the row's however late.
         """
         target = self._source.target
-        dated: dict[_CommittedVersion, set[Number]] = defaultdict(set)
+        dated: dict[_Version, set[Number]] = defaultdict(set)
         sidecars = _log(self._repository, target.sidecar)[::-1]
         waiting = set(rows)
         for version, data in self._contents(sidecars):
@@ -153,7 +151,7 @@ class _History:
                 codes[number] = codes[number] or then[number].code
         return codes
 
-    def sections(self, data: bytes | None) -> dict[Number, _Own]:
+    def sections(self, data: bytes | None) -> dict[Number, _OwnCode]:
         """Each number's own lines. Old versions need not parse, so markers and indents decide."""
         language = self._source.language
         try:
@@ -182,7 +180,7 @@ class _History:
                     stack.pop()
                 if stack:
                     own[stack[-1][0]][1].append(line)
-        return {number: _Own(line, code_digest(code)) for number, (line, code) in own.items()}
+        return {number: _OwnCode(line, code_digest(code)) for number, (line, code) in own.items()}
 
 
 def _rows(data: bytes | None) -> list[Row]:

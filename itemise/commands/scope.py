@@ -8,7 +8,7 @@ import click
 
 from itemise.commands import terminal
 from itemise.core.errors import ItemiseError, UsageError
-from itemise.memory.scope.choose import areas_named, propose
+from itemise.memory.scope.choose import entries_named, propose
 from itemise.memory.scope.file import Scope, ScopeEntry, read_scope, require_scope, write_scope
 from itemise.refresh.edit_sidecar import typed_line
 from itemise.reports.json import section_fields
@@ -80,7 +80,7 @@ def set_command(words: tuple[str, ...]) -> None:
     """Record a scope, in the place of any other."""
 
     top = project_top()
-    areas = areas_named(words, top)
+    areas = entries_named(words, top)
     write_scope(top, Scope((repository_of(top) and commit_of(top, "HEAD")) or "", areas))
     _print("allowed", areas)
 
@@ -96,7 +96,7 @@ def amend(words: tuple[str, ...], why: str) -> None:
     top = project_top()
     record = require_scope(top)
     areas = [
-        area for area in areas_named(words, top, typed_line(why)) if area not in record.allowed
+        area for area in entries_named(words, top, typed_line(why)) if area not in record.allowed
     ]
     record.proposed = [*(area for area in record.proposed if area not in areas), *areas]
     write_scope(top, record)

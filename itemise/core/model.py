@@ -52,7 +52,7 @@ class Role(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class Span:
-    """A stretch of code that could be a section."""
+    """A range of code that could be a section."""
 
     role: Role
     kind: str
@@ -158,6 +158,14 @@ class PreviousSection:
     own_label: bool = False  # a person wrote the marker's label
     adopted: bool = False  # a person chose its number and place
 
+    @property
+    def sum(self) -> Sum | None:
+        return self.row.sum if self.row else None
+
+    @property
+    def label(self) -> str:
+        return self.marker.label if self.marker else ""
+
 
 @dataclass(slots=True, eq=False)
 class PlannedSection:
@@ -171,3 +179,11 @@ class PlannedSection:
     parent: "PlannedSection | None" = None
     children: list["PlannedSection"] = field(default_factory=list)
     calls: list["PlannedSection"] = field(default_factory=list)
+
+    @property
+    def marker(self) -> Marker | None:
+        return self.previous.marker if self.previous else None
+
+    @property
+    def adopted(self) -> bool:
+        return self.previous is not None and self.previous.adopted

@@ -65,7 +65,7 @@ def each_edited(
     within: Sequence[Path] = (),
 ) -> Iterator[Result]:
     """Sidecars, markers, our own folder and other worktrees do not count."""
-    origins, scope = changed_files(repository, commit), WalkFilter()
+    origins, walk_filter = changed_files(repository, commit), WalkFilter()
     if commit:
         # The index may only have seen a file touched, which its line counts then show.
         counts = git(repository, "diff-index", "-z", "--numstat", "--no-renames", commit, "--")
@@ -73,11 +73,11 @@ def each_edited(
         origins = {p: o for p, o in origins.items() if o != p or p in differing}
     targets = [
         target
-        for target in (target_in(path, scope.finder) for path in sorted(origins))
-        if not _is_beside_the_point(target, repository)
+        for target in (target_in(path, walk_filter.finder) for path in sorted(origins))
+        if not _is_ignored(target, repository)
         and (not within or any(map(target.path.is_relative_to, within)))
     ]
-    sources = {t.path for t in targets if _has_sections(t, scope)}
+    sources = {t.path for t in targets if _has_sections(t, walk_filter)}
     compare = partial(_compared, job, repository, commit, origins, sources)
     for target, result in run_each(compare, targets, jobs, None):
         if isinstance(result, Message):
@@ -87,15 +87,17 @@ def each_edited(
             yield result
 
 
-def _is_beside_the_point(target: Target, repository: Path) -> bool:
+def _is_ignored(target: Target, repository: Path) -> bool:
     path = target.path
     is_sidecar = path.name.endswith(SUFFIX) and could_be_source(target.settings.source_of(path))
     return is_sidecar or path.is_relative_to(repository / FOLDER) or is_linked_worktree(path)
 
 
-def _has_sections(target: Target, scope: WalkFilter) -> bool:
+def _has_sections(target: Target, walk_filter: WalkFilter) -> bool:
     path = target.path
-    return path.resolve() == path and (target.sidecar.exists() or not scope.reason_to_skip(path))
+    return path.resolve() == path and (
+        target.sidecar.exists() or not walk_filter.reason_to_skip(path)
+    )
 
 
 def _compared(

@@ -51,9 +51,8 @@ def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = No
     """The sections of itemised files whose descriptions are blank or to be reviewed."""
     found = walk(paths)
     targets = [target for target in found.targets if target.sidecar.exists()]
-    found.refused += [
-        t.say(not_itemised(t)) for t in found.targets if t.named and not t.sidecar.exists()
-    ]
+    bare = (target for target in found.targets if target.named and not target.sidecar.exists())
+    found.refused += [target.say(not_itemised(target)) for target in bare]
     files = []
     for _, result in run_each(partial(_pending_in, day=today()), targets, jobs, progress):
         if isinstance(result, Message):
@@ -66,9 +65,8 @@ def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = No
 def _pending_in(target: Target, *, day: date) -> FileIndex:
     index = index_file(target, depth=None, day=day)
     assert index is not None
-    return replace(
-        index, sections=tuple(s for s in index.sections if s.state in ("blank", "review"))
-    )
+    waiting = tuple(section for section in index.sections if section.state in ("blank", "review"))
+    return replace(index, sections=waiting)
 
 
 def _apply_one(edit: Edit) -> None:

@@ -111,9 +111,8 @@ def describe_with(
                 address = f"{file.path}#{section.number}"
                 try:
                     (shown,) = reader.show(address)
-                    edits.append(
-                        Edit(address, _ask(arguments, address, shown, timeout), shown.section._code)
-                    )
+                    answer = _ask(arguments, address, shown, timeout)
+                    edits.append(Edit(address, answer, shown.section._code))
                 except ItemiseError as error:
                     errors.append(error)
         finally:  # answers that were waited for survive Ctrl-C

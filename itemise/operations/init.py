@@ -56,8 +56,8 @@ def _attributes(path: Path) -> FileWrite:
     text = decode(before or b"")
     rules = [line.split() for line in text.lines]
     ours = (rule[1:] for rule in rules if rule[:1] in ([_PATTERN], [f"**/{_PATTERN}"]))
-    settled = {re.sub(r"^[-!]|=.*", "", word) for words in ours for word in words}
-    added = [f"{_PATTERN} {a}" for a in _ATTRIBUTES if a.partition("=")[0] not in settled]
+    present = {re.sub(r"^[-!]|=.*", "", word) for words in ours for word in words}
+    added = [f"{_PATTERN} {a}" for a in _ATTRIBUTES if a.partition("=")[0] not in present]
     return FileWrite(path, before, text.appended(added).encode() if added else before)
 
 

@@ -8,7 +8,7 @@ from itemise.core.dates import today
 from itemise.core.results import FileReport, Report
 from itemise.core.show_results import Message
 from itemise.markers.grammar import has_candidates
-from itemise.planning.plan import label_row
+from itemise.planning.plan import label_rows
 from itemise.planning.proof import prove_stripped
 from itemise.refresh.renames import read_orphan
 from itemise.refresh.write import apply, permitted, refused, skipped, walk_reports
@@ -85,12 +85,7 @@ def _sidecar_to_keep(source: Source) -> bytes | None:
         return None
     if has_candidates(source.text.lines, source.language.comments) and source.document.markers:
         plan = source.plan_as_it_stands(today())
-        previous_sections = [*(entry.section.previous for entry in plan.entries), *plan.lost]
-        labels = [
-            label_row(t)
-            for t in previous_sections
-            if t and t.marker and t.marker.label and t.own_label
-        ]
+        labels = label_rows([*(entry.section.previous for entry in plan.entries), *plan.lost])
         if labels := [row for row in labels if row not in sidecar.aside]:
             kept = replace(sidecar, aside=[*sidecar.aside, *labels], stripped=True)
             return render_sidecar(kept, source.target.path.name, source.target.settings.date_format)

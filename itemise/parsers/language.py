@@ -14,7 +14,7 @@ STARS = Comment("/*", "*/")
 ANGLES = Comment("<!--", "-->")
 NEVER = "(?!)"
 
-Piece = tuple[int, int, bool]  # the offsets of a comment or string, and whether it is a comment
+Lexeme = tuple[int, int, bool]  # the offsets of a comment or string, and whether it is a comment
 
 
 class Validator(Protocol):
@@ -55,7 +55,7 @@ class Grammar:
     # Rewrites what the grammar lacks for a second try, moving no row or column.
     preprocess: Callable[[bytes], bytes] | None = None
     # With a second lexer, a file that the grammar still flags is marked where that is certain.
-    lexer: Callable[[str], Iterable[Piece]] | None = None
+    lexer: Callable[[str], Iterable[Lexeme]] | None = None
     trust_lexer: bool = False  # more than the grammar, so it is asked about every file
     brackets: str = r"(?P<open>[({\[])|[)}\]]"
 
@@ -131,7 +131,7 @@ Offsets = tuple[int, int]
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """A stretch of the source. One with no title is a plain statement."""
+    """A range of the source. One with no title is a plain statement."""
 
     start: int
     stop: int

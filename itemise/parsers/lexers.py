@@ -1,4 +1,4 @@
-"""A second opinion on a file that the grammar flags, from its comments, strings and brackets."""
+"""Checking a file that the grammar flags again, by its comments, strings and brackets."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from itemise.core.errors import RefusedError, syntax_error
-from itemise.parsers.language import Grammar, Language, Piece
+from itemise.parsers.language import Grammar, Language, Lexeme
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|el|endif|define|region|pragma|error|warning)")
 _OPEN_QUOTE = re.compile(r"""(?s)(["'])(?:\\.|(?!\1)[^\\\n])*+\n""")
@@ -16,8 +16,8 @@ _IMPOSSIBLE = re.compile(r"\s=\s+=\s|\w =\s*;")
 
 def pygments_lexer(
     name: str, *, quotes_span_lines: bool = False
-) -> Callable[[str], Iterator[Piece]]:
-    def lex(source: str) -> Iterator[Piece]:
+) -> Callable[[str], Iterator[Lexeme]]:
+    def lex(source: str) -> Iterator[Lexeme]:
         from pygments.lexers import get_lexer_by_name
         from pygments.token import Comment, Error, String
 
@@ -42,11 +42,11 @@ def pygments_lexer(
     return lex
 
 
-def blanked(source: str, pieces: Iterable[tuple[int, int]], fill: str = "") -> str:
-    """`source` with each piece replaced by `fill` and spaces. Line breaks stay."""
+def blanked(source: str, lexemes: Iterable[tuple[int, int]], fill: str = "") -> str:
+    """`source` with each lexeme replaced by `fill` and spaces. Line breaks stay."""
     parts: list[str] = []
     done = 0
-    for start, stop in pieces:
+    for start, stop in lexemes:
         if start >= done and stop > start:
             spaces = re.sub(".", " ", source[start:stop])
             parts += (source[done:start], spaces.replace(" ", fill, 1) if fill else spaces)
@@ -60,11 +60,11 @@ class Lexed:
         # If a comment after the last line is not one, something was left open.
         probe = f"{language.comments[0].opener} probe {language.comments[0].closer}".rstrip()
         source = "\n".join([*lines, probe, ""])
-        pieces = sorted(grammar.lexer(source))
+        lexemes = sorted(grammar.lexer(source))
         self.closed: list[tuple[int, int]] = []
         self.comment_rows: set[int] = set()
         row = done = 0
-        for start, stop, is_comment in pieces:
+        for start, stop, is_comment in lexemes:
             row += source.count("\n", done, start)
             done = start
             if breaks := source.count("\n", start, stop):
@@ -74,11 +74,11 @@ class Lexed:
             ):
                 self.comment_rows.add(row)
         self._open_at_end = next((first for first, last in self.closed if last >= len(lines)), None)
-        code = blanked(source, (piece[:2] for piece in pieces if piece[2]))
+        code = blanked(source, (lexeme[:2] for lexeme in lexemes if lexeme[2]))
         # An empty line or a comment ends a statement that a backslash has continued.
         pairs = pairwise(["", *code.split("\n")[: len(lines)]])
         self.code = [line.rstrip() for above, line in pairs if line.strip() or _is_continued(above)]
-        self._bare = blanked(code, (piece[:2] for piece in pieces if not piece[2]), "_")
+        self._bare = blanked(code, (lexeme[:2] for lexeme in lexemes if not lexeme[2]), "_")
         self._depths = _depths(self._bare.split("\n")[: len(lines)], re.compile(grammar.brackets))
 
     def validate(self) -> None:

@@ -1,1 +1,1 @@
-"""A source, its sidecar and a date to their next versions. Nothing here touches a file."""
+"""Working out the next version of a source and its sidecar. Nothing here touches a file."""

@@ -10,23 +10,18 @@ _LEGACY_NAME = re.compile(r"\S+\(\)|class \w+")
 
 
 def old_role(previous: PreviousSection) -> Role | None:
-    if previous.row and previous.row.sum:
-        return previous.row.sum.role
-    if previous.marker and previous.marker.label.endswith("()"):
-        return Role.DEFINITION
-    return (
-        Role.DEFINITION if previous.marker and previous.marker.label.startswith("class ") else None
-    )
+    if previous.sum:
+        return previous.sum.role
+    is_definition = previous.label.endswith("()") or previous.label.startswith("class ")
+    return Role.DEFINITION if is_definition else None
 
 
 def old_label(previous: PreviousSection) -> str | None:
-    if previous.row and previous.row.sum:
-        return previous.row.sum.label
+    if previous.sum:
+        return previous.sum.label
     if previous.row and (name := _LEGACY_NAME.match(unescape(previous.row.cell))):
         return label_digest(name[0])
-    return (
-        label_digest(previous.marker.label) if previous.marker and previous.marker.label else None
-    )
+    return label_digest(previous.label) if previous.label else None
 
 
 def span_label(span: Span) -> str:
@@ -41,15 +36,11 @@ def other_label(span: Span) -> str | None:
 
 
 def old_identity(previous: PreviousSection) -> Hashable:
-    return (
-        (previous.row.sum.label, previous.row.sum.code)
-        if previous.row and previous.row.sum
-        else None
-    )
+    return (previous.sum.label, previous.sum.code) if previous.sum else None
 
 
 def old_shape(previous: PreviousSection) -> str | None:
-    return previous.row.sum.shape if previous.row and previous.row.sum else None
+    return previous.sum.shape if previous.sum else None
 
 
 def is_named(previous: PreviousSection, span: Span) -> bool:

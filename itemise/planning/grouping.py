@@ -63,14 +63,14 @@ class _Item:
 def group(
     roots: list[PlannedSection],
     outline: Outline,
-    previous_sections: list[PreviousSection],
+    earlier: list[PreviousSection],
     fresh: bool,
 ) -> list[PlannedSection]:
     """The top-level sections, with `roots` inside them. `fresh` ignores the old groups' extents."""
     items = _items(outline.units, roots)
     groups: dict[Number, PreviousSection] = {
         previous.number: previous
-        for previous in reversed(previous_sections)
+        for previous in reversed(earlier)
         if len(previous.number) == 1 and previous.span is None and _was_group(previous)
     }
     if not fresh:
@@ -155,17 +155,17 @@ def _claim_by_markers(items: list[_Item], groups: list[PreviousSection]) -> None
 
 
 def _resolve_splits(items: list[_Item]) -> None:
-    """Drop claims until each group is in one piece, changing as few addresses as possible."""
+    """Drop claims until each group is unbroken, changing as few addresses as possible."""
     while True:
         claimed = [item for item in items if item.claim or item.fixed]
         runs = [list(run) for _, run in groupby(claimed, key=lambda item: item.claim)]
-        pieces = Counter(run[0].claim for run in runs)
+        run_counts = Counter(run[0].claim for run in runs)
         doubtful = [
             run
             for index, run in enumerate(runs)
             if not run[0].fixed
             and (
-                pieces[run[0].claim] > 1
+                run_counts[run[0].claim] > 1
                 or (
                     0 < index < len(runs) - 1
                     and runs[index - 1][0].claim is runs[index + 1][0].claim

@@ -7,17 +7,15 @@ from itemise.parsers.labels import without_brackets
 from itemise.parsers.outline import Outline
 
 
-def close_adopted(previous_sections: list[PreviousSection], outline: Outline) -> None:
+def close_adopted(earlier: list[PreviousSection], outline: Outline) -> None:
     """Give an end to each adopted marker that has none: before the next that is not its child."""
     events: list[tuple[int, int, Marker]] = []
-    for marker in (previous.marker for previous in previous_sections if previous.marker):
+    for marker in (previous.marker for previous in earlier if previous.marker):
         if marker.opens_at is not None:
             events.append((marker.opens_at, marker.start, marker))
         if marker.closes_at is not None:
             events.append((marker.closes_at, marker.end + 1, marker))
-    adopted = {
-        previous.marker for previous in previous_sections if previous.adopted and previous.marker
-    }
+    adopted = {previous.marker for previous in earlier if previous.adopted and previous.marker}
     limits: dict[Marker, int] = {}
     waiting: list[Marker] = []
     for _, row, marker in sorted(events, key=lambda event: event[0]):

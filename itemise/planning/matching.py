@@ -25,8 +25,8 @@ from itemise.sidecars.descriptions import unescape
 _GONE = object()  # the scope of a section whose parent has no match
 _FEW_PAIRS = 16  # a 12-bit shape alone is trusted among no more pairs than this
 
-TraceKey = Callable[[PreviousSection], Hashable]
-SpanKey = Callable[[Span], Hashable]
+_OldKey = Callable[[PreviousSection], Hashable]
+_SpanKey = Callable[[Span], Hashable]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,19 +43,19 @@ class Matcher:
         self._max_depth = max_depth
         self._free = {span: None for span in outline.spans if span.markable}  # an ordered set
         self._by_number: dict[Number, PreviousSection] = {}
-        self._settled: set[tuple[Number, str | None]] = set()
+        self._matched: set[tuple[Number, str | None]] = set()
         self.ambiguous: list[PreviousSection] = []
 
-    def by_label(self, previous_sections: list[PreviousSection]) -> None:
+    def by_label(self, earlier: list[PreviousSection]) -> None:
         """A marker means the code of its label that stands in it, or where half of it is left."""
-        if not previous_sections:
+        if not earlier:
             return
         labelled: dict[str, list[Span]] = defaultdict(list)
         for span in self._free:
             labelled[label_digest(span.label)].append(span)
         # A marker that fits its code exactly must not lose it to one that merely holds it.
         for exact in (True, False):
-            for previous in previous_sections:
+            for previous in earlier:
                 if previous.span is None and previous.marker:
                     self._take(previous, self._labelled_span(previous, labelled, exact))
 
@@ -84,16 +84,14 @@ class Matcher:
                 return span
         return None
 
-    def by_all_else(self, previous_sections: list[PreviousSection]) -> None:
-        self.by_label(
-            [previous for previous in previous_sections if previous.span is None and previous.row]
-        )
-        self._adopted(previous_sections)
-        for previous in sorted(previous_sections, key=lambda previous: previous.span is not None):
+    def by_all_else(self, earlier: list[PreviousSection]) -> None:
+        self.by_label([previous for previous in earlier if previous.span is None and previous.row])
+        self._adopted(earlier)
+        for previous in sorted(earlier, key=lambda previous: previous.span is not None):
             self._by_number[previous.number] = previous
-        pending = [t for t in previous_sections if t.span is None and old_role(t) is not Role.GROUP]
+        pending = [t for t in earlier if t.span is None and old_role(t) is not Role.GROUP]
         if not pending or not self._free:
-            self._own_ranges(previous_sections)
+            self._own_ranges(earlier)
             return
         repeated = Counter(old_identity(previous) for previous in pending)
         for depth in sorted({len(previous.number) for previous in pending}):
@@ -106,28 +104,28 @@ class Matcher:
             self._in_scope(live, old_label, span_label, sure=False)
             self._by_position(live, same_shape=False)
             self._by_shape(live)
-            self._in_scope(self._unsettled(live), old_label, other_label, sure=False, renamed=True)
-            self._by_children(live, previous_sections)
+            self._in_scope(self._unmatched(live), old_label, other_label, sure=False, renamed=True)
+            self._by_children(live, earlier)
             self._in_scope(level, old_label, span_label, sure=False)
         self._assign(pending, old_identity, self._span_identity)
-        self._moved_and_edited(pending, previous_sections)
-        self._own_ranges(previous_sections)
+        self._moved_and_edited(pending, earlier)
+        self._own_ranges(earlier)
 
     def _take(self, previous: PreviousSection, span: Span | None) -> None:
         if span is not None:
             previous.span = span
             self._free.pop(span, None)
-            self._settled.add((previous.number, old_label(previous)))
+            self._matched.add((previous.number, old_label(previous)))
             if (known := self._by_number.get(previous.number)) and known.span is None:
                 self._by_number[previous.number] = previous
 
-    def _unsettled(self, previous_sections: Iterable[PreviousSection]) -> list[PreviousSection]:
+    def _unmatched(self, earlier: Iterable[PreviousSection]) -> list[PreviousSection]:
         """Leaves out the second of two rows that a merge left for one section."""
         return [
             previous
-            for previous in previous_sections
+            for previous in earlier
             if previous.span is None
-            and (previous.marker or (previous.number, old_label(previous)) not in self._settled)
+            and (previous.marker or (previous.number, old_label(previous)) not in self._matched)
         ]
 
     @cached_property
@@ -168,42 +166,42 @@ class Matcher:
 
     def _in_scope(
         self,
-        previous_sections: list[PreviousSection],
-        trace_key: TraceKey,
-        span_key: SpanKey,
+        earlier: list[PreviousSection],
+        old_key: _OldKey,
+        span_key: _SpanKey,
         *,
         sure: bool = True,
         renamed: bool = False,
     ) -> None:
-        assign = partial(self._assign, previous_sections, sure=sure, renamed=renamed)
+        assign = partial(self._assign, earlier, sure=sure, renamed=renamed)
         assign(
-            lambda previous: (key := trace_key(previous)) and (self._old_parent(previous), key),
+            lambda previous: (key := old_key(previous)) and (self._old_parent(previous), key),
             lambda span: (self._facts[span].parent, span_key(span)),
         )
         assign(
-            lambda previous: (key := trace_key(previous)) and (self._old_scope(previous), key),
+            lambda previous: (key := old_key(previous)) and (self._old_scope(previous), key),
             lambda span: (self._facts[span].scope, span_key(span)),
         )
 
     def _assign(
         self,
-        previous_sections: Iterable[PreviousSection],
-        trace_key: TraceKey,
-        span_key: SpanKey,
+        earlier: Iterable[PreviousSection],
+        old_key: _OldKey,
+        span_key: _SpanKey,
         *,
         sure: bool = True,
         renamed: bool = False,
     ) -> None:
         """Match those with equal keys, in order. An unsure key must leave no choice."""
         wanted: dict[Hashable, list[PreviousSection]] = defaultdict(list)
-        for previous in previous_sections:
-            if previous.span is None and (key := trace_key(previous)):
+        for previous in earlier:
+            if previous.span is None and (key := old_key(previous)):
                 wanted[key].append(previous)
-        offered: dict[Hashable, list[Span]] = defaultdict(list)
+        candidates: dict[Hashable, list[Span]] = defaultdict(list)
         for span in self._free if wanted else ():
             if (key := span_key(span)) in wanted:
-                offered[key].append(span)
-        for key, spans in offered.items():
+                candidates[key].append(span)
+        for key, spans in candidates.items():
             # A merge can leave two rows for one section.
             claimants = list({t.number: t for t in reversed(wanted[key])}.values())[::-1]
             if len(claimants) < len(wanted[key]) <= len(spans):
@@ -219,8 +217,8 @@ class Matcher:
             elif spans:
                 self._break_tie(claimants, spans)
 
-    def _break_tie(self, previous_sections: list[PreviousSection], spans: list[Span]) -> None:
-        for previous in previous_sections:
+    def _break_tie(self, earlier: list[PreviousSection], spans: list[Span]) -> None:
+        for previous in earlier:
             cell = unescape(previous.row.cell) if previous.row else ""
             fits = [s for s in spans if s in self._free and cell.endswith(s.summary or s.signature)]
             fits = [span for span in fits if span.summary or span.signature]
@@ -229,11 +227,9 @@ class Matcher:
             else:
                 self.ambiguous.append(previous)
 
-    def _by_position(self, previous_sections: list[PreviousSection], *, same_shape: bool) -> None:
+    def _by_position(self, earlier: list[PreviousSection], *, same_shape: bool) -> None:
         """A renamed section is still between its markers."""
-        waiting = [
-            previous for previous in previous_sections if previous.span is None and previous.marker
-        ]
+        waiting = [previous for previous in earlier if previous.span is None and previous.marker]
         spans = sorted(self._free, key=lambda span: span.code_start) if waiting else []
         for previous in waiting:
             marker = previous.marker
@@ -273,9 +269,9 @@ class Matcher:
             span = self._facts[span].scope
         return span
 
-    def _by_shape(self, previous_sections: list[PreviousSection]) -> None:
+    def _by_shape(self, earlier: list[PreviousSection]) -> None:
         """A section renamed with no markers round it."""
-        waiting = list(filter(old_shape, self._unsettled(previous_sections)))
+        waiting = list(filter(old_shape, self._unmatched(earlier)))
         if not waiting:
             return
         free = [span for span in self._free if span.wanted]
@@ -304,20 +300,16 @@ class Matcher:
             if span.markable and span not in self._free and span.role is Role.DEFINITION:
                 last[self._facts[span].scope] = span
         last.clear()
-        rowed = [previous for previous in self._by_number.values() if previous.row]
-        for previous in sorted(
-            rowed, key=lambda previous: previous.row.line if previous.row else 0
-        ):
+        rowed = {old: old.row.line for old in self._by_number.values() if old.row}
+        for previous in sorted(rowed, key=rowed.__getitem__):
             after[previous] = last.get(self._old_scope(previous))
             if previous.span and previous.span.role is Role.DEFINITION:
                 last[self._old_scope(previous)] = previous.span
         return after
 
-    def _by_children(
-        self, level: list[PreviousSection], previous_sections: list[PreviousSection]
-    ) -> None:
+    def _by_children(self, level: list[PreviousSection], earlier: list[PreviousSection]) -> None:
         """A class that was renamed and edited at once is known by most of its methods."""
-        waiting = {t.number: t for t in self._unsettled(level) if old_role(t) is Role.DEFINITION}
+        waiting = {t.number: t for t in self._unmatched(level) if old_role(t) is Role.DEFINITION}
         if not waiting:
             return
         holders: dict[Hashable, list[Span]] = defaultdict(list)
@@ -325,7 +317,7 @@ class Matcher:
             if facts.parent and facts.parent in self._free and span.role is Role.DEFINITION:
                 holders[self._span_identity(span)].append(facts.parent)
         children: dict[Number, list[PreviousSection]] = defaultdict(list)
-        for previous in previous_sections:
+        for previous in earlier:
             children[previous.number[:-1]].append(previous)
         for number, previous in waiting.items():
             votes = Counter(s for c in children[number] for s in holders.get(old_identity(c), ()))
@@ -334,33 +326,27 @@ class Matcher:
                     self._take(previous, span)
 
     def _moved_and_edited(
-        self, pending: list[PreviousSection], previous_sections: list[PreviousSection]
+        self, pending: list[PreviousSection], earlier: list[PreviousSection]
     ) -> None:
         """A name that only one definition had, and only one has, still means it."""
-        old = Counter(
-            label
-            for _, label in {
-                (previous.number, old_label(previous)) for previous in previous_sections
-            }
-        )
+        distinct = {(previous.number, old_label(previous)) for previous in earlier}
+        old = Counter(label for _, label in distinct)
         new: Counter[str | None] = Counter(span_label(span) for span in self._outline.spans)
         unique = [
             previous
-            for previous in self._unsettled(pending)
+            for previous in self._unmatched(pending)
             if old_role(previous) is Role.DEFINITION
             and old[old_label(previous)] == new[old_label(previous)] == 1
             and not previous.aside
         ]
         self._assign(unique, old_label, span_label)
 
-    def _adopted(self, previous_sections: list[PreviousSection]) -> None:
-        adopted = [
-            previous for previous in previous_sections if previous.adopted and previous.marker
-        ]
+    def _adopted(self, earlier: list[PreviousSection]) -> None:
+        adopted = [previous for previous in earlier if previous.adopted and previous.marker]
         if not adopted:
             return
-        close_adopted(previous_sections, self._outline)
-        holders = {previous.span: previous for previous in previous_sections if previous.span}
+        close_adopted(earlier, self._outline)
+        holders = {previous.span: previous for previous in earlier if previous.span}
         spans = {
             (span.code_start, span.code_end): span
             for span in reversed(self._outline.spans)
@@ -385,13 +371,9 @@ class Matcher:
             if span is not None:
                 holders[span] = previous
 
-    def _own_ranges(self, previous_sections: list[PreviousSection]) -> None:
+    def _own_ranges(self, earlier: list[PreviousSection]) -> None:
         """A label that a person wrote stays for as long as there is code under it."""
-        for previous in previous_sections:
-            if (
-                previous.span is None
-                and previous.own_label
-                and old_role(previous) is not Role.GROUP
-            ):
+        for previous in earlier:
+            if not previous.span and previous.own_label and old_role(previous) is not Role.GROUP:
                 previous.span = own_span(previous, self._outline)
                 previous.adopted |= previous.span is not None

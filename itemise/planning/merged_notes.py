@@ -54,6 +54,4 @@ def _other_version(
         [previous for previous, other in named if value and other.code == value.code],
         [previous for previous, _ in named] or numbered,
     )
-    return next(
-        (previous_sections[0] for previous_sections in choices if len(previous_sections) == 1), None
-    )
+    return next((choice[0] for choice in choices if len(choice) == 1), None)

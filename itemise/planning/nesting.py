@@ -24,7 +24,7 @@ def nest(
     _clip_comments(candidates)
     candidates.sort(key=_order)
     _stop_paragraphs(candidates, outline.layout)
-    _stretch_paragraphs(candidates, outline.layout)
+    _extend_paragraphs(candidates, outline.layout)
     old = _OldSections(candidates)
     placed: list[PlannedSection] = []
     stack: list[PlannedSection] = []
@@ -75,11 +75,11 @@ def _order(section: PlannedSection) -> tuple[int, int, int, bool]:
 
 def _clip_comments(candidates: list[PlannedSection]) -> None:
     """A definition's comments stop at an adopted marker, such as one in the middle of a banner."""
-    adopted = [section for section in candidates if section.previous and section.previous.adopted]
+    adopted = [section for section in candidates if section.adopted]
     starts = sorted(section.start for section in adopted)
     ends = sorted(section.end for section in adopted)
     for section in candidates if adopted else ():
-        if section.previous is None or not section.previous.adopted:
+        if not section.adopted:
             span = section.span
             index = bisect_left(starts, span.code_start + 1) - 1
             section.start = max(section.start, starts[index]) if index >= 0 else section.start
@@ -96,14 +96,14 @@ def _stop_paragraphs(candidates: list[PlannedSection], layout: Lines) -> None:
         span, level = section.span, (section.previous.number[:-1], section.span.indent)
         above = paragraphs.pop(level, None)
         if above and above.span.code_start < section.start <= above.end:
-            marker = above.previous.marker if above.previous else None
+            marker = above.marker
             if marker is None or marker.end < section.start:
                 above.end = next(filter(layout.has_code, range(section.start - 1, -1, -1)))
         if span.kind == "step" and span.summary:
             paragraphs[level] = section
 
 
-def _stretch_paragraphs(candidates: list[PlannedSection], layout: Lines) -> None:
+def _extend_paragraphs(candidates: list[PlannedSection], layout: Lines) -> None:
     """A new blank line would end a paragraph early, and so renumber the steps left outside it."""
     paragraph: PlannedSection | None = None
     for section in candidates:
@@ -117,11 +117,8 @@ def _stretch_paragraphs(candidates: list[PlannedSection], layout: Lines) -> None
 
 
 def _continues(paragraph: PlannedSection, step: PlannedSection, layout: Lines) -> bool:
-    if not (
-        paragraph.previous
-        and step.previous
-        and step.previous.number[:-1] == paragraph.previous.number
-    ):
+    outer, inner = paragraph.previous, step.previous
+    if not (outer and inner and inner.number[:-1] == outer.number):
         return False
     indent, between = step.span.indent, filter(layout.has_code, range(paragraph.end, step.start))
     return indent == paragraph.span.indent and all(
@@ -131,20 +128,13 @@ def _continues(paragraph: PlannedSection, step: PlannedSection, layout: Lines) -
 
 class _OldSections:
     def __init__(self, candidates: list[PlannedSection]) -> None:
-        self._sections = [section for section in candidates if section.previous]
+        known = (section for section in candidates if section.previous)
+        self._sections = sorted(known, key=lambda section: section.span.code_start)
         self._starts = [section.span.code_start for section in self._sections]
-        self._starts, self._sections = _sorted_together(self._starts, self._sections)
 
     def beginning_in(self, section: PlannedSection) -> list[PlannedSection]:
         first = bisect_left(self._starts, section.start)
         return self._sections[first : bisect_left(self._starts, section.end + 1)]
-
-
-def _sorted_together(
-    keys: list[int], sections: list[PlannedSection]
-) -> tuple[list[int], list[PlannedSection]]:
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    return [keys[index] for index in order], [sections[index] for index in order]
 
 
 def _deserves_number(

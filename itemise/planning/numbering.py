@@ -17,10 +17,8 @@ def assign_numbers(
         old = [(section, section.previous) for section in siblings if section.previous and keep]
         for section, previous in sorted(old, key=lambda pair: _rank(*pair)):
             for number in (previous.number, *([previous.row.number] if previous.row else [])):
-                fits = number[:-1] == prefix or (
-                    previous.adopted and (len(number) > 1 or not prefix)
-                )
-                if fits and number not in taken:
+                is_own = previous.adopted and (len(number) > 1 or not prefix)
+                if (is_own or number[:-1] == prefix) and number not in taken:
                     section.number = number
                     taken.add(number)
                     break
@@ -35,8 +33,7 @@ def assign_numbers(
 
 def _rank(section: PlannedSection, previous: PreviousSection) -> tuple[bool, bool, bool]:
     """Of two sections with one number, the original keeps it and the copy gets a new one."""
-    stored = previous.row and previous.row.sum
-    renamed = not stored or stored.label != label_digest(section.span.label)
+    renamed = not previous.sum or previous.sum.label != label_digest(section.span.label)
     return previous.row is None, previous.aside, renamed
 
 

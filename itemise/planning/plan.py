@@ -1,7 +1,7 @@
-"""The one plan: a pure function from a source, its sidecar and a date to their next versions."""
+"""Planning: a pure function from a source, its sidecar and a date to their next versions."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -61,9 +61,7 @@ class Plan:
     lost: list[PreviousSection] = field(default_factory=list)  # markers and rows whose code is gone
     ambiguous: list[PreviousSection] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)  # those of `incoming` that found their code
-    dissolved: list[PreviousSection] = field(
-        default_factory=list
-    )  # lost, though their lines are unedited
+    dissolved: list[PreviousSection] = field(default_factory=list)  # lost, with lines unedited
 
 
 def make_plan(
@@ -78,32 +76,32 @@ def make_plan(
     settings, lines = request.settings, document.plain.lines
     checksums = checksums or Checksums(lines)
 
-    previous_sections = [PreviousSection(marker.number, marker) for marker in document.markers]
+    earlier = [PreviousSection(marker.number, marker) for marker in document.markers]
     matcher = Matcher(outline, settings.max_depth)
-    matcher.by_label(previous_sections)
-    previous_sections += attach_rows(previous_sections, old, outline, checksums)
-    matcher.by_all_else(previous_sections)
+    matcher.by_label(earlier)
+    earlier += attach_rows(earlier, old, outline, checksums)
+    matcher.by_all_else(earlier)
 
-    matched = {previous.span: previous for previous in previous_sections if previous.span}
+    matched = {previous.span: previous for previous in earlier if previous.span}
     roots = [s for s in nest(outline, matched, settings.max_depth) if s.parent is None]
-    tops = group(roots, outline, previous_sections, fresh=request.renumber)
+    tops = group(roots, outline, earlier, fresh=request.renumber)
     sections = list(_in_order(tops))
     live = {section.previous for section in sections}
     foreign = [PreviousSection((), row=row) for row in request.incoming]
-    left = [previous for previous in previous_sections if previous not in live]
-    if any(previous.row and previous.row.notes for previous in previous_sections):
+    left = [previous for previous in earlier if previous not in live]
+    if any(previous.row and previous.row.notes for previous in earlier):
         gather_notes(sections, left, old)
     left = rehome(sections, [*left, *foreign], lines)
     lost = [previous for previous in left if previous.number]
 
-    spent = [*old.retired, *(previous.number for previous in previous_sections)]
-    spent += [previous.row.number for previous in previous_sections if previous.row]
+    spent = [*old.retired, *(previous.number for previous in earlier)]
+    spent += [previous.row.number for previous in earlier if previous.row]
     assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
     _link_calls(sections, outline.calls)
-    unchanged = UnchangedSections(previous_sections, sections, outline.layout)
+    unchanged = UnchangedSections(earlier, sections, outline.layout)
     entries = [
         make_entry(s, checksums, request.today, unchanged.is_untouched, regenerate=request.renumber)
-        if request.sums or previous_sections
+        if request.sums or earlier
         else sketch_entry(s)
         for s in sections
     ]
@@ -199,15 +197,9 @@ def _keep_marker_labels(entries: list[PlannedRow]) -> None:
     """While a marker is not rewritten, its row must go on vouching for the label that it has."""
     for entry in entries:
         previous = entry.section.previous
-        if (
-            previous
-            and previous.marker
-            and previous.marker.label
-            and not previous.own_label
-            and entry.row.sum
-        ):
-            value = replace(entry.row.sum, label=label_digest(previous.marker.label))
-            notes = labelled_notes(entry.row, previous.marker.label)
+        if previous and previous.label and not previous.own_label and entry.row.sum:
+            value = replace(entry.row.sum, label=label_digest(previous.label))
+            notes = labelled_notes(entry.row, previous.label)
             entry.row = replace(entry.row, sum=value, notes=notes)
 
 
@@ -219,18 +211,14 @@ def _set_aside(
     numbers = [row.number for row in gone if worth_keeping(row)]
     holders = {number[:depth] for number in numbers for depth in range(len(number))}
     holders -= {entry.row.number for entry in entries}
-    rows = [
-        row
-        for row in gone
-        if worth_keeping(row)
-        or (
-            (request.provisional or row.number in holders)
-            and row.sum
-            and row.sum.role is Role.DEFINITION
-        )
-    ]
+
+    def is_remembered(row: Row) -> bool:
+        is_definition = row.sum is not None and row.sum.role is Role.DEFINITION
+        return is_definition and (request.provisional or row.number in holders)
+
+    rows = [row for row in gone if worth_keeping(row) or is_remembered(row)]
     if request.write_markers:
-        rows += [label_row(t) for t in lost if t.marker and t.marker.label and t.own_label]
+        rows += label_rows(lost)
     # Both sides of a merge may hold the same text.
     seen = {(entry.old.number, entry.row.cell, entry.row.extra) for entry in entries if entry.old}
     kept = []
@@ -241,7 +229,7 @@ def _set_aside(
     return kept
 
 
-def label_row(previous: PreviousSection) -> Row:
-    """Keeps a label that a person wrote when its marker goes."""
-    assert previous.marker is not None
-    return Row(previous.number, f"Label: {escape(previous.marker.label)}", None, None)
+def label_rows(earlier: Iterable[PreviousSection | None]) -> list[Row]:
+    """Rows that keep the labels that a person wrote, when their markers go."""
+    labelled = (previous for previous in earlier if previous and previous.own_label)
+    return [Row(p.number, f"Label: {escape(p.label)}", None, None) for p in labelled if p.label]

@@ -34,19 +34,16 @@ def marker_digests(markers: list[Marker], checksums: Checksums) -> dict[Marker, 
 
 
 def attach_rows(
-    previous_sections: list[PreviousSection],
-    sidecar: Sidecar,
-    outline: Outline,
-    checksums: Checksums,
+    earlier: list[PreviousSection], sidecar: Sidecar, outline: Outline, checksums: Checksums
 ) -> list[PreviousSection]:
     """Join each marker to its row, and return a section for each row that is left over.
 
     The number alone does not settle it: a copy or a merge repeats a number, and a run that was
     killed between its two writes leaves new numbers beside old rows.
     """
-    if not (previous_sections or sidecar.rows or sidecar.aside):
+    if not (earlier or sidecar.rows or sidecar.aside):
         return []
-    markers = [previous.marker for previous in previous_sections if previous.marker]
+    markers = [previous.marker for previous in earlier if previous.marker]
     digests = marker_digests(markers, checksums)
     parents = enclosing_markers(markers)
     counts = Counter(marker.number for marker in markers)
@@ -61,26 +58,24 @@ def attach_rows(
     def code(previous: PreviousSection) -> str | None:
         return digests.get(previous.marker) if previous.marker else None
 
-    ranked = sorted(
-        previous_sections, key=lambda t: (t.span is None, not (t.marker and t.marker.closed))
-    )
-    settled = list(filter(in_place, ranked))
+    ranked = sorted(earlier, key=lambda t: (t.span is None, not (t.marker and t.marker.closed)))
+    unmoved = list(filter(in_place, ranked))
     single = [previous for previous in ranked if counts[previous.number] == 1]
     # Of two rows for one section, the table keeps the one that a person stands behind.
     rows = _Rows(sorted(sidecar.rows, key=lambda row: (not is_written(row), needs_review(row))))
-    for chosen in (settled, single):
+    for chosen in (unmoved, single):
         rows.give(chosen, lambda t: (t.number, label(t), code(t)), _number_label_code)
     rows.give(single, lambda t: (label(t), code(t)), lambda row: _number_label_code(row)[1:])
-    for chosen in (settled, ranked):
-        rows.give(chosen, lambda t: (t.number, code(t)), lambda row: _number_label_code(row)[::2])
-        rows.give(chosen, lambda t: (t.number, label(t)), lambda row: _number_label_code(row)[:2])
+    for chosen in (unmoved, ranked):
+        rows.give(chosen, lambda t: (t.number, code(t)), _number_and_code)
+        rows.give(chosen, lambda t: (t.number, label(t)), _number_and_label)
     if rows.left:
-        labels = Counter(label(previous) for previous in previous_sections)
+        labels = Counter(label(previous) for previous in earlier)
         stored = Counter(_number_label_code(row)[1] for row in sidecar.rows)
         named = (t for t in single if t.marker and is_bare_name(t.marker.label))
         unique = (t for t in named if labels[label(t)] == stored[label(t)] == 1)
         rows.give(unique, label, lambda row: _number_label_code(row)[1])
-    for chosen in (settled, ranked):
+    for chosen in (unmoved, ranked):
         rows.give(chosen, lambda t: t.number, lambda row: row.number)
 
     aside = _Rows(list(sidecar.aside))
@@ -90,19 +85,14 @@ def attach_rows(
         previous.aside = True
     generated = set(map(_number_and_label, sidecar.rows))
     banners = {outline.group_label(unit.banner) for unit in outline.units if unit.banner}
-    is_legacy = sidecar.is_legacy
-    for previous in previous_sections:
-        is_banner = (
-            len(previous.number) == 1 and previous.marker and previous.marker.label in banners
-        )
-        is_ours = bool(is_banner) or (previous.number, label(previous)) in generated
-        _settle_ownership(previous, is_ours=is_ours, is_legacy=is_legacy)
-    left = [
-        PreviousSection(row.number, row=row) for row in sorted(rows.left, key=lambda row: row.line)
-    ]
+    for previous in earlier:
+        is_banner = len(previous.number) == 1 and previous.label in banners
+        is_ours = is_banner or (previous.number, label(previous)) in generated
+        _decide_ownership(previous, is_ours=is_ours, is_legacy=sidecar.is_legacy)
+    left = [PreviousSection(r.number, row=r) for r in sorted(rows.left, key=lambda r: r.line)]
     left += [PreviousSection(row.number, row=row, aside=True) for row in aside.left]
     for previous in left:
-        previous.adopted = bool(previous.row and previous.row.sum and previous.row.sum.adopted)
+        previous.adopted = bool(previous.sum and previous.sum.adopted)
     return left
 
 
@@ -124,16 +114,16 @@ class _Rows:
 
     def give(
         self,
-        previous_sections: Iterable[PreviousSection],
-        trace_key: Callable[[PreviousSection], Hashable],
+        earlier: Iterable[PreviousSection],
+        old_key: Callable[[PreviousSection], Hashable],
         row_key: Callable[[Row], Hashable],
     ) -> list[PreviousSection]:
         waiting: dict[Hashable, list[Row]] = defaultdict(list)
         for row in reversed(self.left):
             waiting[row_key(row)].append(row)
         given = []
-        for previous in previous_sections if self.left else ():
-            if previous.row is None and (rows := waiting.get(trace_key(previous))):
+        for previous in earlier if self.left else ():
+            if previous.row is None and (rows := waiting.get(old_key(previous))):
                 previous.row = rows.pop()
                 given.append(previous)
         taken = {id(previous.row) for previous in given}
@@ -141,25 +131,19 @@ class _Rows:
         return given
 
 
-def _settle_ownership(previous: PreviousSection, *, is_ours: bool, is_legacy: bool) -> None:
+def _decide_ownership(previous: PreviousSection, *, is_ours: bool, is_legacy: bool) -> None:
     """`is_ours` says that the label is one which we would write, or have written elsewhere."""
     marker, row = previous.marker, previous.row
     assert marker is not None
-    generated = marker.opens_at is None or (
-        previous.span is not None and previous.span.label == marker.label
-    )
+    span, label = previous.span, marker.label
+    generated = marker.opens_at is None or (span is not None and span.label == label)
     if row is not None and row.sum is not None:
         previous.adopted = row.sum.adopted
         is_range = previous.adopted and row.sum.role is not Role.DEFINITION
         changed = row.sum.label != label_digest(marker.label)
-        previous.own_label = not generated and (changed or is_range)
         # A rename that was carried into the marker by hand, or by search and replace.
-        if (
-            previous.own_label
-            and not previous.adopted
-            and looks_generated(previous.number, marker.label)
-        ):
-            previous.own_label = False
+        is_rename = changed and not previous.adopted and looks_generated(previous.number, label)
+        previous.own_label = not generated and (changed or is_range) and not is_rename
     elif marker.claimed or (row is not None and (is_legacy or not marker.closed)):
         previous.own_label, previous.adopted = not generated, True
     else:

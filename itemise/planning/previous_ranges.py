@@ -18,7 +18,7 @@ _MOST_LINES_SUMMED = 200_000
 
 
 def former_extents(
-    previous_sections: list[PreviousSection], sections: list[PlannedSection], layout: Lines
+    earlier: list[PreviousSection], sections: list[PlannedSection], layout: Lines
 ) -> tuple[dict[PreviousSection, Marker], set[Marker]]:
     """A stand-in marker for each row that can be placed, and those whose lines have their sums."""
     placed = {section.previous: section for section in sections if section.previous}
@@ -26,8 +26,8 @@ def former_extents(
     extents: dict[PreviousSection, Marker] = {}
     intact: set[Marker] = set()
     holes: dict[Number, list[tuple[int, int]]] = defaultdict(list)
-    for previous in sorted(previous_sections, key=lambda previous: -len(previous.number)):
-        value = previous.row.sum if previous.row and not previous.aside else None
+    for previous in sorted(earlier, key=lambda previous: -len(previous.number)):
+        value = None if previous.aside else previous.sum
         section = placed.get(previous)
         holder = by_number.get(previous.number[:-1]) or by_number.get(previous.number[:-2])
         if value is None or not (section or (holder and value.role is Role.PART)):

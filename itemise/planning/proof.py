@@ -1,4 +1,4 @@
-"""What must hold of a rewritten source before it may be written."""
+"""The safety checks that a rewritten source must pass before it is written."""
 
 import re
 from itertools import filterfalse

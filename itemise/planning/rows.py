@@ -1,6 +1,6 @@
 """The next version of each row: its description, date and sum."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -80,7 +80,7 @@ def make_entry(
         text_digest(cell),
         span.role,
         written,
-        bool(previous and previous.adopted),
+        section.adopted,
         review,
     )
     edited = old.edited if old and old.edited and not changed else today
@@ -156,25 +156,22 @@ def rehome(
     This is how a description follows code that got a new number first, and how the second of two
     rows from a merge replaces a generated one.
     """
-    offered: dict[object, list[PreviousSection]] = defaultdict(list)
+    candidates: dict[object, list[PreviousSection]] = defaultdict(list)
     for previous in left:
         if previous.row and previous.row.sum and worth_keeping(previous.row):
-            offered[previous.row.sum.label].append(previous)
-    if not offered:
+            candidates[previous.row.sum.label].append(previous)
+    if not candidates:
         return left
-    counts: dict[str, int] = defaultdict(int)
-    for section in sections:
-        counts[label_digest(section.span.label)] += 1
+    counts = Counter(label_digest(section.span.label) for section in sections)
     used: set[PreviousSection] = set()
     for section in sections:
         label = label_digest(section.span.label)
         old = section.previous.row if section.previous else None
-        if label not in offered or (old and holds_text(old)):
+        if label not in candidates or (old and holds_text(old)):
             continue
         code = code_digest(own_lines(lines, section.start, section.end, _ranges(section.children)))
-        fits = (
-            t for t in offered[label] if t not in used and _fits(t, section, code, counts[label])
-        )
+        unused = (previous for previous in candidates[label] if previous not in used)
+        fits = (previous for previous in unused if _fits(previous, section, code, counts[label]))
         if (giver := next(fits, None)) is not None:
             used.add(giver)
             section.previous = section.previous or PreviousSection((), span=section.span)
@@ -184,11 +181,9 @@ def rehome(
     return [previous for previous in left if previous not in used]
 
 
-def _settled_row(section: PlannedSection) -> Row | None:
+def _established_row(section: PlannedSection) -> Row | None:
     """Not one that a hook has just written, for a section whose marker is still due."""
-    row, marker = (
-        (section.previous.row, section.previous.marker) if section.previous else (None, None)
-    )
+    row, marker = section.previous.row if section.previous else None, section.marker
     return row if row and (row.lines or (marker and marker.number == row.number)) else None
 
 
@@ -200,9 +195,9 @@ def _fits(previous: PreviousSection, section: PlannedSection, code: str, namesak
         return False
     if previous.row.sum.code == code:
         # A description is true of any twin. A note goes only to a copy that was made since.
-        own = _settled_row(section) if previous.number else None
+        own = _established_row(section) if previous.number else None
         made, copied = previous.row.edited, own and own.edited
         return not (previous.row.notes and own) or bool(made and copied and made < copied)
-    # A row with no number is from another file, and is offered only where its name is new.
+    # A row with no number is from another file, and is tried only where its name is new.
     is_new = section.previous is None or section.previous.row is None or not previous.number
     return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and not previous.aside

@@ -53,10 +53,6 @@ def splice(
     return Spliced(plain.with_lines(lines, endings), disk_rows, added_rows)
 
 
-def _marker(section: PlannedSection) -> Marker | None:
-    return section.previous.marker if section.previous else None
-
-
 class _Writer:
     def __init__(
         self,
@@ -74,25 +70,19 @@ class _Writer:
         self._width = width
         self._renumbered: dict[Number, Number] = {}
         for section in reversed(sections):
-            if (
-                section.previous
-                and self._renumbered.get(section.previous.number) != section.previous.number
-            ):
-                self._renumbered[section.previous.number] = section.number
+            if (old := section.previous) and self._renumbered.get(old.number) != old.number:
+                self._renumbered[old.number] = section.number
 
     def starts(self, sections: list[PlannedSection]) -> list[_Line]:
         """The start markers that share one gap, outermost first."""
-        markers = [
-            m
-            for s in sections
-            if (m := _marker(s)) and m.opens_at is not None and m.start == s.start
-        ]
-        settled = len(markers) == len(sections)
+        opened = [(s, s.marker) for s in sections if s.marker and s.marker.opens_at is not None]
+        markers = [marker for section, marker in opened if marker.start == section.start]
+        all_in_place = len(markers) == len(sections)
         lines: list[_Line] = []
         for section in sections:
             lines.append(self._start(section))
-            marker = _marker(section)
-            if marker in markers and (settled or (section.previous and section.previous.adopted)):
+            marker = section.marker
+            if marker in markers and (all_in_place or section.adopted):
                 assert marker is not None and marker.opens_at is not None
                 lines += self._saved(marker.opens_at + 1, marker.padding_after)
             elif section is sections[-1]:
@@ -107,16 +97,13 @@ class _Writer:
         return [(self._disk.lines[row], self._disk.endings[row]) for row in rows]
 
     def _comment(self, section: PlannedSection) -> Comment:
-        previous, marker = section.previous, _marker(section)
-        theirs = (
-            marker.comment
-            if previous and marker and (previous.adopted or previous.own_label)
-            else None
-        )
+        previous, marker = section.previous, section.marker
+        is_theirs = previous and (previous.adopted or previous.own_label)
+        theirs = marker.comment if marker and is_theirs else None
         return theirs or section.span.comment or self._default_comment
 
     def _start(self, section: PlannedSection) -> _Line:
-        marker, previous = _marker(section), section.previous
+        marker, previous = section.marker, section.previous
         ending = self._plain.endings[section.start]
         label, indent = section.span.label, self._indent(section)
         if marker and previous and marker.opens_at is not None:
@@ -138,12 +125,8 @@ class _Writer:
     def _kept_start(self, section: PlannedSection, marker: Marker, label: str, calls: str) -> str:
         saved = self._disk.lines[marker.opens_at or 0]
         indent = self._indent(section)
-        if (section.number, label, calls, indent) == (
-            marker.number,
-            marker.label,
-            marker.calls,
-            indent_of(saved),
-        ):
+        before = marker.number, marker.label, marker.calls, indent_of(saved)
+        if (section.number, label, calls, indent) == before:
             return saved
         return grammar.start_line(self._comment(section), indent, section.number, label + calls)
 
@@ -151,38 +134,34 @@ class _Writer:
         """The end markers that share one gap, innermost first."""
         # Padding that is there already may be a formatter's, and is not fought over.
         in_place = list(map(self._ends_in_place, sections))
-        settled = all(in_place)
+        all_in_place = all(in_place)
         lines: list[_Line] = []
         above = None
         for section, is_in_place in zip(sections, in_place, strict=True):
-            marker, indent = _marker(section), self._indent(section)
+            marker, indent = section.marker, self._indent(section)
             line = grammar.end_line(self._comment(section), indent, section.number)
             ending = self._plain.endings[section.end]
-            padding = (
-                [("", ending)]
-                * (indent != above)
-                * self._outline.padding_before(section.end, indent)
-            )
-            adopted = section.previous is not None and section.previous.adopted
+            blanks = self._outline.padding_before(section.end, indent) if indent != above else 0
+            padding = [("", ending)] * blanks
             if marker and (row := marker.closes_at) is not None and is_in_place:
                 ending = self._disk.endings[row] or ending
-                if adopted and marker.number == section.number:
+                if section.adopted and marker.number == section.number:
                     line = self._disk.lines[row]
-                if settled or adopted:
+                if all_in_place or section.adopted:
                     padding = self._saved(row - marker.padding_before, marker.padding_before)
             lines += [*padding, (line, ending)]
             above = indent
         return lines
 
     def _ends_in_place(self, section: PlannedSection) -> bool:
-        marker = _marker(section)
+        marker = section.marker
         if marker is None or marker.closes_at is None or marker.end != section.end:
             return False
-        adopted = section.previous is not None and section.previous.adopted
-        return adopted or indent_of(self._disk.lines[marker.closes_at]) == section.span.indent
+        indent = indent_of(self._disk.lines[marker.closes_at])
+        return section.adopted or indent == section.span.indent
 
     def _indent(self, section: PlannedSection) -> str:
-        marker = _marker(section)
-        if section.previous and section.previous.adopted and marker and marker.opens_at is not None:
+        marker = section.marker
+        if section.adopted and marker and marker.opens_at is not None:
             return indent_of(self._disk.lines[marker.opens_at])
         return section.span.indent

@@ -1,4 +1,4 @@
-"""Telling an edit from a border that has merely shifted.
+"""Finding the sections whose code is unedited, though their borders have shifted.
 
 A blank line can join a comment to the definition under it, or end a step early. The text between
 each pair of markers then still has the sum in its row, so nobody has edited any code.
@@ -15,22 +15,19 @@ from itemise.sidecars.checksums import Checksums
 
 class UnchangedSections:
     def __init__(
-        self,
-        previous_sections: list[PreviousSection],
-        sections: list[PlannedSection],
-        layout: Lines,
+        self, earlier: list[PreviousSection], sections: list[PlannedSection], layout: Lines
     ) -> None:
-        self._previous_sections = previous_sections
+        self._earlier = earlier
         self._sections = sections
         self._layout = layout
-        self._has_markers = any(previous.marker for previous in previous_sections)
+        self._has_markers = any(previous.marker for previous in earlier)
 
     @cached_property
     def _extents(self) -> tuple[dict[PreviousSection, Marker], set[Marker]]:
         """Where each section stood, and those of the places that still have their sums."""
         if not self._has_markers:
-            return former_extents(self._previous_sections, self._sections, self._layout)
-        markers = {t: t.marker for t in self._previous_sections if t.marker and t.marker.closed}
+            return former_extents(self._earlier, self._sections, self._layout)
+        markers = {t: t.marker for t in self._earlier if t.marker and t.marker.closed}
         digests = marker_digests(list(markers.values()), Checksums(self._layout.lines))
         sums = {m: t.row.sum for t, m in markers.items() if t.row and not t.aside}
         return markers, {m for m, value in sums.items() if value and value.code == digests[m]}

@@ -70,11 +70,14 @@ def numbered_entry(
     return plan.entries[places.index(found[0][1])]
 
 
+def sidecar_write(target: Target, before: bytes | None, sidecar: Sidecar) -> FileWrite:
+    after = render_sidecar(sidecar, target.path.name, target.settings.date_format)
+    return FileWrite(target.sidecar, before, after)
+
+
 def store(source: Source, sidecar: Sidecar) -> None:
-    target = source.target
-    data = render_sidecar(sidecar, target.path.name, target.settings.date_format)
-    unchanged = FileWrite(target.path, source.data, source.data)
-    files.commit([unchanged, FileWrite(target.sidecar, source.sidecar_data, data)])
+    unchanged = FileWrite(source.target.path, source.data, source.data)
+    files.commit([unchanged, sidecar_write(source.target, source.sidecar_data, sidecar)])
 
 
 def typed_line(text: str) -> str:

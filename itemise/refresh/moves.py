@@ -11,17 +11,16 @@ from itemise.core.model import Number, Role, Row, format_number, label_digest
 from itemise.core.results import FileReport
 from itemise.core.show_results import Message
 from itemise.planning.rows import holds_text, worth_keeping
+from itemise.refresh.edit_sidecar import sidecar_write
 from itemise.refresh.options import Transfer
 from itemise.refresh.outcome import Outcome
 from itemise.refresh.renames import read_orphan
 from itemise.sidecars.read import read_sidecar
-from itemise.sidecars.render import render_sidecar
 from itemise.workspace import files
-from itemise.workspace.files import FileWrite
 from itemise.workspace.walk import Target
 from itemise.workspace.workers import attempt
 
-_Offer = tuple[Target, Row]  # a row, and the file that it is in
+_RowInFile = tuple[Target, Row]  # a row, and the file that it is in
 
 
 def follow_moves(
@@ -34,22 +33,22 @@ def follow_moves(
     reports = {target: outcome.report for target, outcome in outcomes.items()}
     left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
     lost = [(target, row) for target, outcome in outcomes.items() for row in outcome.just_lost]
-    offers = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
-    offers = [(origin, row) for origin, row in (*offers, *left) if worth_keeping(row)]
-    pasted = _carried_markers([row for _, row in (*lost, *left, *offers)], outcomes)
-    carried = [offer for offer in offers if any(offer[1].number in v for v in pasted.values())]
-    incoming = _destinations(offers, [*lost, *left, *carried], outcomes)
+    movable = [(target, row) for target, outcome in outcomes.items() for row in outcome.aside]
+    movable = [(origin, row) for origin, row in (*movable, *left) if worth_keeping(row)]
+    pasted = _carried_markers([row for _, row in (*lost, *left, *movable)], outcomes)
+    carried = [pair for pair in movable if any(pair[1].number in v for v in pasted.values())]
+    incoming = _destinations(movable, [*lost, *left, *carried], outcomes)
 
     departed: dict[Target, list[Row]] = defaultdict(list)
     for home in (target for target in outcomes if target in incoming or target in pasted):
-        offered, numbers = incoming.get(home, []), pasted.get(home, frozenset())
-        arrivals = Transfer(tuple(row for _, row in offered), pasted_markers=numbers)
+        bound_here, numbers = incoming.get(home, []), pasted.get(home, frozenset())
+        arrivals = Transfer(tuple(row for _, row in bound_here), pasted_markers=numbers)
         result = attempt(partial(refresh, transfer=arrivals), home)
         if isinstance(result, Message):
             continue
         if numbers and not result.lookalikes:
             reports[home] = _amended(reports[home], Code.ADOPTABLE)
-        for origin, row in offered:
+        for origin, row in bound_here:
             if row in result.arrived and row.notes and origin not in outcomes:
                 attempt(partial(_drop_notes, moved=row), origin)
             if row in result.arrived and origin in outcomes:
@@ -68,23 +67,22 @@ def _drop_notes(orphan: Target, moved: Row) -> None:
     before = read_sidecar_bytes(orphan)
     sidecar = read_sidecar(before or b"")
     sidecar.rows = [replace(row, notes=()) if row == moved else row for row in sidecar.rows]
-    after = render_sidecar(sidecar, orphan.path.name, orphan.settings.date_format)
-    files.commit([FileWrite(orphan.sidecar, before, after)])
+    files.commit([sidecar_write(orphan, before, sidecar)])
 
 
 def _destinations(
-    offers: list[_Offer], recent: list[_Offer], outcomes: dict[Target, Outcome]
-) -> dict[Target, list[_Offer]]:
+    movable: list[_RowInFile], recent: list[_RowInFile], outcomes: dict[Target, Outcome]
+) -> dict[Target, list[_RowInFile]]:
     """The one file in which each row's code is new. A name alone counts only for a recent loss."""
     homes: dict[tuple[str, ...], set[Target]] = defaultdict(set)
-    for target, outcome in outcomes.items() if offers else ():
+    for target, outcome in outcomes.items() if movable else ():
         for label, code, role in map(str.split, outcome.added):
             homes[label, code].add(target)
             if int(role) == Role.DEFINITION:
                 homes[label,].add(target)
     recent_sums = {(origin, row.sum) for origin, row in recent}
-    incoming: dict[Target, list[_Offer]] = defaultdict(list)
-    for origin, row in offers:
+    incoming: dict[Target, list[_RowInFile]] = defaultdict(list)
+    for origin, row in movable:
         if row.sum is None:
             continue
         found = homes.get((row.sum.label, row.sum.code))

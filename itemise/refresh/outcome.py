@@ -52,8 +52,8 @@ def outcome_of(
 
 def _is_new(entry: PlannedRow, writes_markers: bool) -> bool:
     """A hook may have given it a row already, and left its marker for now."""
-    previous = entry.section.previous
-    is_marked = previous and previous.marker and previous.marker.number == entry.row.number
+    marker = entry.section.marker
+    is_marked = marker and marker.number == entry.row.number
     return entry.old is None or (writes_markers and not is_marked)
 
 

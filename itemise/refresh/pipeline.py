@@ -122,7 +122,7 @@ def _refuse_loss_to_doubt(source: Source, plan: Plan) -> None:
     document = source.document
     for rows in document.plain_tree.doubtful_rows if plan.lost else ():
         for previous in plan.lost:
-            marker, value = previous.marker, previous.row and previous.row.sum
+            marker, value = previous.marker, previous.sum
             if not (marker and value and value.role is Role.DEFINITION):
                 continue
             code = source.outline.code_range(marker.start, marker.end)

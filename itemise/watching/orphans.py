@@ -48,7 +48,7 @@ class Orphans:
             self.hand_over(former, renamed)
             files.move(aside, former.sidecar)
 
-    def offer_to(self, newcomers: list[Target], options: Options) -> None:
+    def hand_over_to(self, newcomers: list[Target], options: Options) -> None:
         """Find by content the renames that no event told of."""
         renames, doubts = find_renames(newcomers, self.current(), options)
         for renamed, orphan in renames.items():

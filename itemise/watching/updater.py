@@ -204,8 +204,8 @@ def _came_in_order_from_git(target: Target) -> bool:
         repository_of(target.path.parent), (target.path, target.sidecar)
     ):
         return False
-    verdict = audit_file(target, day=today(), parse=False, with_map=False)
-    return not isinstance(verdict, str) and all(f.severity != "error" for f in verdict.findings)
+    audit = audit_file(target, day=today(), parse=False, with_map=False)
+    return not isinstance(audit, str) and all(f.severity != "error" for f in audit.findings)
 
 
 def _can_be_drafted(source: Source) -> bool:

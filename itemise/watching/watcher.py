@@ -1,4 +1,4 @@
-"""The loop: hear events, give each file its turn, and pause while git or settings change."""
+"""The watcher's loop: take events, update files in turn, pause while git or settings change."""
 
 import gc
 import os
@@ -46,11 +46,8 @@ class Watcher:
         state_files: StateFiles,
         status: Status,
     ) -> None:
-        self._watched, self._listener, self._options = (
-            watched,
-            EventListener(watched.project, options),
-            options,
-        )
+        self._watched, self._options = watched, options
+        self._listener = EventListener(watched.project, options)
         self._log, self._state_files, self._status = log, state_files, status
         self._queue, self._pauses = FileQueue(), Pauses(log)
         self._updater = FileUpdater(options, log)
@@ -281,7 +278,9 @@ class Watcher:
         waiting = [target for target in unpaired.values() if target.path in self._queue.pending]
         with suppress(UsageError, OSError):
             if newcomers := [target for target in waiting if target.path.exists()]:
-                self._orphans.offer_to(newcomers, Options(today(), markers=self._options.markers))
+                self._orphans.hand_over_to(
+                    newcomers, Options(today(), markers=self._options.markers)
+                )
         for target in waiting:
             pending = self._queue.pending[target.path]
             pending.was_offered, pending.due = True, time.monotonic()

@@ -144,9 +144,9 @@ def rules_in(folder: Path, outer: Rules) -> Rules:
 
 def is_ignored(path: Path, rules: Rules, *, is_folder: bool) -> bool:
     for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
-        if verdict is not None:
-            return verdict
+        is_ignored = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        if is_ignored is not None:
+            return is_ignored
     return False
 
 

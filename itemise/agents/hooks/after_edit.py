@@ -1,4 +1,4 @@
-"""After an edit, and when the agent stops."""
+"""The hooks that update a file's index after an edit, and its markers when the agent stops."""
 
 import re
 from collections.abc import Iterable, Iterator

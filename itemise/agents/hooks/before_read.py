@@ -1,4 +1,4 @@
-"""Before a whole read of a long file."""
+"""The hook that answers a whole read of a long file with its outline, or with advice."""
 
 import hashlib
 import shlex

@@ -1,4 +1,4 @@
-"""Before an edit of code that has a decision, or of the agent's memory; and round a session."""
+"""The hooks that guard decisions and the agent's memory, print the brief and save handoffs."""
 
 from pathlib import Path
 
@@ -32,7 +32,7 @@ def guard_decisions(event: HookEvent) -> str | None:
             touched = [] if proposed is None else decisions_touched(source, proposed)
             heading = "This edit touches code that has an accepted decision."
         if touched:
-            return event.ask(_listed(heading, [pinned.line for pinned in touched]))
+            return event.ask(_listed(heading, [located.line for located in touched]))
     return None
 
 

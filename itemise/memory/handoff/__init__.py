@@ -1,1 +1,1 @@
-"""Where the work stands."""
+"""Handoffs and the brief, which record where the work stands."""

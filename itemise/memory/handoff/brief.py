@@ -95,8 +95,8 @@ def _parts(top: Path) -> Iterator[_Part]:
             problems.append(f"- {name}: {error}")
 
     yield from readable(_handoff(top), "the handoff")
-    notes = [pinned for pair in sidecars for pinned in notes_in(*pair)]
-    notes.sort(key=lambda pinned: pinned.note.added or date.min, reverse=True)
+    notes = [located for pair in sidecars for located in notes_in(*pair)]
+    notes.sort(key=lambda located: located.note.added or date.min, reverse=True)
     decisions = [
         f"- {p.line.removeprefix('decision ')}" for p in notes if p.note.kind == "decision"
     ]

@@ -29,9 +29,9 @@ def decisions_touched(source: Source, proposed: str) -> list[LocatedNote]:
     try:
         before, now = _guarded(source)
     except RefusedError:  # half-way through a change, a file need not parse
-        stretches = _stretches(source)
-        stored = (pinned for pinned in decisions if not pinned.orphan)
-        return [p for p in stored if _is_lost(stretches[p.note.number], source, lines)]
+        sections = _section_lines(source)
+        stored = (located for located in decisions if not located.orphan)
+        return [p for p in stored if _is_lost(sections[p.note.number], source, lines)]
     with suppress(RefusedError):
         if source.document.tree.is_suspect or not edited.document.tree.is_suspect:
             after = _guarded(edited)[0]
@@ -48,12 +48,12 @@ def decisions_altered(target: Target, proposed: str) -> list[LocatedNote]:
     except RefusedError:
         after = []
     kept = {(p.note, p.orphan) for p in before} & {(p.note, p.orphan) for p in after}
-    return [pinned for pinned in (*before, *after) if (pinned.note, pinned.orphan) not in kept]
+    return [located for located in (*before, *after) if (located.note, located.orphan) not in kept]
 
 
 def _decisions(target: Target, data: bytes | None) -> list[LocatedNote]:
     notes = notes_in(target, read_sidecar(data or b""))
-    return [pinned for pinned in notes if pinned.note.kind == "decision"]
+    return [located for located in notes if located.note.kind == "decision"]
 
 
 def _guarded(source: Source) -> tuple[dict[str, PlannedSection], list[LocatedNote]]:
@@ -73,7 +73,7 @@ def _on_disk(section: PlannedSection, source: Source) -> list[str]:
     return source.text.lines[first - 1 : last]
 
 
-def _stretches(source: Source) -> dict[str, list[str]]:
+def _section_lines(source: Source) -> dict[str, list[str]]:
     """The lines of each row that has notes, with no parser. Empty where they cannot be found."""
     assert source.sidecar is not None
     lines, rows = source.text.lines, source.sidecar.rows
@@ -82,8 +82,8 @@ def _stretches(source: Source) -> dict[str, list[str]]:
     for row in (row for row in rows if row.notes):
         own = [hit for hit in hits if hit.number == row.number]
         is_marked = len(own) > 1 and own[-1].is_end
-        stretch = lines[own[0].row : own[-1].row + 1] if is_marked else _by_sum(row, rows, lines)
-        found[format_number(row.number)] = stretch
+        section = lines[own[0].row : own[-1].row + 1] if is_marked else _by_sum(row, rows, lines)
+        found[format_number(row.number)] = section
     return found
 
 
@@ -100,10 +100,10 @@ def _by_sum(row: Row, rows: list[Row], lines: list[str]) -> list[str]:
     return []
 
 
-def _is_lost(stretch: list[str], source: Source, proposed: list[str]) -> bool:
+def _is_lost(section: list[str], source: Source, proposed: list[str]) -> bool:
     """A section that cannot be found counts as touched."""
 
     def times(lines: list[str]) -> int:
-        return "\n".join(["", *lines, ""]).count("\n".join(["", *stretch, ""]))
+        return "\n".join(["", *lines, ""]).count("\n".join(["", *section, ""]))
 
-    return not stretch or times(proposed) < times(source.text.lines)
+    return not section or times(proposed) < times(source.text.lines)

@@ -78,7 +78,7 @@ def notes_in(target: Target, sidecar: Sidecar) -> Iterator[LocatedNote]:
 
 
 def notes_under(paths: Paths, refused: list[Message]) -> list[LocatedNote]:
-    return [pinned for pair in sidecars_under(paths, refused) for pinned in notes_in(*pair)]
+    return [located for pair in sidecars_under(paths, refused) for located in notes_in(*pair)]
 
 
 def notes_at(address: str) -> list[LocatedNote]:

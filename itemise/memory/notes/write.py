@@ -15,10 +15,8 @@ from itemise.sidecars.descriptions import escape
 from itemise.sidecars.model import Sidecar
 from itemise.sidecars.note_lines import new_id
 from itemise.sidecars.read import read_sidecar
-from itemise.sidecars.render import render_sidecar
 from itemise.workspace import files
 from itemise.workspace.cache import path_in_project
-from itemise.workspace.files import FileWrite
 from itemise.workspace.walk import Target
 from itemise.workspace.write_guards import WriteGuards
 
@@ -47,9 +45,8 @@ def add(address: str, note: StoredNote, *, dry_run: bool = False) -> LocatedNote
         source, plan = edit_sidecar.read_planned(target)
         if source.sidecar and source.sidecar.is_legacy:
             raise RefusedError(f"is still Context Guard's; run `itemise {target.shown}` first")
-        entry = edit_sidecar.numbered_entry(
-            address, selector, target, plan, index_sections(source, plan).places
-        )
+        places = index_sections(source, plan).places
+        entry = edit_sidecar.numbered_entry(address, selector, target, plan, places)
         sidecar, row = plan.sidecar, entry.row
         _take_out(sidecar, note.id)
         stored = next((other for other in row.notes if _wording(other) == _wording(note)), None)
@@ -59,55 +56,57 @@ def add(address: str, note: StoredNote, *, dry_run: bool = False) -> LocatedNote
             row.notes += (stored,)
         if not dry_run:
             edit_sidecar.store(source, sidecar)
-        return next(pinned for pinned in notes_in(target, sidecar) if pinned.note.id == stored.id)
+        return next(
+            located for located in notes_in(target, sidecar) if located.note.id == stored.id
+        )
 
     return edit_sidecar.until_stored(target, WriteGuards(), edit)
 
 
-def accept(pinned: LocatedNote) -> LocatedNote:
+def accept(located: LocatedNote) -> LocatedNote:
     def edit(_: Sidecar, row: Row, note: StoredNote) -> str:
         _swap(row, note, note._replace(kind="decision", day=today()))
         return note.id
 
-    return _revised(pinned, edit)
+    return _revised(located, edit)
 
 
-def supersede(pinned: LocatedNote, successor: StoredNote | None) -> LocatedNote:
+def supersede(located: LocatedNote, successor: StoredNote | None) -> LocatedNote:
     """Gives the new decision, or the old one if nothing takes its place."""
 
     def edit(sidecar: Sidecar, row: Row, note: StoredNote) -> str:
-        name = _free_id(pinned.target, sidecar, row, successor) if successor else ""
+        name = _free_id(located.target, sidecar, row, successor) if successor else ""
         _swap(row, note, note._replace(kind="superseded", by=name))
         row.notes += (successor._replace(id=name, label=note.label),) if successor else ()
         return name or note.id
 
-    return _revised(pinned, edit)
+    return _revised(located, edit)
 
 
-def remove(pinned: LocatedNote) -> None:
-    _revise(pinned, lambda sidecar, _, note: _take_out(sidecar, note.id))
+def remove(located: LocatedNote) -> None:
+    _revise(located, lambda sidecar, _, note: _take_out(sidecar, note.id))
 
 
-def move(pinned: LocatedNote, address: str, *, dry_run: bool = False) -> LocatedNote:
+def move(located: LocatedNote, address: str, *, dry_run: bool = False) -> LocatedNote:
     """It is stored in its new place first, so a kill may leave two, and never none."""
-    note = pinned.note
+    note = located.note
     words = escape(note.text), escape(note.why)
     stored = StoredNote(note.id, note.kind, *words, note.added, by=note.superseded_by or "")
     moved = add(address, stored, dry_run=dry_run)
-    if not dry_run and moved.target.sidecar != pinned.target.sidecar:
-        remove(pinned)
+    if not dry_run and moved.target.sidecar != located.target.sidecar:
+        remove(located)
     return moved
 
 
-def _revised(pinned: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], str]) -> LocatedNote:
+def _revised(located: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], str]) -> LocatedNote:
     names: list[str] = []
-    sidecar = _revise(pinned, lambda *found: names.append(edit(*found)))
-    return next(p for p in notes_in(pinned.target, sidecar) if p.note.id == names[-1])
+    sidecar = _revise(located, lambda *found: names.append(edit(*found)))
+    return next(p for p in notes_in(located.target, sidecar) if p.note.id == names[-1])
 
 
-def _revise(pinned: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], None]) -> Sidecar:
+def _revise(located: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], None]) -> Sidecar:
     """The source is not read, so this works on the notes of a file that is broken or gone."""
-    target = pinned.target
+    target = located.target
 
     def attempt() -> Sidecar:
         before = read_sidecar_bytes(target)
@@ -116,12 +115,11 @@ def _revise(pinned: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], None
             cause = sidecar.faults[0][1]
             raise RefusedError(f"its sidecar has {cause}; run `itemise {target.shown}` first")
         held = ((row, note) for row in (*sidecar.rows, *sidecar.aside) for note in row.notes)
-        same = ((r, n) for r, n in held if (n.id, n.kind) == (pinned.note.id, pinned.note.kind))
+        same = ((r, n) for r, n in held if (n.id, n.kind) == (located.note.id, located.note.kind))
         if not (found := next(same, None)):
-            raise AddressError(f"{pinned.note.id}: has just been changed by someone else")
+            raise AddressError(f"{located.note.id}: has just been changed by someone else")
         edit(sidecar, *found)
-        after = render_sidecar(sidecar, target.path.name, target.settings.date_format)
-        files.commit([FileWrite(target.sidecar, before, after)])
+        files.commit([edit_sidecar.sidecar_write(target, before, sidecar)])
         return sidecar
 
     return edit_sidecar.until_stored(target, WriteGuards(), attempt)

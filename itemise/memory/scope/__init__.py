@@ -1,1 +1,1 @@
-"""What the work in hand may change."""
+"""The scope: a record of what the work in hand may change."""

@@ -57,24 +57,24 @@ def _holds(outer: Proposal, inner: Proposal) -> bool:
     return is_within and outer.target == inner.target and outer.place.start < inner.place.start
 
 
-def areas_named(words: Sequence[str], top: Path, why: str = "") -> list[ScopeEntry]:
-    areas: list[ScopeEntry] = []
+def entries_named(words: Sequence[str], top: Path, why: str = "") -> list[ScopeEntry]:
+    entries: list[ScopeEntry] = []
     reader = Reader()
     for word in _joined(words):
         if _is_path(word):
-            areas.append(ScopeEntry(_from_top(word, top), why=why))
+            entries.append(ScopeEntry(_from_top(word, top), why=why))
         elif _is_glob(word):
             # As in .gitignore, a pattern with no slash matches at any depth.
             pattern = _from_top(word if "/" in word else f"**/{word}", top)
-            areas.append(ScopeEntry(glob=pattern + "/" * word.endswith("/"), why=why))
-            compiled_glob(areas[-1].glob)
+            entries.append(ScopeEntry(glob=pattern + "/" * word.endswith("/"), why=why))
+            compiled_glob(entries[-1].glob)
         else:
             for target, place in reader.find(word):
                 if place.number is None:
                     raise AddressError(f"{word}: has no section of its own; give what holds it")
                 path = _from_top(target.path, top)
-                areas.append(ScopeEntry(path, place.number, place.name, place.shape, why=why))
-    return list(dict.fromkeys(areas))
+                entries.append(ScopeEntry(path, place.number, place.name, place.shape, why=why))
+    return list(dict.fromkeys(entries))
 
 
 def _joined(words: Sequence[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The record of a scope, in `.itemise/scope.toml`."""
+"""Reading and writing the scope, in `.itemise/scope.toml`."""
 
 import tomllib
 from dataclasses import asdict, dataclass, field, fields
@@ -46,17 +46,17 @@ def read_scope(top: Path) -> Scope | None:
         data = files.read_to_edit(top / FILE)
         table = tomllib.loads("\n".join(decode(data or b"").lines))
         commit = str(table.pop("commit", ""))
-        record = Scope(commit, _areas(table, "allowed"), _areas(table, "proposed"), data)
+        scope = Scope(commit, _entries(table, "allowed"), _entries(table, "proposed"), data)
         if table:
             raise ValueError(f"unknown key {next(iter(table))!r}")
     except (RefusedError, ValueError) as error:
         raise UsageError(
             f"{FILE}: cannot be read: {error}; `itemise scope set` writes it anew"
         ) from None
-    return None if data is None else record
+    return None if data is None else scope
 
 
-def _areas(table: dict[str, object], key: str) -> list[ScopeEntry]:
+def _entries(table: dict[str, object], key: str) -> list[ScopeEntry]:
     entries, known = table.pop(key, []), {each.name for each in fields(ScopeEntry)}
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise ValueError(f"write each area under its own [[{key}]]")
@@ -71,19 +71,19 @@ def _areas(table: dict[str, object], key: str) -> list[ScopeEntry]:
     return [ScopeEntry(**entry) for entry in entries]
 
 
-def write_scope(top: Path, record: Scope | None) -> bool:
+def write_scope(top: Path, scope: Scope | None) -> bool:
     """None removes it. Says whether anything changed."""
     import tomli_w
 
     after = None
-    if record:
-        blocks = [_HEAD + tomli_w.dumps({"commit": record.commit} if record.commit else {})]
-        for key, areas in (("allowed", record.allowed), ("proposed", record.proposed)):
-            tables = ({k: v for k, v in asdict(area).items() if v} for area in areas)
+    if scope:
+        blocks = [_HEAD + tomli_w.dumps({"commit": scope.commit} if scope.commit else {})]
+        for key, entries in (("allowed", scope.allowed), ("proposed", scope.proposed)):
+            tables = ({k: v for k, v in asdict(entry).items() if v} for entry in entries)
             blocks += [f"[[{key}]]\n{tomli_w.dumps(table)}" for table in tables]
         after = "\n".join(blocks).encode(errors="replace")
     try:
-        before = (record and record.saved) or files.read_to_edit(top / FILE)
+        before = (scope and scope.saved) or files.read_to_edit(top / FILE)
         files.commit([FileWrite(top / FILE, before, after)])
     except RefusedError as error:
         raise UsageError(f"{FILE}: {error.cause}") from None
@@ -92,6 +92,6 @@ def write_scope(top: Path, record: Scope | None) -> bool:
 
 
 def require_scope(top: Path) -> Scope:
-    if (record := read_scope(top)) is None:
+    if (scope := read_scope(top)) is None:
         raise UsageError("no scope is set; `itemise scope set` records one")
-    return record
+    return scope

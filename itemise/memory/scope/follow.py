@@ -16,38 +16,40 @@ from itemise.workspace.git import commit_of
 from itemise.workspace.walk import target_for
 
 
-def named_places(name: str, area: ScopeEntry, places: list[IndexedSection]) -> list[IndexedSection]:
+def named_places(
+    name: str, entry: ScopeEntry, places: list[IndexedSection]
+) -> list[IndexedSection]:
     """Of several with one name, the number picks one, or else the shape of its code."""
     named = [place for place in places if place.number and place.name == name]
-    numbered = [place for place in named if place.number == area.number]
-    return numbered or [place for place in named if place.shape == area.shape] or named
+    numbered = [place for place in named if place.number == entry.number]
+    return numbered or [place for place in named if place.shape == entry.shape] or named
 
 
-def renamed_places(area: ScopeEntry, places: list[IndexedSection]) -> list[IndexedSection]:
-    """For an area whose name is gone. Only a number that the file itself holds means anything."""
-    alike = [place for place in places if place.number and place.shape == area.shape]
-    numbered = [place for place in places if area.number and place.marked_as == area.number]
+def renamed_places(entry: ScopeEntry, places: list[IndexedSection]) -> list[IndexedSection]:
+    """For an entry whose name is gone. Only a number that the file itself holds means anything."""
+    alike = [place for place in places if place.number and place.shape == entry.shape]
+    numbered = [place for place in places if entry.number and place.marked_as == entry.number]
     return numbered or alike * (len(alike) == 1)
 
 
 @contextmanager
 def scope_kept(top: Path) -> Iterator[None]:
     """Round a `--renumber`, which is the one thing that makes a number mean other code."""
-    record = read_scope(top)
+    scope = read_scope(top)
     places_of = cache(partial(_places_of, top))
-    areas = [*record.allowed, *record.proposed] if record else []
-    before = {area: places_of(area.path) for area in areas if area.number}
+    entries = [*scope.allowed, *scope.proposed] if scope else []
+    before = {entry: places_of(entry.path) for entry in entries if entry.number}
     yield
     places_of.cache_clear()
     moved = {
-        area: _followed(area, old, new)
-        for area, old in before.items()
-        if old and (new := places_of(area.path))
+        entry: _followed(entry, old, new)
+        for entry, old in before.items()
+        if old and (new := places_of(entry.path))
     }
-    if record and moved:
-        record.allowed = [moved.get(area, area) for area in record.allowed]
-        record.proposed = [moved.get(area, area) for area in record.proposed]
-        write_scope(top, record)
+    if scope and moved:
+        scope.allowed = [moved.get(entry, entry) for entry in scope.allowed]
+        scope.proposed = [moved.get(entry, entry) for entry in scope.proposed]
+        write_scope(top, scope)
 
 
 def _places_of(top: Path, path: str) -> list[IndexedSection]:
@@ -57,23 +59,25 @@ def _places_of(top: Path, path: str) -> list[IndexedSection]:
         return []
 
 
-def _followed(area: ScopeEntry, old: list[IndexedSection], new: list[IndexedSection]) -> ScopeEntry:
-    for place in (named_places(area.name, area, old) or renamed_places(area, old))[:1]:
+def _followed(
+    entry: ScopeEntry, old: list[IndexedSection], new: list[IndexedSection]
+) -> ScopeEntry:
+    for place in (named_places(entry.name, entry, old) or renamed_places(entry, old))[:1]:
         namesakes = ([p for p in each if p.number and p.name == place.name] for each in (old, new))
         for earlier, now in zip(*namesakes, strict=False):
             if earlier is place:
-                was = area.was or area.name * (area.name != now.name)
+                was = entry.was or entry.name * (entry.name != now.name)
                 return replace(
-                    area, number=now.number or "", name=now.name, shape=now.shape, was=was
+                    entry, number=now.number or "", name=now.name, shape=now.shape, was=was
                 )
-    return replace(area, number="", shape="")
+    return replace(entry, number="", shape="")
 
 
-def with_new_paths(top: Path, record: Scope) -> list[ScopeEntry]:
-    """The allowed areas, and each again under the name that its file has got since."""
-    gone = [area for area in record.allowed if area.path and not (top / area.path).exists()]
-    commit = commit_of(top, record.commit) if gone and record.commit else None
+def with_new_paths(top: Path, scope: Scope) -> list[ScopeEntry]:
+    """The allowed entries, and each again under the name that its file has got since."""
+    gone = [entry for entry in scope.allowed if entry.path and not (top / entry.path).exists()]
+    commit = commit_of(top, scope.commit) if gone and scope.commit else None
     changed = changed_files(top, commit) if commit else {}
     new_names = {origin: path.relative_to(top).as_posix() for path, origin in changed.items()}
-    renamed = (replace(area, path=new_names.get(top / area.path, area.path)) for area in gone)
-    return list(dict.fromkeys([*record.allowed, *renamed]))
+    renamed = (replace(entry, path=new_names.get(top / entry.path, entry.path)) for entry in gone)
+    return list(dict.fromkeys([*scope.allowed, *renamed]))

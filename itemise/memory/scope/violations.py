@@ -16,17 +16,10 @@ from itemise.memory.scope.follow import named_places, renamed_places, with_new_p
 
 
 def violations(
-    repository: Path, commit: str | None, record: Scope, within: list[Path], jobs: int
+    repository: Path, commit: str | None, scope: Scope, within: list[Path], jobs: int
 ) -> Diff:
-    found = list(
-        each_edited(
-            repository,
-            commit,
-            _ScopeCheck(repository, with_new_paths(repository, record)),
-            jobs,
-            within,
-        )
-    )
+    check = _ScopeCheck(repository, with_new_paths(repository, scope))
+    found = list(each_edited(repository, commit, check, jobs, within))
     return Diff(
         changes=tuple(change for diff in found for change in diff.changes),
         refused=tuple(message for diff in found for message in diff.refused),
@@ -48,7 +41,7 @@ def compiled_glob(pattern: str) -> GitIgnoreSpec:
 @dataclass(frozen=True, slots=True)
 class _ScopeCheck:
     top: Path
-    areas: list[ScopeEntry]
+    entries: list[ScopeEntry]
 
     def __call__(self, edited: EditedFile) -> Diff:
         paths = {edited.target.path, edited.origin or edited.target.path}
@@ -58,18 +51,18 @@ class _ScopeCheck:
         outside = edited.changes
         if any(map(self._has_whole, names)):  # it was renamed, into the scope or out of it
             outside = [change for change in outside if not change.number]
-        for area in self.areas if edited.new else ():
-            if area.path in names and (area.number or area.name):
-                old, new = _located(area, edited)
+        for entry in self.entries if edited.new else ():
+            if entry.path in names and (entry.number or entry.name):
+                old, new = _located(entry, edited)
                 outside = [change for change in outside if not _lies_in(change, old, new)]
         return Diff(changes=tuple(outside), refused=(edited.refusal,) if edited.refusal else ())
 
     def _has_whole(self, name: str) -> bool:
         return any(
-            compiled_glob(area.glob).match_file(name)
-            if area.glob
-            else not (area.number or area.name) and PurePosixPath(name).is_relative_to(area.path)
-            for area in self.areas
+            compiled_glob(entry.glob).match_file(name)
+            if entry.glob
+            else not (entry.number or entry.name) and PurePosixPath(name).is_relative_to(entry.path)
+            for entry in self.entries
         )
 
 
@@ -81,22 +74,22 @@ def _lies_in(change: Change, old: list[IndexedSection], new: list[IndexedSection
 
 
 def _located(
-    area: ScopeEntry, edited: EditedFile
+    entry: ScopeEntry, edited: EditedFile
 ) -> tuple[list[IndexedSection], list[IndexedSection]]:
-    """The area in each version: by name, since someone else may have renumbered the file."""
+    """The entry in each version: by name, since someone else may have renumbered the file."""
     assert edited.old and edited.new
     before, after = edited.old.places, edited.new.places
-    old = named_places(area.name, area, before) or named_places(area.was, area, before)
-    new = named_places(area.name, area, after)
+    old = named_places(entry.name, entry, before) or named_places(entry.was, entry, before)
+    new = named_places(entry.name, entry, after)
     if not (old or new):  # it was renamed before the commit that is compared
-        old = renamed_places(area, before)
-    name = (old or new)[0].name if old or new else area.name
-    new = new or named_places(name, area, after)
+        old = renamed_places(entry, before)
+    name = (old or new)[0].name if old or new else entry.name
+    new = new or named_places(name, entry, after)
     for change in (change for change in edited.changes if change.number and change.old_name):
         if not new and change.old_name == name:
-            new = named_places(change.name, area, after)
+            new = named_places(change.name, entry, after)
         elif not old and change.name == name:
-            old = named_places(change.old_name or "", area, before)
+            old = named_places(change.old_name or "", entry, before)
     # A group is named after what it holds, and a step after its comment.
     kept = {place.number for place in old if place.kind in ("group", "step")}
     return old, new or [place for place in after if place.number in kept]

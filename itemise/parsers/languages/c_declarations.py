@@ -36,8 +36,8 @@ _CPP_WORDS = re.compile(
 
 def simplified(data: bytes, *, plain_c: bool = False) -> bytes:
     source = data.decode("latin-1")  # so that offsets are in bytes
-    pieces = list(lex(source))
-    bare = blanked(source, (piece[:2] for piece in pieces))
+    lexemes = list(lex(source))
+    bare = blanked(source, (lexeme[:2] for lexeme in lexemes))
     unused = unused_branches(bare)
     directives = list(DIRECTIVE.finditer(bare))
     bare = blanked(bare, sorted([*unused, *(found.span() for found in directives)]))
@@ -48,7 +48,7 @@ def simplified(data: bytes, *, plain_c: bool = False) -> bytes:
     rewriter = _Rewriter(blanked(source, sorted([*unused, *conditionals])), bare)
     rewriter.run()
     rewriter.contain_faults()
-    for start, stop, is_comment in pieces:
+    for start, stop, is_comment in lexemes:
         if is_comment:
             rewriter.text[start:stop] = source[start:stop]
     return "".join(rewriter.text).encode("latin-1")

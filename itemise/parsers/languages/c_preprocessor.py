@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from itemise.parsers.language import Piece
+from itemise.parsers.language import Lexeme
 from itemise.parsers.lexers import blanked
 
 _PIECE = re.compile(
@@ -18,7 +18,7 @@ _PIECE = re.compile(
 DIRECTIVE = re.compile(r"(?m)^[ \t]*#[ \t]*(\w*)((?:.*\\\n)*.*)")
 
 
-def lex(source: str) -> Iterator[Piece]:
+def lex(source: str) -> Iterator[Lexeme]:
     offset = 0
     while found := _PIECE.search(source, offset):
         start, offset = found.span()

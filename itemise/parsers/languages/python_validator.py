@@ -1,4 +1,4 @@
-"""Python's own verdict on a file, or libcst's where the file is newer than the interpreter."""
+"""Checking a file's syntax with Python, or with libcst if it is newer than the interpreter."""
 
 import ast
 import re

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from itemise.parsers.language import Piece
+from itemise.parsers.language import Lexeme
 
 _EXPANSIONS = r"\\.|\$\(\(|\$\(|\$\{|`"
 _CODE = re.compile(
@@ -20,7 +20,7 @@ _TOKENS = {
 _CLOSERS = {'"': '"', "${": "}", "`": "`", "$(": ")", "(": ")", "((": ")", "case": "esac"}
 
 
-def lex(source: str) -> Iterator[Piece]:
+def lex(source: str) -> Iterator[Lexeme]:
     """Everything inside an expansion counts as text, since no marker goes there."""
     stack: list[str] = []
     heredocs: list[re.Match[str]] = []
