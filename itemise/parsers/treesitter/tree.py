@@ -19,7 +19,7 @@ from itemise.parsers.limits import MAX_NESTING, refuse_deep_indentation, too_dee
 from itemise.parsers.outline import Detail, LabelWidth, Outline, make_outline
 from itemise.parsers.syntax import Syntax
 from itemise.parsers.treesitter.calls import find_calls
-from itemise.parsers.treesitter.definitions import find_definitions
+from itemise.parsers.treesitter.definitions import Definition, find_definitions
 from itemise.parsers.treesitter.nodes import Layout, Match, is_comment
 from itemise.parsers.treesitter.quick_compare import only_comments_added
 from itemise.parsers.treesitter.steps import find_steps
@@ -115,6 +115,12 @@ class Tree:
         return make_outline(
             layout, width, spans, layout.statements(), calls, declared, layout.imports
         )
+
+    def definitions(self) -> list[Definition]:
+        """With the names that their sections have."""
+        matches = self._matches(Detail(line_length=79, calls=False))
+        layout = Layout(self.lines, self.language, self.grammar, self.data, self.root, matches)
+        return find_definitions(layout, LabelWidth(79))
 
     @cached_property
     def _faults(self) -> list[Node]:

@@ -1,0 +1,87 @@
+"""Turning uses into edges, from a file or towards a definition."""
+
+from collections.abc import Iterator
+
+from itemise.references import facts as f
+from itemise.references import values as v
+from itemise.references.facts import Use
+from itemise.references.guesses import Guesser
+from itemise.references.lookup import Outcomes
+from itemise.references.model import IMPORT, Edge, Symbol
+from itemise.references.resolver import Resolver
+from itemise.references.symbols import Symbols
+from itemise.references.values import Outcome, Slot
+
+
+class EdgeFinder:
+    def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
+        self._resolver, self._symbols, self._store = resolver, symbols, resolver.store
+        self._guesser = Guesser(resolver, symbols)
+
+    def meanings(self, path: str, use: Use) -> Outcomes:
+        found = self._resolver.meanings(path, use.expression) or (v.ANYTHING,)
+        if use.arguments is not None and len(found) > 1 and self._resolver.rules(path).overloads:
+            count = len(use.arguments)
+            return tuple(outcome for outcome in found if self._takes(outcome, count)) or found
+        return found
+
+    def _takes(self, outcome: Outcome, count: int) -> bool:
+        values = self._resolver.values_of((outcome,)) if isinstance(outcome, Slot) else ()
+        return all(self._resolver.takes(x, count) for x in values if x.kind == v.A_FUNCTION)
+
+    def of_use(self, path: str, use: Use) -> list[Edge]:
+        if use.kind in (f.LOCAL, f.KEY):
+            return []
+        meanings = self.meanings(path, use)
+        targets = self._symbols.among(meanings)
+        is_sure = bool(targets)
+        if len(targets) > 1 and self._resolver.rules(path).overloads:
+            is_sure = use.kind == IMPORT or len({target.name for target in targets}) == len(targets)
+        if not targets and (v.ANYTHING in meanings or v.MISSING in meanings):
+            targets = self._guesser.guess(path, use)
+        holder = self._symbols.at(path, use.holder) if targets else None
+        return [Edge(path, use.line, use.column, t, holder, use.kind, is_sure) for t in targets]
+
+    def towards(self, target: Symbol) -> Iterator[tuple[Use, Edge]]:
+        """Follows the definition from name to name, so only files that spell one are loaded."""
+        pending = [(path, target.word) for path in self._spelling(target.word)]
+        pending += self._default_importers(target.path) if self._is_default(target) else []
+        seen = set(pending)
+        while pending:
+            batch, pending = pending, []
+            self._store.load(dict.fromkeys(path for path, _ in batch))
+            for path, word in batch:
+                for use in self._store.facts(path).uses_of(word):
+                    edges = [edge for edge in self.of_use(path, use) if edge.target == target]
+                    yield from ((use, edge) for edge in edges)
+                    if edges and use.alias:
+                        pending += (more := set(self._under_alias(path, use.alias)) - seen)
+                        seen |= more
+
+    def _spelling(self, word: str) -> list[str]:
+        return [path for path in self._store.holding(word) if self._store.rules(path)]
+
+    def _is_default(self, target: Symbol) -> bool:
+        facts = self._store.facts(target.path)
+        names = facts.scopes[facts.exports].names if facts.exports else {}
+        rows = (*names.get(f.DEFAULT, ()), *names.get(f.WHOLE, ()))
+        slots = (Slot(target.path, f.Binding(*row)) for row in rows)
+        return target in self._symbols.among(o for s in slots for o in self._resolver.followed(s))
+
+    def _under_alias(self, path: str, alias: str) -> list[tuple[str, str]]:
+        if alias in (f.DEFAULT, f.WHOLE):
+            return self._default_importers(path)
+        return [(other, alias) for other in self._spelling(alias)]
+
+    def _default_importers(self, path: str) -> list[tuple[str, str]]:
+        """Their imports, under whatever words they chose."""
+        importers = list(self._resolver.modules(path).importers(path))
+        self._store.load(importers)
+        found = [(path, f.DEFAULT), (path, "exports")]
+        for importer in importers:
+            uses = self._store.facts(importer).all_uses()
+            words = {
+                use.word for use in uses if use.kind == IMPORT or use.expression[0] == f.MODULE
+            }
+            found += [(importer, word) for word in sorted({f.DEFAULT, *words})]
+        return found

@@ -1,0 +1,124 @@
+"""Every place that a rename must look at, and what a rename or a removal has left behind."""
+
+from collections.abc import Iterator
+
+from itemise.parsers.registry import language_for
+from itemise.references import facts as f
+from itemise.references import values as v
+from itemise.references.edges import EdgeFinder
+from itemise.references.facts import Use
+from itemise.references.model import DEFINITION, MENTION, OVERRIDE, Occurrence, Symbol
+from itemise.references.store import FactStore, word_pattern
+from itemise.references.symbols import Symbols
+from itemise.references.values import Slot
+
+_Verdict = tuple[str, bool] | None  # the kind and whether it is sure, or None if it is ruled out
+_DOUBTS = (v.ANYTHING, v.FOREIGN, v.MISSING)
+
+
+class OccurrenceFinder:
+    def __init__(self, store: FactStore, symbols: Symbols, edges: EdgeFinder) -> None:
+        self._store, self._symbols, self._edges = store, symbols, edges
+
+    def uses(self, target: Symbol) -> list[Occurrence]:
+        family = self._family(target)
+        found = {
+            occurrence[:3]: occurrence
+            for path in self._store.holding(target.word)
+            for occurrence in self._spelled_in(path, target, family)
+        }
+        lines: dict[str, list[str]] = {}
+        for use, edge in self._edges.towards(target):
+            if use.word != target.word and edge[:3] not in found:
+                if edge.path not in lines:
+                    lines[edge.path] = self._store.lines(edge.path)
+                text = lines[edge.path][edge.line - 1]
+                found[edge[:3]] = Occurrence(*edge[:3], use.word, *edge[4:], text)
+        return [found[place] for place in sorted(found)]
+
+    def _family(self, target: Symbol) -> dict[Symbol, tuple[str, bool]]:
+        """The definitions that must or may be renamed with it."""
+        symbols = self._symbols
+        namesakes = symbols.namesakes(target.word)
+        family = {target: (DEFINITION, True)}
+        if not (rules := self._store.rules(target.path)) or not rules.overloads:
+            home = symbols.home(target)
+            twins = (s for s in namesakes if s[:2] == target[:2] and symbols.home(s) == home)
+            family |= dict.fromkeys(twins, (DEFINITION, True))
+        if symbols.owners(target):
+            own, above = set(family), set(symbols.overridden(target))
+            is_structural = symbols.is_structural(target)
+            for other in (symbol for symbol in namesakes if symbol not in own):
+                bases = set(symbols.overridden(other))
+                if bases & own:
+                    family[other] = OVERRIDE, True
+                elif other in above or bases & above:
+                    family[other] = OVERRIDE, False
+                elif symbols.is_structural(other) or (is_structural and symbols.owners(other)):
+                    family[other] = MENTION, False
+        return family
+
+    def _spelled_in(
+        self, path: str, target: Symbol, family: dict[Symbol, tuple[str, bool]]
+    ) -> Iterator[Occurrence]:
+        word, facts = target.word, self._store.facts(path)
+        verdicts: dict[tuple[int, int], _Verdict] = {}
+        for symbol in self._symbols.called(word, path):
+            verdicts[symbol.line, symbol.column] = family.get(symbol)
+        is_member = bool(self._symbols.owners(target))
+        for use in facts.uses_of(word):
+            if not verdicts.get(place := (use.line, use.column)):
+                verdicts[place] = self._verdict(path, use, family, is_member)
+        lines = self._store.lines(path)
+        markers, pattern = self._marker_lines(path, lines), word_pattern(word)
+        for line, text in enumerate(lines, 1):
+            for match in pattern.finditer(text) if word in text and line not in markers else ():
+                verdict = verdicts.get((line, match.start()), (MENTION, False))
+                # Where the parser lost its way, scopes may be wrong, so nothing is ruled out.
+                if verdict := verdict or ((MENTION, False) if facts.fault else None):
+                    holder = self.holder(path, line)
+                    yield Occurrence(path, line, match.start(), word, holder, *verdict, text)
+
+    def _verdict(
+        self, path: str, use: Use, family: dict[Symbol, tuple[str, bool]], is_member: bool
+    ) -> _Verdict:
+        if use.kind == f.LOCAL:
+            holder = self._symbols.at(path, use.holder)
+            is_overload = holder and holder.word == use.word and use.line < holder.line
+            return family.get(holder) if holder and is_overload else None
+        if use.kind == f.KEY:
+            return (MENTION, False) if is_member else None
+        meanings = self._edges.meanings(path, use)
+        related = [family[symbol] for symbol in self._symbols.among(meanings) if symbol in family]
+        if related:
+            return use.kind, any(is_sure for _, is_sure in related)
+        if not is_member and use.expression[0] == f.LABEL:
+            return None
+        return (use.kind, False) if any(doubt in meanings for doubt in _DOUBTS) else None
+
+    def _marker_lines(self, path: str, lines: list[str]) -> set[int]:
+        extension = self._store.extension(path)
+        if not extension or not any("SECTION:" in line for line in lines):
+            return set()
+        from itemise.markers.grammar import scan
+
+        found = scan(lines, language_for(extension).comments, lambda _: True, None, set())
+        return {marker.opens_at + 1 for marker in found.markers if marker.opens_at is not None}
+
+    def holder(self, path: str, line: int) -> Symbol | None:
+        holders = (s for s in self._symbols.in_file(path) if s.first <= line <= s.last)
+        return min(holders, key=lambda symbol: symbol.last - symbol.first, default=None)
+
+    def unresolved(self, word: str) -> Iterator[Occurrence]:
+        self._store.load(paths := self._store.holding(word))
+        for path in paths:
+            lines = self._store.lines(path)
+            for use in self._store.facts(path).uses_of(word):
+                if use.kind in (f.LOCAL, f.KEY) or use.expression[0] == f.LABEL:
+                    continue
+                meanings = self._edges.meanings(path, use)
+                is_found = any(isinstance(outcome, Slot) for outcome in meanings)
+                if not is_found and any(doubt in meanings for doubt in _DOUBTS):
+                    holder, text = self._symbols.at(path, use.holder), lines[use.line - 1]
+                    is_sure = set(meanings) == {v.MISSING}
+                    yield Occurrence(path, *use[1:3], word, holder, use.kind, is_sure, text)

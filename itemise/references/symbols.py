@@ -1,0 +1,77 @@
+"""Definitions as the graph names them, and how they stand to each other in their classes."""
+
+from collections.abc import Iterable
+
+from itemise.references import facts as f
+from itemise.references import values as v
+from itemise.references.model import Symbol
+from itemise.references.resolver import Resolver
+from itemise.references.store import PRELUDE
+from itemise.references.values import Outcome, Slot, Value, Values
+
+
+class Symbols:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._store = resolver.store
+        self._by_path: dict[str, list[Symbol]] = {}
+
+    def in_file(self, path: str) -> list[Symbol]:
+        if path not in self._by_path:
+            declarations = self._store.facts(path).declarations
+            self._by_path[path] = [Symbol(path, *row[:8]) for row in declarations]
+        return self._by_path[path]
+
+    def at(self, path: str, index: int) -> Symbol | None:
+        if index < 0 or path.startswith(PRELUDE):
+            return None
+        return Symbol(path, *self._store.facts(path).declarations[index][:8])
+
+    def among(self, outcomes: Iterable[Outcome]) -> list[Symbol]:
+        found = (self.at(o.path, o.binding.definition) for o in outcomes if isinstance(o, Slot))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def called(self, word: str, path: str) -> list[Symbol]:
+        declarations = self._store.facts(path).declarations
+        return [Symbol(path, *row[:8]) for row in declarations if row.word == word]
+
+    def home(self, symbol: Symbol) -> int:
+        declarations = self._store.facts(symbol.path).declarations
+        return next((row.home for row in declarations if row[:5] == symbol[1:6]), 0)
+
+    def owners(self, symbol: Symbol) -> Values:
+        """The types of which it is a member."""
+        owners = self._resolver.owners(symbol.path, self.home(symbol))
+        return tuple(o for o in owners if o.kind in (v.AN_INSTANCE, v.AN_OBJECT, v.A_FUNCTION))
+
+    def is_local(self, symbol: Symbol) -> bool:
+        """Whether it is bound inside a function, where no other file can name it."""
+        scope = self._store.facts(symbol.path).scopes[self.home(symbol)]
+        return scope.kind == f.FUNCTION
+
+    def is_structural(self, symbol: Symbol) -> bool:
+        return any(self._resolver.scope_of(owner).structural for owner in self.owners(symbol))
+
+    def as_type(self, symbol: Symbol) -> Value | None:
+        facts = self._store.facts(symbol.path)
+        for index, scope in enumerate(facts.scopes):
+            if scope.definition >= 0 and facts.declarations[scope.definition][:5] == symbol[1:6]:
+                return Value(v.AN_INSTANCE, symbol.path, index)
+        return None
+
+    def overridden(self, symbol: Symbol) -> list[Symbol]:
+        resolver = self._resolver
+        bases = (base for owner in self.owners(symbol) for base in resolver.ancestors(owner)[1:])
+        types = (base for base in bases if base.kind in (v.AN_INSTANCE, v.AN_OBJECT))
+        slots = (slot for base in types for slot in resolver.own_members(base, symbol.word))
+        return [found for found in self.among(slots) if found != symbol]
+
+    def namesakes(self, word: str) -> list[Symbol]:
+        paths = self._store.holding(word)
+        self._store.load(paths)
+        return [symbol for path in paths for symbol in self.called(word, path)]
+
+    def overrides(self, symbol: Symbol) -> list[Symbol]:
+        if not self.owners(symbol):
+            return []
+        return [other for other in self.namesakes(symbol.word) if symbol in self.overridden(other)]
