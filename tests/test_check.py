@@ -175,7 +175,7 @@ def test_the_folder_of_sidecars_stands_for_their_sources(project):
 
 def test_a_report_never_replaces_a_sidecar(faulty):
     before = faulty.files()
-    assert "is a sidecar's name" in faulty.run("check", "--output", SIDECAR, status=2).stderr
+    assert "is for sidecars" in faulty.run("check", "--output", SIDECAR, status=2).stderr
     assert faulty.files() == before
 
 

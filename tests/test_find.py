@@ -67,7 +67,7 @@ def test_punctuation_and_syntax_are_text(bank, question):
 @pytest.mark.parametrize("question", ["zqxjv", "*", '""', "()", "💸"])
 def test_finding_nothing_is_said_and_is_no_failure(bank, question):
     done = bank.run("find", question)
-    assert (done.stdout, done.stderr) == ("", "no section holds any of those words\n")
+    assert (done.stdout, done.stderr) == ("", "no section contains any of those words\n")
     assert bank.json("find", question) == {"results": []}
 
 
@@ -119,7 +119,7 @@ def test_a_bad_file_stops_nothing_and_is_reported_each_time(bank):
 def test_nothing_to_search(project):
     assert "no files in a supported language" in project.run("find", "anything").stderr
     project.write("empty.py", "")
-    assert "no section holds" in project.run("find", "empty").stderr
+    assert "no section contains" in project.run("find", "empty").stderr
 
 
 def test_api(bank):

@@ -16,7 +16,7 @@ def test_a_new_project(project):
     project.run("init", cwd=project.folder / "src")
     assert attributes(project) == ["union", "set"]
     before = project.files()
-    assert "set up already" in project.run("init").stderr
+    assert "already set up" in project.run("init").stderr
     assert project.files() == before
 
 

@@ -63,7 +63,7 @@ def test_the_life_of_a_note(project):
     assert f"decision {new}: Allow 10\n" in shown and f"replaced by {new}: Check first" in shown
     assert list(notes(project, "--kind", "observation")) == ["Holds cents"]
     assert list(notes(project, "bank.py#2.1")) == ["Check first", "Allow 10"]
-    assert "is no proposal" in project.run("note", "accept", new, "--yes", status=1).stderr
+    assert "is not a proposal" in project.run("note", "accept", new, "--yes", status=1).stderr
     project.run("note", "remove", "bank.py#2")
     assert "Holds cents" not in project.read(SIDECAR)
     assert project.bytes(SOURCE) == source

@@ -64,7 +64,7 @@ def test_sections_files_and_globs(bank):
     assert strays(bank) == expected
     assert f"changed {SOURCE}#3.1 transfer\n" in bank.run("diff", "--scope", status=1).stdout
     bank.commit()
-    assert "also judges what was committed" in bank.run("diff", "--scope").stderr
+    assert "also checks what was committed" in bank.run("diff", "--scope").stderr
     assert strays(bank, "HEAD~1") == expected
 
 

@@ -9,9 +9,9 @@ from itemise.workspace.project import project_top
 
 @click.command("brief")
 def command() -> None:
-    """Print the latest handoff, the decisions, what is uncommitted and the rows to review.
+    """Print the latest handoff, the decisions and the unfinished work.
 
-    It takes at most 4,000 characters, and says what it left out.
+    It prints at most 4,000 characters, and says what it left out.
     """
 
     if text := brief(project_top()):

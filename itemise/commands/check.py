@@ -32,12 +32,12 @@ _SUFFIXES = {
     "-o",
     "--output",
     metavar="FILE",
-    help="Write the report here. In a folder, it gets a name with today's date.",
+    help="Write the report to this file, or to a dated file in this folder.",
 )
 @click.option("--select", multiple=True, metavar="CODES", help="Report only these findings.")
-@click.option("--ignore", multiple=True, metavar="CODES", help="Do not report these.")
+@click.option("--ignore", multiple=True, metavar="CODES", help="Leave out these findings.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--parse", is_flag=True, help="Parse even the files whose sums show no change.")
+@click.option("--parse", is_flag=True, help="Parse every file, even if its checksums match.")
 @terminal.as_walked_option
 @terminal.jobs_option
 @terminal.no_cache_option
@@ -85,7 +85,7 @@ def _destination(style: str | None, output: str | None) -> tuple[str, Path | Non
         return style or "text", None
     path = Path(output)
     if output.endswith(".index.md"):
-        raise UsageError(f"{output}: is a sidecar's name, so no report is written there")
+        raise UsageError(f"{output}: a name ending in .index.md is for sidecars; choose another")
     if output.endswith(("/", os.sep)) or path.is_dir():
         from itemise.core.dates import today
 

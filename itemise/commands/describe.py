@@ -17,8 +17,8 @@ from itemise.reports.text import pending_lines
 
 @click.command("describe")
 @click.argument("words", nargs=-1, metavar="[ADDRESS [TEXT] | PATH...]")
-@click.option("--confirm", is_flag=True, help="The written descriptions at ADDRESS... still hold.")
-@click.option("--pending", is_flag=True, help="List the blank and to-review rows under PATH...")
+@click.option("--confirm", is_flag=True, help="Mark the descriptions at ADDRESS... as still true.")
+@click.option("--pending", is_flag=True, help="List descriptions that are blank or need review.")
 @click.option(
     "--from",
     "batch",
@@ -30,14 +30,14 @@ from itemise.reports.text import pending_lines
     "--with",
     "program",
     metavar="COMMAND",
-    help="Give each pending section under PATH... to COMMAND and store the line that it prints.",
+    help="Send each pending section's code to COMMAND, and store the first line that it prints.",
 )
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True, max=86400),
     default=60,
     metavar="SECONDS",
-    help="The time that COMMAND has for one section. [default: 60]",
+    help="How long COMMAND may take for each section. [default: 60]",
 )
 @terminal.jobs_option
 @terminal.json_option
@@ -51,7 +51,7 @@ def command(
     jobs: int,
     as_json: bool,
 ) -> None:
-    """Write, confirm or list descriptions. The source is never written."""
+    """Write, confirm or list descriptions. Only sidecars are changed."""
 
     if confirm + (batch is not None) + (pending or program is not None) > 1:
         raise click.UsageError("Give only one of --confirm, --from, and --pending or --with.")

@@ -20,13 +20,13 @@ from itemise.workspace.git import commit_of, repository_of
 @click.argument("words", nargs=-1, metavar="[REV] [PATH]...")
 @click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-@click.option("--scope", is_flag=True, help="Only what lies outside the scope; exit 1 if any does.")
+@click.option("--scope", is_flag=True, help="Print changes outside the scope; exit 1 if any.")
 @terminal.jobs_option
 @terminal.no_cache_option
 def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs: int) -> None:
-    """Print the sections added, changed and removed since REV (HEAD), and their callers.
+    """Print the sections that changed since a commit, and their callers.
 
-    It works on files that were never itemised.
+    REV is HEAD by default. It works on files that were never itemised.
     """
 
     repository = repository_of(Path.cwd().resolve())
@@ -35,8 +35,6 @@ def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs
     ):
         words = ("HEAD", *words)
     if scope:
-        pass
-
         found, closing = outside_scope(words[0], words[1:], jobs)
     else:
         with terminal.progress_bar("Comparing") as progress:
@@ -67,9 +65,9 @@ def outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Dif
     closing = []
     if revision == "HEAD" and record.commit not in ("", commit):
         typed = shlex.join(["itemise", "diff", record.commit[:10], "--scope"])
-        closing.append(f"`{typed}` also judges what was committed since the scope was set")
+        closing.append(f"`{typed}` also checks what was committed since the scope was set")
     if found.changes and record.proposed:
-        closing.append("what has been proposed counts only after `itemise scope approve`")
+        closing.append("proposed additions count only after `itemise scope approve`")
     if found.changes:
         return found, [*closing, f"{count(len(found.changes), 'change')} outside the scope"]
     return found, [*closing, "nothing has changed outside the scope"]

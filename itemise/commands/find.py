@@ -31,7 +31,7 @@ class _DashesAreText(click.Command):
     type=click.IntRange(min=1),
     default=10,
     metavar="N",
-    help="Print at most this many. [default: 10]",
+    help="Print at most N results. [default: 10]",
 )
 @terminal.cache_option
 @terminal.jobs_option
@@ -65,7 +65,7 @@ def command(
     terminal.out([found_json(found)] if as_json else found_lines(found))
     terminal.say_left_out(found.refused, found.skipped, verbose=verbose)
     if found.searched and not found.results:
-        terminal.say("no section holds any of those words")
+        terminal.say("no section contains any of those words")
     elif not found.searched and not found.refused:
         terminal.say("no files in a supported language; -v says what was skipped")
     sys.exit(1 if found.refused else 0)

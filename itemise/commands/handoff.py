@@ -9,13 +9,13 @@ from itemise.workspace.walk import display
 
 
 @click.command("handoff")
-@click.option("--goal", metavar="TEXT", help="What the work is for. It stands until it is changed.")
+@click.option("--goal", metavar="TEXT", help="What the work is for. Kept until you change it.")
 @click.option("--next", "following", metavar="TEXT", help="What to do next.")
 @click.option("--blocked", metavar="TEXT", help="What stands in the way.")
 def command(goal: str | None, following: str | None, blocked: str | None) -> None:
-    """Save where the work stands: your words, and what git shows since the last handoff.
+    """Save where the work stands, for whoever continues it.
 
-    The last one moves to an archive. With no words, its words are carried over.
+    It also lists what has changed in git. With no options, it repeats the last handoff's text.
     """
 
     words = {"Goal": goal, "Next": following, "Blocked": blocked}
@@ -24,4 +24,4 @@ def command(goal: str | None, following: str | None, blocked: str | None) -> Non
         terminal.say("there is nothing new to hand off")
         return
     *archived, latest = map(display, written)
-    terminal.out([f"saved {latest}" + "".join(f"; the last one is now {a}" for a in archived)])
+    terminal.out([f"saved {latest}" + "".join(f"; the previous one is now {a}" for a in archived)])

@@ -4,7 +4,7 @@ import click
 
 
 @click.command("hook")
-@click.option("-v", "--verbose", is_flag=True, help="Print the error that made it say nothing.")
+@click.option("-v", "--verbose", is_flag=True, help="Print errors instead of hiding them.")
 @click.option("--memory", is_flag=True, help="Lint what the agent writes to its memory folder.")
 def command(verbose: bool, memory: bool) -> None:
     """Answer a coding agent's event, read from standard input.

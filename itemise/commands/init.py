@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from itemise.commands import terminal
+from itemise.commands.mcp import MISSING_MCP
 from itemise.core.errors import RefusedError, UsageError
 
 if TYPE_CHECKING:
@@ -22,16 +23,14 @@ _AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
     "agents",
     type=click.Choice(_AGENTS, case_sensitive=False),
     multiple=True,
-    help="Set up this coding agent instead: its instructions and hooks.",
+    help="Install instructions and hooks for this coding agent, instead of settings.",
 )
 @click.option("--mcp", is_flag=True, help="Register the MCP server with the agent too.")
-@click.option(
-    "--memory", is_flag=True, help="For claude: brief it, save handoffs, lint its memory."
-)
-@click.option("--remove", is_flag=True, help="Take out all that --agent has put in.")
+@click.option("--memory", is_flag=True, help="For claude: add hooks for brief, handoff and lint.")
+@click.option("--remove", is_flag=True, help="Remove everything that --agent added.")
 @terminal.dry_run_option
 def command(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool) -> None:
-    """Set a project up: settings and git attributes, or a coding agent.
+    """Write settings and git attributes, or set up a coding agent.
 
     It adds to what is there, and overwrites nothing.
     """
@@ -56,7 +55,7 @@ def _set_up_project(top: Path, dry_run: bool) -> None:
     changed = _apply(basic_changes(top), top, dry_run)
     if warning := publishing_warning(top):
         terminal.say(warning)
-    terminal.say("next, run `itemise .`" if changed else "the project is set up already")
+    terminal.say("next, run `itemise .`" if changed else "the project is already set up")
 
 
 def _set_up_agents(
@@ -68,17 +67,17 @@ def _set_up_agents(
     from itemise.agents.setup.install import plan_setup
 
     if top == Path.home().resolve():
-        raise UsageError("this is your home folder, where it would reach every project")
+        raise UsageError("your home folder's setup affects every project; run this inside one")
     setup = plan_setup(top, agents, mcp=mcp, memory=memory, remove=remove)
     changed = _apply(setup.changes.values(), top, dry_run)
     if not remove and not shutil.which("itemise"):
         setup.advice.append("itemise is not on PATH, so the agent cannot run it yet")
     if mcp and not remove and not find_spec("mcp"):
-        setup.advice.append("the server needs `pip install 'itemise[mcp]'`")
+        setup.advice.append(MISSING_MCP)
     for line in (*setup.refused, *setup.advice):
         terminal.say(line)
     if not changed and not setup.refused:
-        terminal.say("there is nothing to remove" if remove else "it is set up already")
+        terminal.say("there is nothing to remove" if remove else "the agent is already set up")
     sys.exit(1 if setup.refused else 0)
 
 

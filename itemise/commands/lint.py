@@ -20,11 +20,11 @@ from itemise.workspace.files import MAX_BYTES
 @terminal.json_option
 @terminal.no_cache_option
 def command(paths: tuple[str, ...], as_json: bool) -> None:
-    """Flag what will not last in memory files and other durable text.
+    """Flag text in agents' memory files that will go out of date.
 
-    That is task state, one-off references, file:line pointers, pasted code, short-lived facts,
-    dated status and oversized entries. A folder stands for its .md, .mdc and .txt files, and '-'
-    for standard input.
+    It flags task state, one-off references, file:line pointers, pasted code, short-lived facts,
+    dated status and oversized entries. In a folder it reads the .md, .mdc and .txt files. Give '-'
+    to read standard input.
 
     \b
       itemise lint CLAUDE.md .cursor/rules

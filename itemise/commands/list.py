@@ -15,7 +15,7 @@ from itemise.workspace.walk import Target, walk
 
 @click.command("list")
 @terminal.paths_argument
-@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Go no deeper than this.")
+@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Print only N levels.")
 @click.option("--full", is_flag=True, help="Print signatures and whole descriptions.")
 @terminal.jobs_option
 @terminal.json_option

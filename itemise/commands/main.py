@@ -12,8 +12,8 @@ _HELP = ("-h", "--help")
 # Each command is in the module of its name, and only the one that runs is imported.
 _JOBS = {
     "Read code by section": ("list", "show", "find", "diff"),
-    "Keep the index": ("update", "watch", "check", "describe", "strip"),
-    "Remember across sessions": ("note", "scope", "handoff", "brief", "lint"),
+    "Keep the index up to date": ("update", "watch", "check", "describe", "strip"),
+    "Record decisions and work in progress": ("note", "scope", "handoff", "brief", "lint"),
     "Set up a project or a coding agent": ("init", "hook", "mcp"),
 }
 _COMMANDS = sorted(name for names in _JOBS.values() for name in names)
@@ -67,7 +67,7 @@ def _cli() -> None:
     """Split large source files into numbered sections, so that you can read just one.
 
     \b
-      itemise src/                   add markers and <source>.index.md sidecars
+      itemise src/                   add marker comments and an index (sidecar)
       itemise list src/app.py        see the sections
       itemise show src/app.py#2.1    read one
       itemise strip src/             undo it all

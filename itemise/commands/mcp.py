@@ -1,17 +1,24 @@
 """The `mcp` command."""
 
+import shlex
+import sys
+
 import click
 
 from itemise.core.errors import UsageError
 
+# itemise is on no index, so `pip install 'itemise[mcp]'` cannot be the advice.
+_INSTALL = shlex.join([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
+MISSING_MCP = f"the MCP server needs the mcp package; install it with `{_INSTALL}`"
+
 
 @click.command("mcp")
 def command() -> None:
-    """Serve this project to an MCP client, over standard input and output."""
+    """Run the MCP server, on standard input and output."""
     from importlib.util import find_spec
 
     if not find_spec("mcp"):
-        raise UsageError("the server needs an extra: `pip install 'itemise[mcp]'`")
+        raise UsageError(MISSING_MCP)
     from itemise.agents.mcp_server import serve
 
     serve()

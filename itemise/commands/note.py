@@ -15,7 +15,7 @@ from itemise.memory.notes import write as write_notes
 from itemise.memory.notes.read import LocatedNote, find_note, notes_at, notes_under
 
 _KINDS = ("decision", "observation", "proposal")
-_yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before a decision.")
+_yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask for confirmation.")
 _why_option = click.option("--why", default="", metavar="TEXT", help="The reason.")
 _note_argument = click.argument("reference", metavar="NOTE")
 
@@ -24,7 +24,7 @@ _note_argument = click.argument("reference", metavar="NOTE")
 def command() -> None:
     """Pin decisions, proposals and observations to sections.
 
-    NOTE is a note's id, or the address of a section that has only one such note.
+    NOTE is a note's id, or its section's address if only one note there could be meant.
     """
 
 
@@ -35,7 +35,7 @@ def command() -> None:
 @_yes_option
 @terminal.json_option
 def add(words: tuple[str, ...], kind: str, why: str, yes: bool, as_json: bool) -> None:
-    """Add a note. The hook asks before an edit of a section that has a decision."""
+    """Add a note. An agent must ask you before it edits a section that has a decision."""
 
     if not (given := address_and_text(words)):
         raise click.UsageError("Give one ADDRESS and its TEXT in quotes.")
@@ -47,7 +47,7 @@ def add(words: tuple[str, ...], kind: str, why: str, yes: bool, as_json: bool) -
 
 @command.command("list")
 @click.argument("words", nargs=-1, metavar="[PATH | ADDRESS]...")
-@click.option("--kind", type=click.Choice([*_KINDS, "superseded"]), help="Only this kind.")
+@click.option("--kind", type=click.Choice([*_KINDS, "superseded"]), help="List only this kind.")
 @terminal.json_option
 def list_command(words: tuple[str, ...], kind: str | None, as_json: bool) -> None:
     """Print the notes of folders, files or sections."""
@@ -69,7 +69,7 @@ def list_command(words: tuple[str, ...], kind: str | None, as_json: bool) -> Non
 @_yes_option
 @terminal.json_option
 def accept(reference: str, yes: bool, as_json: bool) -> None:
-    """Make a proposal a decision."""
+    """Turn a proposal into a decision."""
 
     pinned = _of_kind(reference, "proposal")
     if not yes:
@@ -84,7 +84,7 @@ def accept(reference: str, yes: bool, as_json: bool) -> None:
 @_yes_option
 @terminal.json_option
 def supersede(reference: str, text: str | None, why: str, yes: bool, as_json: bool) -> None:
-    """Replace a decision with TEXT, or withdraw it. The old one is kept, and marked."""
+    """Replace a decision with TEXT, or withdraw it. The old one stays on record."""
 
     if why and text is None:
         raise click.UsageError("--why is the reason for the new decision, so give its TEXT too.")
@@ -131,7 +131,7 @@ def _of_kind(reference: str, kind: str) -> LocatedNote:
 
     pinned = find_note(reference, kind)
     if pinned.note.kind != kind:
-        raise ItemiseError(f"{reference}: is no {kind}; its kind is {pinned.note.kind}")
+        raise ItemiseError(f"{reference}: is not a {kind}; its kind is {pinned.note.kind}")
     return pinned
 
 

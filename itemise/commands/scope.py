@@ -22,9 +22,9 @@ _places_argument = click.argument("words", nargs=-1, required=True, metavar="ADD
 @terminal.json_option
 @click.pass_context
 def command(context: click.Context, as_json: bool) -> None:
-    """Record what the work in hand may change. Alone, it prints the scope.
+    """Record which code the current work is allowed to change.
 
-    `itemise diff --scope` names each change outside it.
+    With no command, it prints the scope. `itemise diff --scope` names each change outside it.
     """
 
     if context.invoked_subcommand:
@@ -71,13 +71,15 @@ def plan(request: str, paths: tuple[str, ...], limit: int, as_json: bool) -> Non
         line = f"{each.address} {each.place.start}-{each.place.end} {each.place.name}"
         terminal.out([line + f" (calls {each.calls})" * bool(each.calls)])
     typed = shlex.join(["itemise", "scope", "set", *(each.address for each in proposals)])
-    terminal.say(f"to record it: {typed}" if proposals else "no section holds any of those words")
+    terminal.say(
+        f"to record it: {typed}" if proposals else "no section contains any of those words"
+    )
 
 
 @command.command("set")
 @_places_argument
 def set_command(words: tuple[str, ...]) -> None:
-    """Record a scope, in the place of any other."""
+    """Record a scope, replacing the current one."""
 
     top = project_top()
     areas = entries_named(words, top)
@@ -89,7 +91,7 @@ def set_command(words: tuple[str, ...]) -> None:
 @_places_argument
 @click.option("--why", required=True, metavar="TEXT", help="Why the work needs it.")
 def amend(words: tuple[str, ...], why: str) -> None:
-    """Propose more. It counts only after `scope approve`."""
+    """Propose an addition to the scope. It counts only after `scope approve`."""
 
     if not typed_line(why):
         raise UsageError("--why is empty")
@@ -106,7 +108,7 @@ def amend(words: tuple[str, ...], why: str) -> None:
 
 @command.command()
 def approve() -> None:
-    """Let all that has been proposed count."""
+    """Add everything that was proposed to the scope."""
 
     top = project_top()
     record = require_scope(top)
@@ -119,7 +121,7 @@ def approve() -> None:
 
 @command.command()
 def clear() -> None:
-    """Forget the scope."""
+    """Delete the scope."""
 
     terminal.say("the scope is cleared" if write_scope(project_top(), None) else "no scope is set")
 

@@ -34,12 +34,12 @@ jobs_option = click.option(
     type=click.IntRange(min=1),
     metavar="N",
     callback=_default_jobs,
-    help="Processes to use. [default: one per core]",
+    help="Use N processes. [default: one per core]",
 )
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Say why files were skipped.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 as_walked_option = click.option(
-    "--as-walked", is_flag=True, help="Take a named file only if a folder walk would."
+    "--as-walked", is_flag=True, help="Skip named files that a folder walk would skip."
 )
 no_cache_option = click.option("--no-cache", is_flag=True, expose_value=False, hidden=True)
 cache_option = click.option(

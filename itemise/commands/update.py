@@ -9,11 +9,11 @@ from itemise.commands import terminal
 @click.command("update")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(), metavar="PATH...")
 @terminal.dry_run_option
-@click.option("--markers/--no-markers", default=None, help="Write markers, or sidecars alone.")
-@click.option("--renumber", is_flag=True, help="Number afresh in source order; print old → new.")
-@click.option("--prune", is_flag=True, help="Drop the descriptions that were set aside.")
-@click.option("--adopt", is_flag=True, help="Take unclosed numbered comments as markers.")
-@click.option("--skip-dirty", is_flag=True, help="Leave files that have uncommitted changes.")
+@click.option("--markers/--no-markers", default=None, help="Write markers, or only sidecars.")
+@click.option("--renumber", is_flag=True, help="Number the sections again, in source order.")
+@click.option("--prune", is_flag=True, help="Delete the descriptions of code that is gone.")
+@click.option("--adopt", is_flag=True, help="Treat comments like '# 2.1 Title' as markers.")
+@click.option("--skip-dirty", is_flag=True, help="Skip files that have uncommitted changes.")
 @terminal.as_walked_option
 @terminal.cache_option
 @terminal.jobs_option
@@ -33,9 +33,9 @@ def command(
     as_json: bool,
     verbose: bool,
 ) -> None:
-    """Insert or refresh markers and sidecars.
+    """Add markers and sidecars, or bring them up to date.
 
-    A named file is always processed. A folder is walked for files of min-lines (200) or more.
+    A named file may be any length. In a folder, files under min-lines (200) are skipped.
     """
 
     with terminal.progress_bar("Itemising") as progress:

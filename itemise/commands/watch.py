@@ -31,14 +31,14 @@ def _finite(_context: click.Context, _option: click.Parameter, seconds: float) -
     default=1.0,
     callback=_finite,
     metavar="SECONDS",
-    help="How long a file must be quiet before its markers are written. [default: 1]",
+    help="How long a file must be unchanged before markers are written. [default: 1]",
 )
 @click.option("--sidecars-only", is_flag=True, help="Never write to a source file.")
-@click.option("--poll", is_flag=True, help="Look for changes, on mounts that send no events.")
+@click.option("--poll", is_flag=True, help="Poll, for file systems that send no events.")
 @click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 @click.option("--daemon", is_flag=True, help="Run in the background, with a log.")
 @click.option("--status", is_flag=True, help="Say whether a watcher is running; exit 1 if not.")
-@click.option("--stop", is_flag=True, help="End this project's watcher.")
+@click.option("--stop", is_flag=True, help="Stop this project's watcher.")
 @click.option("--to-log", is_flag=True, hidden=True)
 def command(
     paths: tuple[str, ...],
@@ -51,10 +51,10 @@ def command(
     stop: bool,
     to_log: bool,
 ) -> None:
-    """Keep markers and sidecars fresh while you edit.
+    """Keep markers and sidecars up to date while you edit.
 
-    A sidecar follows each save at once. Markers are written when they must change and the file has
-    settled. PATH is the current folder by default.
+    The sidecar is updated as soon as you save. Markers are written only if they must change, and
+    only after the --settle time. PATH is the current folder by default.
     """
     if daemon + status + stop > 1:
         raise click.UsageError("give only one of --daemon, --status and --stop")
