@@ -1,13 +1,16 @@
 """What the rules report."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+PhraseCode = Literal["task-state", "short-lived", "dated-status"]
+LintCode = Literal[PhraseCode, "one-off", "line-pointer", "pasted-code", "oversized"]
 
 POINTER_FAULT = "points at a line, which the next edit moves"
 
 
 class LintFinding(NamedTuple):
     line: int
-    code: str
+    code: LintCode
     message: str
     match: str
     lines: range  # all that the judgement rests on

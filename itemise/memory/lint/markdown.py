@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from itemise.memory.lint.finding import LintFinding
+from itemise.memory.lint.finding import LintCode, LintFinding
 
 Kind = Literal["prose", "heading", "row", "block"]
 
@@ -52,12 +52,14 @@ class MarkdownBlock:
         first, last = (bisect_right(self._starts, at) - 1 for at in (start, max(start, end - 1)))
         return range(self.first + first, self.first + last + 1)
 
-    def fault(self, code: str, start: int, end: int, advice: str, name: str = "") -> LintFinding:
+    def fault(
+        self, code: LintCode, start: int, end: int, advice: str, name: str = ""
+    ) -> LintFinding:
         """The fault of a part of the text."""
         match, lines = self.text[start:end], self.lines_of(start, end)
         return LintFinding(lines[0], code, f'"{match}" {advice}', match, lines, name)
 
-    def fault_of_whole(self, code: str, message: str) -> LintFinding:
+    def fault_of_whole(self, code: LintCode, message: str) -> LintFinding:
         line = self.first - (self.kind == "block")
         lines = range(line, self.first + len(self.lines))
         opening = self.text.strip()[:_LONGEST_QUOTATION]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from itemise.memory.lint.finding import LintFinding
+from itemise.memory.lint.finding import LintFinding, PhraseCode
 from itemise.memory.lint.markdown import MarkdownBlock
 from itemise.memory.lint.sentences import before, sentences, spoken
 
@@ -167,7 +167,7 @@ def phrase_faults(entry: MarkdownBlock) -> Iterator[LintFinding]:
 
 def _signs(
     entry: MarkdownBlock, sentence: str, *, is_first: bool
-) -> Iterator[tuple[str, re.Match[str]]]:
+) -> Iterator[tuple[PhraseCode, re.Match[str]]]:
     if not _REASONED.search(sentence):
         yield from (("dated-status", match) for match in _reports(_DATED, sentence))
     if is_first and (opening := _task_opening(entry, sentence)):
