@@ -129,7 +129,7 @@ def test_a_program_describes_the_pending_sections(bank):
     [
         ("import time; time.sleep(600)", "timed out after 2 s"),
         ("print('half'); raise SystemExit('no model')", "exited with 1: no model"),
-        ("pass", "gave no one-line answer"),
+        ("pass", "answer was empty or too long"),
     ],
 )
 def test_a_failing_program_stores_nothing(bank, code, said):

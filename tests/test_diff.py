@@ -78,7 +78,7 @@ def test_a_broken_file_does_not_stop_the_rest(bank):
 
 
 def test_what_cannot_be_compared(project):
-    assert "no repository" in project.run("diff", status=2).stderr
+    assert "not in a repository" in project.run("diff", status=2).stderr
     project.git("init")
     assert "no such commit" in project.run("diff", "--", "--output=x", status=2).stderr
     project.write("new.py", "def new():\n    pass\n")

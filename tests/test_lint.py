@@ -284,7 +284,7 @@ def test_a_folder_gives_its_text_files_and_one_bad_file_stops_nothing(project):
     assert paths == ["m/a.md", "m/b.mdc", "m/sub/c.txt"]
     assert done.stderr.splitlines() == [
         "m/0.md: is binary, or UTF-16 with no byte-order mark: it holds a NUL byte",
-        "m/1.md: is too large for durable text: the limit is 500,000 characters",
+        "m/1.md: is too large to lint: the limit is 500,000 characters",
         "3 findings in 3 files; 2 not read",
     ]
 

@@ -103,5 +103,5 @@ def test_the_bytes_must_survive_their_encoding(project):
     source = b"# coding: cp932\ndef sign():\n    return '\x87\x90'\n"
     project.write("sign.py", source)
     said = project.run("sign.py", status=1).stderr
-    assert f"{FAILED}its bytes do not survive being read and written as cp932" in said
+    assert f"{FAILED}its bytes would change if it were read and written as cp932" in said
     assert project.files() == {"sign.py": source}

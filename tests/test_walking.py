@@ -134,7 +134,9 @@ def test_skip_dirty_leaves_uncommitted_work(project):
     project.commit()
     project.append("dirty.py", "MORE = 1\n")
     project.write("new.py", LONG)
-    assert "2 files skipped: uncommitted changes" in project.run("--skip-dirty", ".").stderr
+    assert (
+        "2 files skipped: --skip-dirty found uncommitted" in project.run("--skip-dirty", ".").stderr
+    )
     assert itemised(project) == ["clean.py"]
 
 

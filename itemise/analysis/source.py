@@ -116,7 +116,7 @@ def _why_unsupported(path: Path) -> str:
         return "does not exist"
     if path.suffix.lower() in _WITHOUT_COMMENTS:
         return "is in a format that has no comments, so it cannot take markers"
-    return f"is in no supported language, by its {'extension' if path.suffix else 'first line'}"
+    return f"is not in a supported language (by its {'extension' if path.suffix else 'first line'})"
 
 
 def read_sidecar_bytes(target: Target) -> bytes | None:

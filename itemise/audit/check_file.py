@@ -47,7 +47,7 @@ def _audit(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit 
         wants_one = not source.target.settings.markers and not source.reason_to_leave()
         if was_ours or wants_one or source.is_itemised:
             return FileAudit([say.corrupt_sidecar("is not text that holds an index table")])
-        return "has another tool's file in its sidecar's place"
+        return "another tool's file has the name of its sidecar"
     if reason := source.reason_to_leave():
         return reason
     if sidecar is None:
@@ -121,7 +121,7 @@ def _add_stale_dates(source: Source, sidecar: Sidecar, audit: FileAudit) -> None
     try:
         findings = stale_dates(source, sidecar.rows, {parse_number(n) for n in blamed if n})
     except GitError as error:
-        audit.note = f"the dates of rows with no sum were not judged, as {error}"
+        audit.note = f"the dates of rows with no checksum were not checked, as {error}"
         return
     audit.findings += findings or []
     audit.note = SHALLOW if findings is None else None

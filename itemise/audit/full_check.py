@@ -76,7 +76,7 @@ class Findings:
             cause = f"the code has changed since {say.written_on(row)}"
             yield say.in_source("stale", line, row.number, cause)
         elif marker and row.number != marker.number and not self._markerless:
-            cause = f"the row of {label} has another number than its marker"
+            cause = f"the row of {label} and its marker have different numbers"
             yield say.in_sidecar("bad-row", row.line, row, cause)
         else:
             review = bool(entry.row.sum and entry.row.sum.review)
@@ -91,7 +91,7 @@ class Findings:
             return "the marker is never closed"
         outer = self._enclosing.get(marker)
         if outer and (outer.closes_at or 0) < marker.closes_at:
-            return "the marker is closed after the one round it"
+            return "the section ends after the section that contains it"
         if outer and outer.number == marker.number[:-1] and outer.number in self._steps:
             return None  # a blank line can end a step early, and its markers still hold this one
         parent = self._entries.get(entry.section.parent) if entry.section.parent else None
@@ -112,7 +112,7 @@ class Findings:
         if previous in self._dissolved:
             return
         if marker is not None and not self._markerless:
-            cause = "the marker's code is gone" if marker.closed else "half a marker is left over"
+            cause = "the marker's code is gone" if marker.closed else "a marker has lost its pair"
             yield say.in_source("bad-marker", position(marker) + 1, marker.number, cause)
         elif row is not None and self._rows[row.number] > 1:
             yield say.in_sidecar("bad-row", row.line, row, "a second row has this number")

@@ -41,7 +41,7 @@ def orphan_sidecar(orphan: Target, holds_written_text: bool) -> Finding:
     sidecar = display(orphan.sidecar)
     message = f"{orphan.path.name} is gone; run `itemise` on its new name, or {{}}"
     flags = ["--force"] * holds_written_text
-    message += ", which deletes its written text" * holds_written_text
+    message += ", which deletes the text you wrote in it" * holds_written_text
     mend = command("strip", *flags, as_argument(sidecar))
     return finding("orphan-sidecar", sidecar, 1, None, message, mend)
 
@@ -107,7 +107,7 @@ class FindingMessages:
         """A superseded decision is history, and may outlive its code."""
         for row, note in ((r, n) for r in aside for n in r.notes if n.kind != "superseded"):
             message = (
-                f'the section of the {note.kind} "{unescape(note.text)}" is gone; give it another '
+                f'the section of the {note.kind} "{unescape(note.text)}" is gone; move the note '
                 f"with `itemise note move {note.id} ADDRESS`, or run {{}}"
             )
             path, mend = display(self.target.sidecar), command("note", "remove", note.id)

@@ -20,7 +20,7 @@ from itemise.sidecars.read import read_sidecar
 from itemise.workspace.git import blobs, commit_of, fields, git, repository_of
 
 SHALLOW = (
-    "the dates of rows with no sum were not judged, as this is a shallow clone; "
+    "the dates of rows with no checksum were not checked, as this is a shallow clone; "
     "`git fetch --unshallow` gets the history"
 )
 # An mtime has no time zone, so a day is over only when it is over everywhere.

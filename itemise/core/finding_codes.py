@@ -13,10 +13,10 @@ ERRORS = {
     "unmarked": "Code in an itemised file has no number yet",
 }
 WARNINGS = {
-    "stale-date": "The lines of a row with no sum changed after its date",
+    "stale-date": "A row has no checksum, and its code changed after its date",
     "stale-lines": "The Lines column no longer matches the file",
     "review": "The code has changed since its description was written",
-    "not-itemised": "A file in scope has no sidecar",
+    "not-itemised": "A file that should be itemised has no sidecar",
     "long-description": "A description is over 120 characters",
     "orphan-note": "The section that a note was on is gone",
     "broken-reference": "An address in a Markdown file names no section",

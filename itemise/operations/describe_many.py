@@ -165,7 +165,7 @@ def _ask(arguments: list[str], address: str, shown: Excerpt, timeout: float) -> 
         )
     line = answer.partition("\n")[0]
     if not line or len(line) > _LONGEST_ANSWER:
-        raise ItemiseError(f"{address}: the command gave no one-line answer")
+        raise ItemiseError(f"{address}: the command's answer was empty or too long")
     return line
 
 

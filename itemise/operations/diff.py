@@ -64,7 +64,7 @@ def repository_and_commit(revision: str) -> tuple[Path, str | None]:
     """There is no commit only before the first."""
     repository = repository_of(Path.cwd().resolve())
     if repository is None:
-        raise UsageError("diff needs git, and this folder is in no repository")
+        raise UsageError("diff needs git, and this folder is not in a repository")
     commit = commit_of(repository, revision)
     if commit is None and revision != "HEAD":
         raise UsageError(f"{revision}: no such commit")
@@ -143,7 +143,7 @@ def versions_of(
     try:
         old.outline  # noqa: B018
     except RefusedError as error:
-        raise RefusedError(f"as it was committed: {error.cause}") from None
+        raise RefusedError(f"in the committed version: {error.cause}") from None
     return old, new
 
 

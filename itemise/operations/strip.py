@@ -61,7 +61,7 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     report = apply(FileReport(path=target.shown, status="unchanged"), changes, dry_run=dry_run)
     if after is None:
         return report
-    kept = f"kept {display(target.sidecar)}, which holds written text; --force removes it"
+    kept = f"kept {display(target.sidecar)}, which holds text that you wrote; --force removes it"
     return replace(report, messages=(target.say(kept),))
 
 

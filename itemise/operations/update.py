@@ -43,7 +43,7 @@ def update_found(
         elif isinstance(problem := attempt(partial(take_sidecar, orphan=orphan), target), Message):
             reports.append(refused(problem))
             del targets[index]
-        notices[target] = target.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
+        notices[target] = target.say(f"now uses its old sidecar, {display(orphan.sidecar)}")
 
     # Pruning waits, since what is set aside in one file may be on its way to another.
     first = replace(options, prune=options.prune and dry_run)

@@ -33,7 +33,7 @@ def prove_plan(
     """Make all four checks of a plan that changes the source. `data` is the source on disk."""
     if document.text.encode() != data:
         encoding = document.text.encoding
-        raise _failure(f"its bytes do not survive being read and written as {encoding}")
+        raise _failure(f"its bytes would change if it were read and written as {encoding}")
     settings, sidecar = request.settings, read_sidecar(sidecar_data)
     again = _prove_marked(document, plan.source, sidecar)
     # The plain text has just been shown to be the same, so its outline is too.

@@ -67,7 +67,7 @@ def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
         yield say(f"{comments} left alone; {advice}", rows[0] + 1, Code.ADOPTABLE)
     for line, cause in source.sidecar.faults if source.sidecar else ():
         if cause.code is Code.BAD_DATE:
-            yield say(f"line {line} of its sidecar had {cause.text}; it has today's now")
+            yield say(f"line {line} of its sidecar had {cause.text}; it now has today's date")
     before = source.sidecar.aside if source.sidecar else []
     ambiguous = {previous.number for previous in plan.ambiguous}
     for row in plan.sidecar.aside:
@@ -78,7 +78,7 @@ def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
             if row.number in ambiguous:
                 why = "it is ambiguous, as more than one section could be its code"
             elif any(entry.row.number == row.number for entry in plan.entries):
-                why = "a merge left two, so review the one in the table"
+                why = "a merge left two descriptions, so review the one in the table"
             number = format_number(row.number)
             text = f"set aside the text written for {number} under the table: {why}"
             yield replace(say(text, code=Code.SET_ASIDE), _number=number)

@@ -75,7 +75,7 @@ def _reason_to_skip(source: Source, mode: Mode) -> str | None:
     if reason or mode is Mode.REQUESTED:
         return reason
     if not source.is_itemised or (source.sidecar and source.sidecar.is_legacy):
-        return "has not been itemised by itemise"
+        return "is not itemised yet, or is still in Context Guard's format"
     is_stripped = source.sidecar and source.sidecar.stripped and not source.document.markers
     return "has been stripped" if is_stripped else None
 

@@ -72,7 +72,7 @@ def find_renames(
             names = " or ".join(sorted({entry[3].shown for entry in rivals}))
             notices[orphan] = Message(
                 path=display(orphan.sidecar),
-                text=f"is kept, as it is ambiguous whether it belongs to {names}; rename it",
+                text=f"was not moved, as its source is ambiguous ({names}); rename it yourself",
             )
     return renames, list(notices.values())
 

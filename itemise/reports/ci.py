@@ -64,7 +64,7 @@ def _rule(code: str) -> dict[str, object]:
         "id": code,
         "shortDescription": {"text": _RULES[code]},
         "fullDescription": {"text": f"{_RULES[code]}, so the index may mislead its readers."},
-        "help": {"text": "Each result's message says what mends it."},
+        "help": {"text": "Each result's message says how to fix it."},
         "defaultConfiguration": {"level": "warning" if code in WARNINGS else "error"},
     }
 

@@ -94,7 +94,7 @@ def audit_summary(audit: Audit) -> str:
     severities = Counter(finding.severity for finding in audit.findings)
     parts = [count(severities[name], name) for name in ("error", "warning") if severities[name]]
     parts += [f"{len(audit.refused):,} refused"] if audit.refused else []
-    return f"{count(audit.checked, 'file')} checked: {', '.join(parts) or 'all is in order'}"
+    return f"{count(audit.checked, 'file')} checked: {', '.join(parts) or 'no problems found'}"
 
 
 def report_summary(report: Report, verb: str, *, verbose: bool) -> str:

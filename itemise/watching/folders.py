@@ -54,7 +54,7 @@ class WatchedPaths:
     def missing(self) -> list[str]:
         gone = (path for path in (*self._folders, *self._files) if not path.exists())
         names = (path.relative_to(self.project).as_posix() for path in gone)
-        return [f"{name}: is gone, and is watched for its return" for name in names]
+        return [f"{name}: is gone; waiting for it to come back" for name in names]
 
     def _tops(self) -> list[Path]:
         return [*self._folders, *(file.parent for file in self._files)]

@@ -37,7 +37,7 @@ class Orphans:
             self._log.write("refused", renamed.say(error.cause))
             return
         self._recent_moves.rename(orphan.path, renamed)
-        told = renamed.say(f"takes over its old sidecar, {display(orphan.sidecar)}")
+        told = renamed.say(f"now uses its old sidecar, {display(orphan.sidecar)}")
         self._log.write("renamed", told, (display(orphan.sidecar), display(renamed.sidecar)))
 
     def exchange(self, former: Target, renamed: Target) -> None:
@@ -65,13 +65,13 @@ class Orphans:
         if read_sidecar(data).holds_written_text:
             if orphan.path not in self._reported:
                 self._reported.add(orphan.path)
-                kept = f"is gone; {shown} stays, as it holds written text"
+                kept = f"is gone; {shown} stays, as it holds text that you wrote"
                 self._log.write("notice", orphan.say(kept))
             return
         files.commit([FileWrite(orphan.sidecar, data, None)])
         if folder := orphan.settings.sidecar_dir:
             files.remove_empty_folders(orphan.sidecar.parent, orphan.settings.root / folder)
-        self._log.write("removed", orphan.say("is gone, and so is its sidecar"), (shown,))
+        self._log.write("removed", orphan.say("is gone, so its sidecar was deleted"), (shown,))
 
 
 def is_orphan(target: Target) -> bool:

@@ -95,7 +95,7 @@ class StateFiles:
         deadline = time.monotonic() + _STOP_SECONDS
         while (status := self.status()) and first.pid in (None, status.pid):
             if time.monotonic() > deadline:
-                raise UsageError(f"the watcher, process {status.pid}, has not answered; end it")
+                raise UsageError(f"the watcher, process {status.pid}, does not respond; kill it")
             self._stop.touch()
             time.sleep(_POLL_SECONDS)
         return True

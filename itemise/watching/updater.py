@@ -172,7 +172,7 @@ class FileUpdater:
 
     def _recover(self, target: Target, *, silently: bool) -> None:
         if self.refusals.pop(target.path, None) and not silently:
-            self._log.write("recovered", target.say("is in order again"))
+            self._log.write("recovered", target.say("can be updated again"))
 
     def follow_moves(self, orphans: list[Target], guards: WriteGuards) -> set[Path]:
         """Send written text after code that went to another file. Gives the files written."""

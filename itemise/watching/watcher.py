@@ -266,7 +266,7 @@ class Watcher:
                 self._unpaired[target.path] = target
                 return inf
             if target.named:  # its new name, if it has one, is out of our sight
-                self._log.write("notice", target.say("is gone, and its sidecar is left"))
+                self._log.write("notice", target.say("is gone; its sidecar was kept"))
             else:
                 self._orphans.remove(target)
         self._updater.forget(target.path)

@@ -44,7 +44,7 @@ _LIQUIBASE = re.compile(
     rb"(?im)^\W*liquibase formatted sql|<databaseChangeLog|^\W*databaseChangeLog:"
 )
 _IS_COMMENT = re.compile(r"\s*(//|/?\*|#(?![a-z])|--|;|<[!?]|$)").match
-MIGRATION = "is a migration, whose checksum may be on record, so it is never marked"
+MIGRATION = "is a migration, so it is never marked: that could break its recorded checksum"
 _HEAD_LINES = 8
 _MINIFIED_WIDTH = 250
 
@@ -56,7 +56,7 @@ def folder_reason(folder: Path) -> Reason | None:
     if name in _DEPENDENCIES or _has(folder, "pyvenv.cfg") or _has(folder, "conda-meta"):
         return Reason("holds dependencies", Code.DEPENDENCIES)
     if name in _TOOLING or name.endswith(".egg-info"):
-        return Reason("belongs to a tool")
+        return Reason("is a tool's own folder")
     if name in _OUTPUT and not _has(folder, "__init__.py"):
         return Reason("holds build output", Code.BUILD_OUTPUT)
     return Reason("is another worktree") if is_linked_worktree(folder) else None

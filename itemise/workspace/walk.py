@@ -217,7 +217,7 @@ class _Walker:
 
 def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Reason | None:
     if extension_of(path) is None:
-        return Reason("is in no supported language")
+        return Reason("is not in a supported language")
     return _kept_out(path, settings, rules, is_folder=False)
 
 

@@ -33,9 +33,9 @@ class WriteGuards:
             return None
         repository = repository_of(target.path.parent)
         if repository is None:
-            raise UsageError(f"--skip-dirty needs git, and {target.shown} is in no repository")
+            raise UsageError(f"--skip-dirty needs git, and {target.shown} is not in a repository")
         is_dirty = target.path in self._dirty(repository)
-        return "uncommitted changes, and --skip-dirty" if is_dirty else None
+        return "--skip-dirty found uncommitted changes" if is_dirty else None
 
     def _find_switch(self, folder: Path, top: Path) -> Path | None:
         for file in (folder / "CLAUDE.md", folder / ".claude" / "CLAUDE.md"):

@@ -72,7 +72,7 @@ def clients() -> dict[str, Client]:
             instructions("AGENTS.md"),
             (Hooks(".codex/hooks.json", codex),),
             (TomlServer(".codex/config.toml"),),
-            advice="Codex runs the hooks only once you have trusted the project and them",
+            advice="Codex runs the hooks only after you trust both the project and the hooks",
         ),
         "cursor": Client(
             instructions(".cursor/rules/itemise.mdc", _CURSOR_HEAD),

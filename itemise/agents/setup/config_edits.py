@@ -112,7 +112,7 @@ class Server:
         if "itemise" not in servers:
             return data
         if servers.pop("itemise") != _SERVER:
-            raise RefusedError("runs itemise in a way of your own; remove that by hand")
+            raise RefusedError("runs itemise with a command that you changed; remove that by hand")
         if not servers:
             del settings.value[self.key]
         return settings.encode()

@@ -116,7 +116,7 @@ def _handoff(top: Path) -> Iterator[_Part]:
         for heading, lines in page.parts.items()
     ]
     lines = [unescape(page.saved)] * bool(page.saved) + words
-    lines += [f"{LATEST} has a merge conflict; this is its first side."] * page.in_conflict
+    lines += [f"{LATEST} has a merge conflict; its first side is shown."] * page.in_conflict
     yield _Part(
         "Latest handoff",
         "line",

@@ -7,7 +7,7 @@ from itemise.memory.lint.finding import LintFinding
 from itemise.memory.lint.markdown import MarkdownBlock
 from itemise.memory.lint.sentences import before, is_example, without_urls
 
-_ADVICE = "is one {}, which soon means nothing; say what changed and why instead"
+_ADVICE = "names one {}, which will soon mean nothing; say what changed and why instead"
 _Found = Iterator[tuple[re.Match[str], str, str]]  # with the kind of thing, and its name
 
 _LINK = re.compile(

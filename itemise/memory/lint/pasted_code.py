@@ -50,7 +50,7 @@ def pasted_fault(entry: MarkdownBlock) -> LintFinding | None:
     elif any(map(_TRACE.match, lines)) or sum(bool(_FRAME.match(line)) for line in lines) > 1:
         what, advice = "a stack trace", "keep the error's name, its cause and the fix"
     elif _is_source(entry, lines):
-        what, advice = "a copy of code", "it will drift, so give the code's address (path#2.1)"
+        what, advice = "a copy of code", "it will go stale, so give the code's address (path#2.1)"
     else:
         return None
     return entry.fault_of_whole("pasted-code", f"this is {what}; {advice} instead")

@@ -8,7 +8,7 @@ from itemise.memory.lint.markdown import MarkdownBlock
 from itemise.memory.lint.sentences import before, sentences, spoken
 
 _ADVICE = {
-    "dated-status": "dates a status, which goes stale; keep the decision and its reason instead",
+    "dated-status": "gives a status that will go stale; record the decision and its reason instead",
     "task-state": "is the state of a task; put it in a handoff or the tracker, or state the rule",
     "short-lived": "will soon be untrue; state the lasting rule, or how to look the fact up",
 }

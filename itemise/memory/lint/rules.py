@@ -10,7 +10,7 @@ from itemise.memory.lint.pasted_code import pasted_fault
 from itemise.memory.lint.phrases import phrase_faults
 
 MAX_CHARACTERS = 500_000
-TOO_LARGE = f"is too large for durable text: the limit is {MAX_CHARACTERS:,} characters"
+TOO_LARGE = f"is too large to lint: the limit is {MAX_CHARACTERS:,} characters"
 _LONGEST_ENTRY = 800  # characters
 _LONGEST_BLOCK = 80  # lines
 

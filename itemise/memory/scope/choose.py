@@ -71,7 +71,7 @@ def entries_named(words: Sequence[str], top: Path, why: str = "") -> list[ScopeE
         else:
             for target, place in reader.find(word):
                 if place.number is None:
-                    raise AddressError(f"{word}: has no section of its own; give what holds it")
+                    raise AddressError(f"{word}: has no section of its own; name the one around it")
                 path = _from_top(target.path, top)
                 entries.append(ScopeEntry(path, place.number, place.name, place.shape, why=why))
     return list(dict.fromkeys(entries))

@@ -51,7 +51,7 @@ def read_scope(top: Path) -> Scope | None:
             raise ValueError(f"unknown key {next(iter(table))!r}")
     except (RefusedError, ValueError) as error:
         raise UsageError(
-            f"{FILE}: cannot be read: {error}; `itemise scope set` writes it anew"
+            f"{FILE}: cannot be read: {error}; `itemise scope set` writes a new one"
         ) from None
     return None if data is None else scope
 

@@ -27,7 +27,7 @@ def _scan(source: str) -> Scanned:
     scanned = Scanned()
     for element in read_elements(source, scanned, html=True, parsed={"template"}).children:
         if not element.tag:
-            raise broken(source, element.start, "this is in no block, or its block is never closed")
+            raise broken(source, element.start, "this is outside any block, or in an unclosed one")
         title = element.tag + " setup" * ("setup" in element.attributes)
         block = Block(element.start, element.stop, "element", title, role=Role.DEFINITION, top=True)
         lang = element.attributes.get("lang", "")
