@@ -6,7 +6,7 @@ from itemise.analysis.file_index import CachedIndex, IndexedSection, PackedNote
 from itemise.analysis.source import Source
 from itemise.core.model import PlannedSection, Role, Row, Span, format_number
 from itemise.core.show_results import Section, State
-from itemise.planning.plan import Plan, disk_range
+from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
 from itemise.sidecars.descriptions import generate, is_blank, unescape
 
@@ -32,30 +32,30 @@ def all_callers(plan: Plan) -> dict[PlannedSection, list[PlannedSection]]:
 
 
 def _numbered(entry: PlannedRow, source: Source, callers: list[PlannedSection]) -> IndexedSection:
-    section, previous = to_section(entry, source), entry.section.previous
-    marker = entry.section.marker
-    first, last = section.start, section.end
+    section, row = entry.section, entry.row
+    span, marker = section.span, section.marker
+    first, last = start, end = source.document.range_of(section)
     if marker and marker.opens_at is not None and marker.closes_at is not None:
         first, last = min(first, marker.opens_at + 1), max(last, marker.closes_at + 1)
     return IndexedSection(
-        section.number,
-        section.name,
-        section.kind,
-        section.label,
-        section.start,
-        section.end,
-        section.description,
-        section.state,
-        section.last_edit.isoformat() if section.last_edit else None,
-        section.calls,
-        section._code,
+        format_number(section.number),
+        span.name,
+        span.kind,
+        span.label,
+        start,
+        end,
+        unescape(row.cell),
+        _state(entry),
+        entry.old.edited.isoformat() if entry.old and entry.old.edited else None,
+        [format_number(call.number) for call in section.calls],
+        row.sum.code if row.sum else "",
         [format_number(caller.number) for caller in callers],
-        entry.section.span.title,
-        format_number(previous.number) if previous else None,
+        span.title,
+        format_number(section.previous.number) if section.previous else None,
         first,
         last,
-        packed_notes(entry.row),
-        entry.row.sum.shape if entry.row.sum else "",
+        packed_notes(row),
+        row.sum.shape if row.sum else "",
     )
 
 
@@ -68,7 +68,7 @@ def packed_notes(row: Row) -> list[PackedNote]:
 
 
 def unnumbered(span: Span, source: Source) -> IndexedSection:
-    lines = disk_range(span, source.document.plain.lines, source.document.disk_rows)
+    lines = source.document.range_of(span)
     description = unescape(generate(span, 0))
     named = span.name, span.kind, span.label
     return IndexedSection(
@@ -77,21 +77,7 @@ def unnumbered(span: Span, source: Source) -> IndexedSection:
 
 
 def to_section(entry: PlannedRow, source: Source) -> Section:
-    section, document = entry.section, source.document
-    start, end = disk_range(section, document.plain.lines, document.disk_rows)
-    return Section(
-        number=format_number(section.number),
-        name=section.span.name,
-        kind=section.span.kind,
-        label=section.span.label,
-        start=start,
-        end=end,
-        description=unescape(entry.row.cell),
-        state=_state(entry),
-        last_edit=entry.old.edited if entry.old else None,
-        calls=tuple([format_number(call.number) for call in section.calls]),
-        _code=entry.row.sum.code if entry.row.sum else "",
-    )
+    return _numbered(entry, source, []).section
 
 
 def _state(entry: PlannedRow) -> State:

@@ -89,7 +89,6 @@ def _unchanged(source: Source, ranges: list[RowRange], with_map: bool) -> FileAu
 def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> FileAudit:
     from itemise.audit.context_guard import parity_findings
     from itemise.audit.full_check import Findings
-    from itemise.planning.plan import disk_range
 
     plan = None
     if sidecar.is_legacy:
@@ -102,11 +101,10 @@ def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> File
     _add_stale_dates(source, sidecar, audit)
     if plan:
         audit.findings += FindingMessages(source.target).orphan_notes(plan.sidecar.aside)
-    document = source.document
     for entry in plan.entries if plan and with_map else ():
         previous = entry.section.previous
         if previous or not sidecar.is_legacy:
-            start, end = disk_range(entry.section, document.plain.lines, document.disk_rows)
+            start, end = source.document.range_of(entry.section)
             number = format_number(previous.number) if previous else ""
             audit.tiles.append(_Tile(number, unescape(entry.row.cell), start, end))
     return audit

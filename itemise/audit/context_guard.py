@@ -38,9 +38,8 @@ def parity_findings(source: Source, sidecar: Sidecar) -> list[Finding]:
     seen: set[Number] = set()
     for row in sidecar.rows:
         if row.number in seen:
-            findings.append(
-                say.in_sidecar("bad-row", row.line, row, "a second row has this number")
-            )
+            cause = "a second row has this number"
+            findings.append(say.in_sidecar("bad-row", row.line, row, cause))
         elif row.number not in starts:
             cause = f'the row "{unescape(row.cell)}" has no marker'
             findings.append(say.in_sidecar("orphan-row", row.line, row, cause))

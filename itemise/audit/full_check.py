@@ -9,7 +9,7 @@ from itemise.audit.root_causes import row_faults, without_cascades
 from itemise.core.model import Marker, PreviousSection, Role
 from itemise.core.results import Finding
 from itemise.markers.grammar import position
-from itemise.planning.plan import Plan, disk_range
+from itemise.planning.plan import Plan
 from itemise.planning.previous import enclosing_markers
 from itemise.planning.rows import PlannedRow
 from itemise.sidecars.descriptions import unescape
@@ -56,9 +56,9 @@ class Findings:
         return without_cascades(findings, self._sidecar)
 
     def _of_entry(self, entry: PlannedRow) -> Iterator[Finding]:
-        section, document, say = entry.section, self._document, self._say
+        section, say = entry.section, self._say
         previous, marker, label = section.previous, section.marker, section.span.label
-        line = disk_range(section, document.plain.lines, document.disk_rows)[0]
+        line = self._document.range_of(section)[0]
         row = entry.old if previous and not previous.aside else None
         if marker and not self._markerless and (fault := self._marker_fault(marker, entry)):
             yield say.in_source("bad-marker", position(marker) + 1, marker.number, fault)

@@ -48,9 +48,8 @@ def orphan_sidecar(orphan: Target, holds_written_text: bool) -> Finding:
 
 def renamed_source(orphan: Target, successor: Target) -> Finding:
     message = f"{orphan.path.name} has become {successor.shown}; run {{}}"
-    return finding(
-        "orphan-sidecar", display(orphan.sidecar), 1, None, message, FindingMessages(successor).mend
-    )
+    mend = FindingMessages(successor).mend
+    return finding("orphan-sidecar", display(orphan.sidecar), 1, None, message, mend)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,9 +91,8 @@ class FindingMessages:
             message = (
                 f'the code has changed since "{description}" was written; rewrite it, or run {{}}'
             )
-            yield finding(
-                "review", path, line, row.number, message, self.describe(row, "--confirm")
-            )
+            mend = self.describe(row, "--confirm")
+            yield finding("review", path, line, row.number, message, mend)
         if len(description) > MAX_DESCRIPTION:
             message = (
                 f"the description has {len(description)} characters, over {MAX_DESCRIPTION}; "

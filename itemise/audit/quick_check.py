@@ -176,9 +176,9 @@ class _Borders:
         if parent and parent.role is Role.DEFINITION and siblings:
             ends_with_child = self._last[siblings[-1]] == self._last[parent]
             starts_with_child = self._first[siblings[0]] == self._first[parent]
-            if (starts_with_child and self._has_headers) or (
-                ends_with_child and not self._indented
-            ):
+            if starts_with_child and self._has_headers:
+                return False
+            if ends_with_child and not self._indented:
                 return False
         return all(
             self._first[section] >= 0

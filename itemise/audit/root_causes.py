@@ -32,12 +32,11 @@ def without_cascades(findings: list[Finding], sidecar: Sidecar) -> list[Finding]
     kept = []
     for finding in others:
         parent = (finding.number or "").rpartition(".")[0]
+        is_inherited = finding.code in _INHERITED and (finding.code, parent) in found
         if finding.code == "missing-row" and unnumbered:
             index = unnumbered.pop(0)
             faults[index] = replace(faults[index], number=finding.number)
-        elif finding.number not in explained and not (
-            finding.code in _INHERITED and (finding.code, parent) in found
-        ):
+        elif finding.number not in explained and not is_inherited:
             kept.append(finding)
             explained.update([finding.number] if finding.severity == "error" else [])
             explained.discard(None)

@@ -13,7 +13,6 @@ def command() -> None:
 
     It prints at most 4,000 characters, and says what it left out.
     """
-
     if text := brief(project_top()):
         terminal.out([text.removesuffix("\n")])
     else:

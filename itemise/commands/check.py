@@ -4,15 +4,18 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from itemise.commands import terminal
+from itemise.core.dates import today
 from itemise.core.errors import UsageError
 from itemise.core.results import Audit
 from itemise.core.strings import harmless
 from itemise.operations.check import check
-from itemise.reports.text import audit_summary
+from itemise.reports.json import audit_json
+from itemise.reports.text import audit_summary, finding_lines
 
 _SUFFIXES = {
     "text": ".txt",
@@ -47,28 +50,14 @@ def command(
     style: str | None,
     as_json: bool,
     output: str | None,
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
     strict: bool,
-    parse: bool,
-    as_walked: bool,
-    jobs: int,
     verbose: bool,
+    **options: Any,
 ) -> None:
     """Report rows and markers that no longer match the code."""
-
     style, destination = _destination("json" if as_json else style, output)
     with terminal.progress_bar("Checking") as progress:
-        audit = check(
-            paths or ".",
-            select=select,
-            ignore=ignore,
-            parse=parse,
-            as_walked=as_walked,
-            jobs=jobs,
-            progress=progress,
-            _with_map=style == "html",
-        )
+        audit = check(paths or ".", progress=progress, _with_map=style == "html", **options)
     if destination:
         _write(destination, _report(audit, style))
     else:
@@ -87,8 +76,6 @@ def _destination(style: str | None, output: str | None) -> tuple[str, Path | Non
     if output.endswith(".index.md"):
         raise UsageError(f"{output}: a name ending in .index.md is for sidecars; choose another")
     if output.endswith(("/", os.sep)) or path.is_dir():
-        from itemise.core.dates import today
-
         style = style or "markdown"
         return style, path / f"itemise-{today()}{_SUFFIXES[style]}"
     named = (name for name, suffix in _SUFFIXES.items() if suffix == path.suffix != ".log")
@@ -96,7 +83,6 @@ def _destination(style: str | None, output: str | None) -> tuple[str, Path | Non
 
 
 def _write(path: Path, lines: Iterable[str]) -> None:
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(harmless("".join(f"{line}\n" for line in lines)), "utf-8", "replace")
@@ -106,8 +92,6 @@ def _write(path: Path, lines: Iterable[str]) -> None:
 
 def _report(audit: Audit, style: str) -> Iterable[str]:
     if style == "json":
-        from itemise.reports.json import audit_json
-
         return [audit_json(audit)]
     if style in ("github", "sarif"):
         from itemise.reports.ci import annotation_lines, sarif
@@ -121,6 +105,4 @@ def _report(audit: Audit, style: str) -> Iterable[str]:
         from itemise.reports.html import audit_page
 
         return [audit_page(audit)]
-    from itemise.reports.text import finding_lines
-
     return finding_lines(audit)

@@ -11,7 +11,8 @@ from itemise.core.errors import ItemiseError, UsageError
 from itemise.core.strings import count
 from itemise.operations import describe as operation
 from itemise.operations.describe import Edit
-from itemise.reports.json import described_json, pending_json
+from itemise.operations.describe_many import describe_with, read_batch
+from itemise.reports.json import dump, pending_json
 from itemise.reports.text import pending_lines
 
 
@@ -52,19 +53,16 @@ def command(
     as_json: bool,
 ) -> None:
     """Write, confirm or list descriptions. Only sidecars are changed."""
-
     if confirm + (batch is not None) + (pending or program is not None) > 1:
         raise click.UsageError("Give only one of --confirm, --from, and --pending or --with.")
     errors: list[ItemiseError]
     if pending or program is not None:
         waiting = operation.pending(words or ".", jobs=jobs)
-        terminal.say_left_out(waiting.refused, (), verbose=False)
+        terminal.say_left_out(waiting.refused)
         if program is None:
             terminal.out([pending_json(waiting)] if as_json else pending_lines(waiting))
             terminal.say(f"{count(sum(len(f.sections) for f in waiting.files), 'row')} pending")
             sys.exit(1 if waiting.refused else 0)
-        from itemise.operations.describe_many import describe_with
-
         with terminal.progress_bar("Describing") as progress:
             stored, errors = describe_with(program, waiting, timeout, progress)
         failed = bool(waiting.refused)
@@ -76,7 +74,7 @@ def command(
     for error in errors:
         terminal.say(error)
     if as_json:
-        terminal.out([described_json(stored)])
+        terminal.out([dump(described=stored)])
     if stored or not errors:
         verb = "confirmed" if confirm else "written"
         terminal.say(f"{count(len(stored), 'description')} {verb}")
@@ -84,10 +82,7 @@ def command(
 
 
 def _edits(words: tuple[str, ...], confirm: bool, batch: BinaryIO | None) -> list[Edit]:
-
     if batch is not None:
-        from itemise.operations.describe_many import read_batch
-
         if words:
             raise click.UsageError("--from takes its addresses from the file.")
         return read_batch(batch.read(), batch.name)

@@ -9,7 +9,8 @@ import click
 
 from itemise.commands import terminal
 from itemise.core.results import Diff
-from itemise.operations.diff import diff
+from itemise.core.strings import count
+from itemise.operations.diff import diff, repository_and_commit, require_known
 from itemise.reports.json import diff_json
 from itemise.reports.markdown import diff_markdown
 from itemise.reports.text import change_lines, diff_summary
@@ -28,45 +29,42 @@ def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs
 
     REV is HEAD by default. It works on files that were never itemised.
     """
-
     repository = repository_of(Path.cwd().resolve())
     if not words or (
         os.path.lexists(words[0]) and repository and not commit_of(repository, words[0])
     ):
         words = ("HEAD", *words)
     if scope:
-        found, closing = outside_scope(words[0], words[1:], jobs)
+        found, closing = _outside_scope(words[0], words[1:], jobs)
     else:
         with terminal.progress_bar("Comparing") as progress:
             found = diff(words[0], words[1:], jobs=jobs, progress=progress)
         closing = [diff_summary(found)]
     if as_json or style == "json":
         terminal.out([diff_json(found)])
+    elif style == "markdown":
+        terminal.out(diff_markdown(found, closing[-1]))
     else:
-        terminal.out(
-            diff_markdown(found, closing[-1]) if style == "markdown" else change_lines(found)
-        )
-    terminal.say_left_out(found.refused, (), verbose=False)
+        terminal.out(change_lines(found))
+    terminal.say_left_out(found.refused)
     for line in closing:
         terminal.say(line)
     sys.exit(1 if found.refused or (scope and found.changes) else 0)
 
 
-def outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Diff, list[str]]:
+def _outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Diff, list[str]]:
     """What `diff --scope` found, and what to say after it."""
-    from itemise.core.strings import count
     from itemise.memory.scope.file import require_scope
     from itemise.memory.scope.violations import violations
-    from itemise.operations.diff import repository_and_commit, require_known
 
     repository, commit = repository_and_commit(revision)
-    record = require_scope(repository)
-    found = violations(repository, commit, record, require_known(paths, repository, commit), jobs)
+    scope = require_scope(repository)
+    found = violations(repository, commit, scope, require_known(paths, repository, commit), jobs)
     closing = []
-    if revision == "HEAD" and record.commit not in ("", commit):
-        typed = shlex.join(["itemise", "diff", record.commit[:10], "--scope"])
+    if revision == "HEAD" and scope.commit not in ("", commit):
+        typed = shlex.join(["itemise", "diff", scope.commit[:10], "--scope"])
         closing.append(f"`{typed}` also checks what was committed since the scope was set")
-    if found.changes and record.proposed:
+    if found.changes and scope.proposed:
         closing.append("proposed additions count only after `itemise scope approve`")
     if found.changes:
         return found, [*closing, f"{count(len(found.changes), 'change')} outside the scope"]

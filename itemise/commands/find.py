@@ -3,12 +3,13 @@
 import os
 import re
 import sys
+from typing import Any
 
 import click
 
 from itemise.commands import terminal
 from itemise.core.errors import UsageError
-from itemise.operations.find import find as find_sections
+from itemise.operations.find import find
 from itemise.reports.find import found_json, found_lines
 
 _OPTION = re.compile(r"-[nj]?\d+|--?[A-Za-z][\w-]*(=\S*)?")
@@ -25,26 +26,13 @@ class _DashesAreText(click.Command):
 @click.command("find", cls=_DashesAreText)
 @click.argument("words")
 @terminal.paths_argument
-@click.option(
-    "-n",
-    "--limit",
-    type=click.IntRange(min=1),
-    default=10,
-    metavar="N",
-    help="Print at most N results. [default: 10]",
-)
+@terminal.limit_option(10, "Print at most N results.")
 @terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
 def command(
-    words: str,
-    paths: tuple[str, ...],
-    limit: int,
-    no_cache: bool,
-    jobs: int,
-    as_json: bool,
-    verbose: bool,
+    words: str, paths: tuple[str, ...], no_cache: bool, as_json: bool, verbose: bool, **options: Any
 ) -> None:
     """Print the sections that best match a question or a name.
 
@@ -54,14 +42,11 @@ def command(
       itemise find "where the log file next rotates"
       itemise find computeRollover src/
     """
-
     for path in paths:
         if path.isalnum() and not os.path.lexists(path):
             raise UsageError(f"{path}: no such file or folder; put several words in quotes")
     with terminal.progress_bar("Indexing") as progress:
-        found = find_sections(
-            words, paths or ".", limit=limit, cache=not no_cache, jobs=jobs, progress=progress
-        )
+        found = find(words, paths or ".", cache=not no_cache, progress=progress, **options)
     terminal.out([found_json(found)] if as_json else found_lines(found))
     terminal.say_left_out(found.refused, found.skipped, verbose=verbose)
     if found.searched and not found.results:

@@ -17,7 +17,6 @@ def command(goal: str | None, following: str | None, blocked: str | None) -> Non
 
     It also lists what has changed in git. With no options, it repeats the last handoff's text.
     """
-
     words = {"Goal": goal, "Next": following, "Blocked": blocked}
     written = save(project_top(), {key: text for key, text in words.items() if text is not None})
     if not written:

@@ -2,6 +2,8 @@
 
 import click
 
+from itemise.agents.hooks.dispatch import run_hook
+
 
 @click.command("hook")
 @click.option("-v", "--verbose", is_flag=True, help="Print errors instead of hiding them.")
@@ -11,6 +13,4 @@ def command(verbose: bool, memory: bool) -> None:
 
     `itemise init --agent NAME` installs it. It always exits 0.
     """
-    from itemise.agents.hooks.dispatch import run_hook
-
     run_hook(["--verbose"] * verbose + ["--memory"] * memory)

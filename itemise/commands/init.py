@@ -1,18 +1,23 @@
 """The `init` command."""
 
+import shutil
 import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from itemise.agents.setup.install import plan_setup
 from itemise.commands import terminal
 from itemise.commands.mcp import MISSING_MCP
 from itemise.core.errors import RefusedError, UsageError
-
-if TYPE_CHECKING:
-    from itemise.workspace.files import FileWrite
+from itemise.operations.init import basic_changes, publishing_warning
+from itemise.refresh.write import diff_lines
+from itemise.workspace import files
+from itemise.workspace.files import FileWrite
+from itemise.workspace.project import project_top
+from itemise.workspace.walk import display
 
 _AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
 
@@ -34,8 +39,6 @@ def command(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_
 
     It adds to what is there, and overwrites nothing.
     """
-    from itemise.workspace.project import project_top
-
     if (mcp or remove) and not agents:
         raise click.UsageError("--mcp and --remove need --agent.")
     if memory and "claude" not in agents:
@@ -50,8 +53,6 @@ def command(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_
 
 
 def _set_up_project(top: Path, dry_run: bool) -> None:
-    from itemise.operations.init import basic_changes, publishing_warning
-
     changed = _apply(basic_changes(top), top, dry_run)
     if warning := publishing_warning(top):
         terminal.say(warning)
@@ -61,11 +62,6 @@ def _set_up_project(top: Path, dry_run: bool) -> None:
 def _set_up_agents(
     top: Path, agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool
 ) -> None:
-    import shutil
-    from importlib.util import find_spec
-
-    from itemise.agents.setup.install import plan_setup
-
     if top == Path.home().resolve():
         raise UsageError("your home folder's setup affects every project; run this inside one")
     setup = plan_setup(top, agents, mcp=mcp, memory=memory, remove=remove)
@@ -81,11 +77,7 @@ def _set_up_agents(
     sys.exit(1 if setup.refused else 0)
 
 
-def _apply(changes: "Iterable[FileWrite]", top: Path, dry_run: bool) -> bool:
-    from itemise.refresh.write import diff_lines
-    from itemise.workspace import files
-    from itemise.workspace.walk import display
-
+def _apply(changes: Iterable[FileWrite], top: Path, dry_run: bool) -> bool:
     needed = [change for change in changes if change.needed]
     if not dry_run:
         files.commit(needed)

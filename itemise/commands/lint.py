@@ -29,7 +29,6 @@ def command(paths: tuple[str, ...], as_json: bool) -> None:
     \b
       itemise lint CLAUDE.md .cursor/rules
     """
-
     for given in paths:
         if given != "-" and not os.path.lexists(given):
             raise UsageError(f"{given}: no such file or folder")

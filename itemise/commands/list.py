@@ -8,7 +8,7 @@ import click
 from itemise.commands import terminal
 from itemise.core.dates import today
 from itemise.operations.list import index_file, map_indexes
-from itemise.reports.json import file_json
+from itemise.reports.json import file_json, listing_json
 from itemise.reports.text import file_lines
 from itemise.workspace.walk import Target, walk
 
@@ -28,7 +28,6 @@ def command(
 
     It works on files that were never itemised.
     """
-
     today()  # a wrong SOURCE_DATE_EPOCH is the fault of no one file
     found = walk(paths or ".")
     # Each worker renders its files, so that only text comes back and is kept.
@@ -36,8 +35,6 @@ def command(
     with terminal.progress_bar("Reading") as progress:
         texts = map_indexes(found, job, jobs, progress)
     if as_json:
-        from itemise.reports.json import listing_json
-
         terminal.out([listing_json(texts)])
     else:
         terminal.out(filter(None, texts))
@@ -50,7 +47,6 @@ def command(
 def _listed(
     target: Target, *, depth: int | None, full: bool, as_json: bool, alone: bool
 ) -> str | None:
-
     index = index_file(target, depth=depth, day=today(), brief=not as_json)
     if index is None:
         return None

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from importlib.util import find_spec
 
 import click
 
@@ -15,8 +16,6 @@ MISSING_MCP = f"the MCP server needs the mcp package; install it with `{_INSTALL
 @click.command("mcp")
 def command() -> None:
     """Run the MCP server, on standard input and output."""
-    from importlib.util import find_spec
-
     if not find_spec("mcp"):
         raise UsageError(MISSING_MCP)
     from itemise.agents.mcp_server import serve

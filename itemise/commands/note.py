@@ -36,7 +36,6 @@ def command() -> None:
 @terminal.json_option
 def add(words: tuple[str, ...], kind: str, why: str, yes: bool, as_json: bool) -> None:
     """Add a note. An agent must ask you before it edits a section that has a decision."""
-
     if not (given := address_and_text(words)):
         raise click.UsageError("Give one ADDRESS and its TEXT in quotes.")
     address, new = given[0], write_notes.draft(kind, given[1], why)
@@ -51,15 +50,14 @@ def add(words: tuple[str, ...], kind: str, why: str, yes: bool, as_json: bool) -
 @terminal.json_option
 def list_command(words: tuple[str, ...], kind: str | None, as_json: bool) -> None:
     """Print the notes of folders, files or sections."""
-
     refused: list[Message] = []
     places = list(words) if all(map(os.path.lexists, words)) else join_words(words)
     paths = [place for place in places or ["."] if os.path.lexists(place)]
     found = notes_under(paths, refused)
-    found += [pinned for place in places if place not in paths for pinned in notes_at(place)]
-    found = [pinned for pinned in found if kind in (None, pinned.note.kind)]
+    found += [located for place in places if place not in paths for located in notes_at(place)]
+    found = [located for located in found if kind in (None, located.note.kind)]
     _print(found, as_json)
-    terminal.say_left_out(refused, (), verbose=False)
+    terminal.say_left_out(refused)
     terminal.say(count(len(found), "note"))
     sys.exit(1 if refused else 0)
 
@@ -70,11 +68,10 @@ def list_command(words: tuple[str, ...], kind: str | None, as_json: bool) -> Non
 @terminal.json_option
 def accept(reference: str, yes: bool, as_json: bool) -> None:
     """Turn a proposal into a decision."""
-
-    pinned = _of_kind(reference, "proposal")
+    located = _of_kind(reference, "proposal")
     if not yes:
-        _confirm("Make this a decision?", pinned)
-    _print([write_notes.accept(pinned)], as_json)
+        _confirm("Make this a decision?", located)
+    _print([write_notes.accept(located)], as_json)
 
 
 @command.command()
@@ -85,14 +82,13 @@ def accept(reference: str, yes: bool, as_json: bool) -> None:
 @terminal.json_option
 def supersede(reference: str, text: str | None, why: str, yes: bool, as_json: bool) -> None:
     """Replace a decision with TEXT, or withdraw it. The old one stays on record."""
-
     if why and text is None:
         raise click.UsageError("--why is the reason for the new decision, so give its TEXT too.")
     successor = None if text is None else write_notes.draft("decision", text, why)
-    pinned = _of_kind(reference, "decision")
+    located = _of_kind(reference, "decision")
     if not yes:
-        _confirm("Supersede this decision?", pinned)
-    _print([write_notes.supersede(pinned, successor)], as_json)
+        _confirm("Supersede this decision?", located)
+    _print([write_notes.supersede(located, successor)], as_json)
 
 
 @command.command()
@@ -102,14 +98,13 @@ def supersede(reference: str, text: str | None, why: str, yes: bool, as_json: bo
 @terminal.json_option
 def move(reference: str, words: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Pin a note to another section."""
-
     address, *others = join_words(words)
     if others:
         raise click.UsageError("Give one ADDRESS.")
-    pinned = find_note(reference)
-    if pinned.note.kind == "decision" and not yes:
-        _confirm("Move this decision here?", write_notes.move(pinned, address, dry_run=True))
-    _print([write_notes.move(pinned, address)], as_json)
+    located = find_note(reference)
+    if located.note.kind == "decision" and not yes:
+        _confirm("Move this decision here?", write_notes.move(located, address, dry_run=True))
+    _print([write_notes.move(located, address)], as_json)
 
 
 @command.command()
@@ -118,25 +113,23 @@ def move(reference: str, words: tuple[str, ...], yes: bool, as_json: bool) -> No
 @terminal.json_option
 def remove(reference: str, yes: bool, as_json: bool) -> None:
     """Delete a note."""
-
-    pinned = find_note(reference)
-    if pinned.note.kind in ("decision", "superseded") and not yes:
-        _confirm("Delete this decision from the record?", pinned)
-    write_notes.remove(pinned)
-    _print([pinned], as_json)
+    located = find_note(reference)
+    if located.note.kind in ("decision", "superseded") and not yes:
+        _confirm("Delete this decision from the record?", located)
+    write_notes.remove(located)
+    _print([located], as_json)
     terminal.say("removed")
 
 
 def _of_kind(reference: str, kind: str) -> LocatedNote:
+    located = find_note(reference, kind)
+    if located.note.kind != kind:
+        raise ItemiseError(f"{reference}: is not a {kind}; its kind is {located.note.kind}")
+    return located
 
-    pinned = find_note(reference, kind)
-    if pinned.note.kind != kind:
-        raise ItemiseError(f"{reference}: is not a {kind}; its kind is {pinned.note.kind}")
-    return pinned
 
-
-def _confirm(question: str, pinned: LocatedNote) -> None:
-    terminal.say(pinned.line)
+def _confirm(question: str, located: LocatedNote) -> None:
+    terminal.say(located.line)
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     answer = sys.stdin.readline() if sys.stdin else ""
     if not (answer and sys.stdin.isatty()):
@@ -147,6 +140,6 @@ def _confirm(question: str, pinned: LocatedNote) -> None:
 
 def _print(notes: list[LocatedNote], as_json: bool) -> None:
     if as_json:
-        terminal.out([json.dumps({"notes": [pinned.fields() for pinned in notes]})])
+        terminal.out([json.dumps({"notes": [located.fields() for located in notes]})])
     else:
-        terminal.out(pinned.line for pinned in notes)
+        terminal.out(located.line for located in notes)

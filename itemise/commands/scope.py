@@ -26,16 +26,15 @@ def command(context: click.Context, as_json: bool) -> None:
 
     With no command, it prints the scope. `itemise diff --scope` names each change outside it.
     """
-
     if context.invoked_subcommand:
         return
-    record = read_scope(project_top()) or Scope()
+    scope = read_scope(project_top()) or Scope()
     if as_json:
-        lists = {"allowed": record.allowed, "proposed": record.proposed}
-        terminal.out([json.dumps({key: list(map(asdict, areas)) for key, areas in lists.items()})])
-    elif record.allowed or record.proposed:
-        _print("allowed", record.allowed)
-        _print("proposed", record.proposed)
+        lists = {"allowed": scope.allowed, "proposed": scope.proposed}
+        terminal.out([json.dumps(lists, default=asdict)])
+    elif scope.allowed or scope.proposed:
+        _print("allowed", scope.allowed)
+        _print("proposed", scope.proposed)
     else:
         terminal.say("no scope is set")
 
@@ -43,21 +42,13 @@ def command(context: click.Context, as_json: bool) -> None:
 @command.command()
 @click.argument("request")
 @terminal.paths_argument
-@click.option(
-    "-n",
-    "--limit",
-    type=click.IntRange(min=1),
-    default=5,
-    metavar="N",
-    help="Start from this many sections. [default: 5]",
-)
+@terminal.limit_option(5, "Start from this many sections.")
 @terminal.json_option
 def plan(request: str, paths: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Propose the sections that REQUEST is likely to touch, and their callers.
 
     It records nothing.
     """
-
     proposals = propose(request, paths or ".", limit)
     if as_json:
         listed = [
@@ -80,11 +71,10 @@ def plan(request: str, paths: tuple[str, ...], limit: int, as_json: bool) -> Non
 @_places_argument
 def set_command(words: tuple[str, ...]) -> None:
     """Record a scope, replacing the current one."""
-
     top = project_top()
-    areas = entries_named(words, top)
-    write_scope(top, Scope((repository_of(top) and commit_of(top, "HEAD")) or "", areas))
-    _print("allowed", areas)
+    entries = entries_named(words, top)
+    write_scope(top, Scope((repository_of(top) and commit_of(top, "HEAD")) or "", entries))
+    _print("allowed", entries)
 
 
 @command.command()
@@ -92,42 +82,39 @@ def set_command(words: tuple[str, ...]) -> None:
 @click.option("--why", required=True, metavar="TEXT", help="Why the work needs it.")
 def amend(words: tuple[str, ...], why: str) -> None:
     """Propose an addition to the scope. It counts only after `scope approve`."""
-
     if not typed_line(why):
         raise UsageError("--why is empty")
     top = project_top()
-    record = require_scope(top)
-    areas = [
-        area for area in entries_named(words, top, typed_line(why)) if area not in record.allowed
-    ]
-    record.proposed = [*(area for area in record.proposed if area not in areas), *areas]
-    write_scope(top, record)
-    _print("proposed", areas)
-    terminal.say("it counts after `itemise scope approve`" if areas else "that is in scope already")
+    scope = require_scope(top)
+    named = entries_named(words, top, typed_line(why))
+    entries = [entry for entry in named if entry not in scope.allowed]
+    scope.proposed = [*(entry for entry in scope.proposed if entry not in entries), *entries]
+    write_scope(top, scope)
+    _print("proposed", entries)
+    closing = "it counts after `itemise scope approve`" if entries else "that is in scope already"
+    terminal.say(closing)
 
 
 @command.command()
 def approve() -> None:
     """Add everything that was proposed to the scope."""
-
     top = project_top()
-    record = require_scope(top)
-    if not (areas := record.proposed):
+    scope = require_scope(top)
+    if not (entries := scope.proposed):
         raise ItemiseError("nothing has been proposed; `itemise scope amend` does that")
-    record.allowed, record.proposed = [*record.allowed, *areas], []
-    write_scope(top, record)
-    _print("allowed", areas)
+    scope.allowed, scope.proposed = [*scope.allowed, *entries], []
+    write_scope(top, scope)
+    _print("allowed", entries)
 
 
 @command.command()
 def clear() -> None:
     """Delete the scope."""
-
     terminal.say("the scope is cleared" if write_scope(project_top(), None) else "no scope is set")
 
 
-def _print(state: str, areas: list[ScopeEntry]) -> None:
+def _print(state: str, entries: list[ScopeEntry]) -> None:
     top = project_top()
-    for area in areas:
-        is_missing = area.path and not (top / area.path).exists()
-        terminal.out([f"{state:8} {area}" + " (no such file yet)" * bool(is_missing)])
+    for entry in entries:
+        is_missing = entry.path and not (top / entry.path).exists()
+        terminal.out([f"{state:8} {entry}" + " (no such file yet)" * bool(is_missing)])

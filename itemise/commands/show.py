@@ -19,5 +19,4 @@ def command(addresses: tuple[str, ...], context: int, as_json: bool, no_cache: b
     An address is path#2.1 or `path 2.1`. Instead of the number, you can give a name
     (Decimal.quantize) or a line (L120).
     """
-
     print_excerpts(addresses, context, as_json=as_json, cache=not no_cache)

@@ -1,5 +1,7 @@
 """The `strip` command."""
 
+from typing import Any
+
 import click
 
 from itemise.commands import terminal
@@ -13,13 +15,9 @@ from itemise.operations.strip import strip
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
-def command(
-    paths: tuple[str, ...], force: bool, dry_run: bool, jobs: int, as_json: bool, verbose: bool
-) -> None:
+def command(dry_run: bool, as_json: bool, verbose: bool, **options: Any) -> None:
     """Remove markers and sidecars, giving back the original bytes."""
-
     with terminal.progress_bar("Stripping") as progress:
-        report = strip(paths, force=force, dry_run=dry_run, jobs=jobs, progress=progress)
-    terminal.finish_writing(
-        report, "would be stripped" if dry_run else "stripped", as_json, verbose
-    )
+        report = strip(dry_run=dry_run, progress=progress, **options)
+    verb = "would be stripped" if dry_run else "stripped"
+    terminal.finish_writing(report, verb, as_json, verbose)

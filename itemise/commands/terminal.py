@@ -2,23 +2,20 @@
 
 import sys
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from itemise.core.message_codes import Code
-
-if TYPE_CHECKING:
-    from itemise.core.results import Report
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
 from itemise.commands.process import out as out
 from itemise.commands.process import say as say
+from itemise.core.message_codes import Code
+from itemise.core.show_results import Message
+from itemise.core.strings import count
 
-if TYPE_CHECKING:
-    from itemise.core.show_results import Message
+if TYPE_CHECKING:  # `show` is spared the time that these classes take to define
+    from itemise.core.results import Report
 
 
 def _default_jobs(_context: click.Context, _option: click.Parameter, jobs: int | None) -> int:
@@ -48,8 +45,13 @@ cache_option = click.option(
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print a diff and write nothing.")
 
 
+def limit_option(default: int, purpose: str) -> Callable[[Callable[..., None]], Any]:
+    text, positive = f"{purpose} [default: {default}]", click.IntRange(min=1)
+    return click.option("-n", "--limit", type=positive, default=default, metavar="N", help=text)
+
+
 def say_left_out(
-    refused: "Iterable[Message]", skipped: "Iterable[Message]", *, verbose: bool
+    refused: Iterable[Message], skipped: Iterable[Message] = (), *, verbose: bool = False
 ) -> None:
     for message in skipped if verbose else ():
         say(f"{message}; skipped")
@@ -76,7 +78,6 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
 
 
 def finish_writing(report: "Report", verb: str, as_json: bool, verbose: bool) -> None:
-    from itemise.core.strings import count
     from itemise.reports.json import report_json
     from itemise.reports.text import report_summary
 

@@ -1,5 +1,7 @@
 """The `update` command."""
 
+from typing import Any
+
 import click
 
 from itemise.api import update
@@ -19,37 +21,11 @@ from itemise.commands import terminal
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
-def command(
-    paths: tuple[str, ...],
-    dry_run: bool,
-    markers: bool | None,
-    renumber: bool,
-    prune: bool,
-    adopt: bool,
-    skip_dirty: bool,
-    as_walked: bool,
-    no_cache: bool,
-    jobs: int,
-    as_json: bool,
-    verbose: bool,
-) -> None:
+def command(dry_run: bool, no_cache: bool, as_json: bool, verbose: bool, **options: Any) -> None:
     """Add markers and sidecars, or bring them up to date.
 
     A named file may be any length. In a folder, files under min-lines (200) are skipped.
     """
-
     with terminal.progress_bar("Itemising") as progress:
-        report = update(
-            paths,
-            dry_run=dry_run,
-            markers=markers,
-            renumber=renumber,
-            prune=prune,
-            adopt=adopt,
-            skip_dirty=skip_dirty,
-            as_walked=as_walked,
-            cache=not no_cache,
-            jobs=jobs,
-            progress=progress,
-        )
+        report = update(dry_run=dry_run, cache=not no_cache, progress=progress, **options)
     terminal.finish_writing(report, "would be updated" if dry_run else "updated", as_json, verbose)

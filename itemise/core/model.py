@@ -185,5 +185,10 @@ class PlannedSection:
         return self.previous.marker if self.previous else None
 
     @property
+    def owner(self) -> "PlannedSection":
+        """Itself or, for a step, the function or group that it is a step of."""
+        return self.parent.owner if self.span.kind == "step" and self.parent else self
+
+    @property
     def adopted(self) -> bool:
         return self.previous is not None and self.previous.adopted

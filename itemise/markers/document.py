@@ -1,11 +1,12 @@
 """A source file taken apart into its markers and its plain text."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse, takewhile
 
-from itemise.core.model import Marker
+from itemise.core.model import Marker, PlannedSection, Span
 from itemise.core.text import Text, indent_of
 from itemise.markers import grammar
 from itemise.parsers.language import Language
@@ -30,6 +31,19 @@ class Document:
     @cached_property
     def plain_tree(self) -> Syntax:
         return _parse(self.plain, self.language) if self.markers else self.tree
+
+    def range_of(self, section: PlannedSection | Span, rows: Sequence[int] = ()) -> tuple[int, int]:
+        """The 1-based lines on disk of a section's code, without its own markers or blank edges.
+
+        `rows` stands in for `disk_rows` where the markers are about to be rewritten.
+        """
+        lines, rows = self.plain.lines, rows or self.disk_rows
+        start, end = section.start, section.end
+        while start < end and not lines[start].strip():
+            start += 1
+        while start < end and not lines[end].strip():
+            end -= 1
+        return rows[start] + 1, rows[end] + 1
 
 
 def take_apart(

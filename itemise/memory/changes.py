@@ -13,13 +13,7 @@ from itemise.core.dates import today
 from itemise.core.results import Change
 from itemise.core.settings import SUFFIX
 from itemise.core.show_results import Message
-from itemise.operations.diff import (
-    changed_files,
-    changes_between,
-    from_here,
-    target_in,
-    versions_of,
-)
+from itemise.operations import diff
 from itemise.parsers.registry import could_be_source
 from itemise.workspace.git import fields, git
 from itemise.workspace.ignore import is_linked_worktree
@@ -65,7 +59,7 @@ def each_edited(
     within: Sequence[Path] = (),
 ) -> Iterator[Result]:
     """Sidecars, markers, our own folder and other worktrees do not count."""
-    origins, walk_filter = changed_files(repository, commit), WalkFilter()
+    origins, walk_filter = diff.changed_files(repository, commit), WalkFilter()
     if commit:
         # The index may only have seen a file touched, which its line counts then show.
         counts = git(repository, "diff-index", "-z", "--numstat", "--no-renames", commit, "--")
@@ -73,7 +67,7 @@ def each_edited(
         origins = {p: o for p, o in origins.items() if o != p or p in differing}
     targets = [
         target
-        for target in (target_in(path, walk_filter.finder) for path in sorted(origins))
+        for target in (diff.target_in(path, walk_filter.finder) for path in sorted(origins))
         if not _is_ignored(target, repository)
         and (not within or any(map(target.path.is_relative_to, within)))
     ]
@@ -110,11 +104,11 @@ def _compared(
 ) -> Result:
     origin = origins[target.path]
     whole = _whole_file(target, origin)
-    versions = versions_of(target, origin, repository, commit) if target.path in sources else None
-    if versions is None:
+    versions = target.path in sources and diff.versions_of(target, origin, repository, commit)
+    if not versions:
         return job(EditedFile(target, origin, [whole]))
     old, new = map(FileVersion, versions)
-    changes = list(changes_between(old.source, new.source, today()))
+    changes = list(diff.changes_between(old.source, new.source, today()))
     if whole.change != "changed":
         is_explained = bool(changes)
     else:
@@ -138,5 +132,5 @@ def _whole_file(target: Target, origin: Path | None) -> Change:
         start=1,
         end=1,
         called_by=(),
-        old_name=from_here(origin) if origin and origin != target.path else None,
+        old_name=diff.from_here(origin) if origin and origin != target.path else None,
     )

@@ -12,21 +12,12 @@ from itemise.core.dates import today
 from itemise.core.errors import AddressError, ItemiseError, UsageError
 from itemise.core.model import format_number
 from itemise.core.results import FileIndex, Listing
-from itemise.core.show_results import Message
-from itemise.operations.list import index_file
+from itemise.operations.list import index_file, map_indexes
 from itemise.planning.rows import PlannedRow, with_description
-from itemise.refresh.edit_sidecar import (
-    file_of,
-    not_itemised,
-    numbered_entry,
-    read_planned,
-    store,
-    typed_line,
-    until_stored,
-)
+from itemise.refresh import edit_sidecar
 from itemise.sidecars.descriptions import escape, is_blank
 from itemise.workspace.walk import Paths, Target, walk
-from itemise.workspace.workers import Progress, run_each
+from itemise.workspace.workers import Progress
 from itemise.workspace.write_guards import WriteGuards
 
 
@@ -50,15 +41,11 @@ def confirm(address: str) -> None:
 def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = None) -> Listing:
     """The sections of itemised files whose descriptions are blank or to be reviewed."""
     found = walk(paths)
-    targets = [target for target in found.targets if target.sidecar.exists()]
     bare = (target for target in found.targets if target.named and not target.sidecar.exists())
-    found.refused += [target.say(not_itemised(target)) for target in bare]
-    files = []
-    for _, result in run_each(partial(_pending_in, day=today()), targets, jobs, progress):
-        if isinstance(result, Message):
-            found.refused.append(result)
-        elif result.sections:
-            files.append(result)
+    found.refused += [target.say(edit_sidecar.not_itemised(target)) for target in bare]
+    found.targets = [target for target in found.targets if target.sidecar.exists()]
+    indexes = map_indexes(found, partial(_pending_in, day=today()), jobs, progress)
+    files = (index for index in indexes if index.sections)
     return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
 
 
@@ -81,14 +68,15 @@ def apply_edits(edits: Iterable[Edit]) -> tuple[list[str], list[ItemiseError]]:
     by_file: dict[Target, list[tuple[str, Edit]]] = defaultdict(list)
     for edit in edits:
         try:
-            target, selector = file_of(edit.address)
+            target, selector = edit_sidecar.file_of(edit.address)
             by_file[target].append((selector, edit))
         except AddressError as error:
             errors.append(error)
     guards = WriteGuards()
     for target, selected in by_file.items():
         try:
-            done, failed = until_stored(target, guards, partial(_edit_file, target, selected))
+            job = partial(_edit_file, target, selected)
+            done, failed = edit_sidecar.until_stored(target, guards, job)
         except ItemiseError as error:
             done, failed = [], [error]
         stored += done
@@ -99,14 +87,14 @@ def apply_edits(edits: Iterable[Edit]) -> tuple[list[str], list[ItemiseError]]:
 def _edit_file(
     target: Target, edits: list[tuple[str, Edit]]
 ) -> tuple[list[str], list[ItemiseError]]:
-    source, plan = read_planned(target)
+    source, plan = edit_sidecar.read_planned(target)
     assert source.sidecar is not None
     places = index_sections(source, plan).places
     stored: list[str] = []
     errors: list[ItemiseError] = []
     for selector, edit in edits:
         try:
-            entry = numbered_entry(edit.address, selector, target, plan, places)
+            entry = edit_sidecar.numbered_entry(edit.address, selector, target, plan, places)
             _require_row(entry, edit, source)
             entry.row = with_description(entry.row, _cell(edit, entry))
             stored.append(f"{target.shown}#{format_number(entry.row.number)}")
@@ -118,7 +106,7 @@ def _edit_file(
             cells = {entry.old: entry.row.cell for entry in plan.entries}
             rows = [replace(row, cell=cells.get(row, row.cell)) for row in source.sidecar.rows]
             sidecar = replace(source.sidecar, rows=rows)
-        store(source, sidecar)
+        edit_sidecar.store(source, sidecar)
     return stored, errors
 
 
@@ -134,6 +122,6 @@ def _cell(edit: Edit, entry: PlannedRow) -> str:
         if not (entry.row.sum and entry.row.sum.written):
             raise AddressError(f"{edit.address}: has no written description to confirm")
         return entry.row.cell
-    if is_blank(text := typed_line(edit.text)):
+    if is_blank(text := edit_sidecar.typed_line(edit.text)):
         raise UsageError(f"{edit.address}: the description is empty")
     return escape(text)

@@ -18,7 +18,7 @@ from itemise.core.show_results import Message
 from itemise.parsers.outline import Detail
 from itemise.parsers.registry import extension_in, extension_of, language_for
 from itemise.planning.comparison import ancestors, compare
-from itemise.planning.plan import Plan, Request, disk_range, make_plan
+from itemise.planning.plan import Plan, Request, make_plan
 from itemise.sidecars.model import Sidecar
 from itemise.workspace import ignore
 from itemise.workspace.git import blobs, commit_of, fields, git, repository_of
@@ -171,8 +171,7 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
     for change, section, earlier in differences:
         if section:
             where, section = now, now.of(section)
-            whole = next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
-            callers = callers_now.get(whole, [])
+            callers = callers_now.get(section.owner, [])
             if earlier and earlier.span.word != section.span.word:  # these may be broken now
                 former = (now.of(became[c]) for c in callers_then.get(earlier, []) if c in became)
                 callers = list(dict.fromkeys([*callers, *former]))
@@ -183,7 +182,7 @@ def changes_between(old: Source, new: Source, day: date) -> Iterator[Change]:
         if section not in seen:
             seen.add(section)
             document, name = where.source.document, section.span.name
-            start, end = disk_range(section, document.plain.lines, document.disk_rows)
+            start, end = document.range_of(section)
             is_renamed = (
                 change == "changed" and earlier and earlier.span.word and earlier.span.name != name
             )

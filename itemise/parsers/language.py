@@ -1,5 +1,6 @@
 """The vocabulary in which a language is defined. docs/adding-a-language.md explains it."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -87,11 +88,8 @@ class Language:
 
     @property
     def pads_ends(self) -> bool:
-        return (
-            self.padding is not None
-            or self.doc_comment_attachment == "touching"
-            or self.aligns_comments
-        )
+        docs_touch = self.doc_comment_attachment == "touching"
+        return self.padding is not None or docs_touch or self.aligns_comments
 
 
 def overwriting(*gaps: tuple[bytes, bytes]) -> Callable[[bytes], bytes]:
@@ -113,8 +111,6 @@ def declared_by(pattern: bytes) -> Callable[[bytes], str | None]:
     """Reads an encoding's name from the start of a file, if Python knows it."""
 
     def declared(data: bytes) -> str | None:
-        import codecs
-
         try:
             name = codecs.lookup((re.match(pattern, data[:1024]) or [b"", b"?"])[1].decode()).name
         except LookupError:

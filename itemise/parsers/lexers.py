@@ -42,11 +42,11 @@ def pygments_lexer(
     return lex
 
 
-def blanked(source: str, lexemes: Iterable[tuple[int, int]], fill: str = "") -> str:
-    """`source` with each lexeme replaced by `fill` and spaces. Line breaks stay."""
+def blanked(source: str, ranges: Iterable[tuple[int, int]], fill: str = "") -> str:
+    """`source` with each range replaced by `fill` and spaces. Line breaks stay."""
     parts: list[str] = []
     done = 0
-    for start, stop in lexemes:
+    for start, stop in ranges:
         if start >= done and stop > start:
             spaces = re.sub(".", " ", source[start:stop])
             parts += (source[done:start], spaces.replace(" ", fill, 1) if fill else spaces)
@@ -86,14 +86,11 @@ class Lexed:
             raise _broken("a string, comment or bracket is never closed", self._open_at_end)
         depths = self._depths
         if min(depths) < 0:
-            raise _broken(
-                "a bracket or block is closed but not open",
-                depths.index(max(depth for depth in depths if depth < 0)) - 1,
-            )
+            row = depths.index(max(depth for depth in depths if depth < 0)) - 1
+            raise _broken("a bracket or block is closed but not open", row)
         if depths[-1]:
-            raise _broken(
-                "a bracket or block is never closed", len(depths) - 1 - depths[::-1].index(0)
-            )
+            row = len(depths) - 1 - depths[::-1].index(0)
+            raise _broken("a bracket or block is never closed", row)
         if found := _IMPOSSIBLE.search(self._bare):
             raise _broken("a value is missing", self._bare.count("\n", 0, found.start() + 1))
 

@@ -1,6 +1,6 @@
 """Everything that the plan needs to know about a file's code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from itemise.parsers.labels import comment_summary, safe_label
 from itemise.parsers.lines import Lines
 from itemise.parsers.top_level import Statement, find_units
 
+LabelWidth = Callable[[str], int]  # the room for a label at an indent
+
 
 class Detail(NamedTuple):
     """What an outline must hold. Leaving a part out saves its time and changes no other part."""
@@ -18,15 +20,9 @@ class Detail(NamedTuple):
     calls: bool = True
     small_steps: bool = True  # too small for a new number, so only an old one could want them
 
-
-class LabelWidth:
-    """Room for a label. It leaves the number out of account, so renumbering changes no label."""
-
-    def __init__(self, line_length: int) -> None:
-        self._line_length = line_length
-
-    def __call__(self, indent: str) -> int:
-        return max(20, min(50, self._line_length - len(indent.expandtabs(4)) - 17))
+    def label_width(self, indent: str) -> int:
+        """It leaves the number out of account, so that renumbering changes no label."""
+        return max(20, min(50, self.line_length - len(indent.expandtabs(4)) - 17))
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,7 +83,7 @@ class ScannedFile:
         return code, validator and validator.fingerprint(self._saved)
 
     def outline(self, detail: Detail) -> Outline:
-        layout, width = self._layout(), LabelWidth(detail.line_length)
+        layout, width = self._layout(), detail.label_width
         spans = dict(self._spans(self._scanned.blocks, None, layout, width))
         calls = [
             (self._row(at), spans[block]) for at, block in self._scanned.calls if block in spans

@@ -44,9 +44,8 @@ def find_units(
             if kind == "head" or floor > extent.code_start:
                 floor = max(floor, extent.code_end + 1)
                 continue
-            floor = _below_head(
-                layout, floor, extent.code_start, extent.code_start in definition_rows
-            )
+            is_definition = extent.code_start in definition_rows
+            floor = _below_head(layout, floor, extent.code_start, is_definition)
         start = floor
         while start < extent.code_start and layout.is_blank(start):
             start += 1
@@ -122,12 +121,9 @@ def _below_tail(layout: Lines, row: int, next_start: int) -> int:
 
 
 def _banner(layout: Lines, start: int, code_start: int) -> str:
-    titles = (
-        banner_title(
-            layout.lines[block.start : block.stop],
-            layout.language,
-            detached=not all(map(layout.is_comment, range(block.stop, code_start))),
-        )
-        for block in _comment_blocks(layout, start, code_start)
-    )
-    return next(filter(None, titles), "")
+    for block in _comment_blocks(layout, start, code_start):
+        comment = layout.lines[block.start : block.stop]
+        detached = not all(map(layout.is_comment, range(block.stop, code_start)))
+        if title := banner_title(comment, layout.language, detached=detached):
+            return title
+    return ""

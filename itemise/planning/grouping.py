@@ -61,10 +61,7 @@ class _Item:
 
 
 def group(
-    roots: list[PlannedSection],
-    outline: Outline,
-    earlier: list[PreviousSection],
-    fresh: bool,
+    roots: list[PlannedSection], outline: Outline, earlier: list[PreviousSection], fresh: bool
 ) -> list[PlannedSection]:
     """The top-level sections, with `roots` inside them. `fresh` ignores the old groups' extents."""
     items = _items(outline.units, roots)
@@ -82,9 +79,7 @@ def group(
         claim = next((item.claim for item in run if item.claim), None)
         if run[0].fixed:
             tops += run[0].members
-        elif (
-            len(run) == 1 and (alone := run[0].alone) and (claim is None or claim is alone.previous)
-        ):
+        elif len(run) == 1 and (alone := run[0].alone) and claim in (None, alone.previous):
             alone.start, alone.end = min(alone.start, run[0].start), max(alone.end, run[0].end)
             alone.span.summary = alone.span.summary or run[0].units[0].banner
             tops.append(alone)
@@ -95,9 +90,9 @@ def group(
 
 
 def _was_group(previous: PreviousSection) -> bool:
-    if previous.row and previous.row.sum:
-        return previous.row.sum.role is Role.GROUP
-    return not (previous.marker and previous.marker.label.startswith("class "))
+    if previous.sum:
+        return previous.sum.role is Role.GROUP
+    return not previous.label.startswith("class ")
 
 
 def _items(units: list[Unit], roots: list[PlannedSection]) -> list[_Item]:
@@ -116,7 +111,7 @@ def _items(units: list[Unit], roots: list[PlannedSection]) -> list[_Item]:
             root = waiting.pop()
             current.members.append(root)
             current.start, current.end = min(current.start, root.start), max(current.end, root.end)
-            current.fixed |= bool(root.previous and root.previous.adopted and stands_alone(root))
+            current.fixed |= root.adopted and stands_alone(root)
             if len(merged) > 1:
                 merged[-2].end = min(merged[-2].end, current.start - 1)
     return merged
@@ -159,18 +154,13 @@ def _resolve_splits(items: list[_Item]) -> None:
     while True:
         claimed = [item for item in items if item.claim or item.fixed]
         runs = [list(run) for _, run in groupby(claimed, key=lambda item: item.claim)]
-        run_counts = Counter(run[0].claim for run in runs)
+        claims = [run[0].claim for run in runs]
+        run_counts = Counter(claims)
+        splitters = {i for i in range(1, len(runs) - 1) if claims[i - 1] is claims[i + 1]}
         doubtful = [
             run
             for index, run in enumerate(runs)
-            if not run[0].fixed
-            and (
-                run_counts[run[0].claim] > 1
-                or (
-                    0 < index < len(runs) - 1
-                    and runs[index - 1][0].claim is runs[index + 1][0].claim
-                )
-            )
+            if not run[0].fixed and (run_counts[claims[index]] > 1 or index in splitters)
         ]
         if not doubtful:
             return
@@ -268,17 +258,14 @@ def _match_remaining(
     def same_code(top: PlannedSection, previous: PreviousSection) -> bool:
         holes = ((child.start, child.end) for child in top.children)
         own = own_lines(lines, top.start, top.end, holes)
-        stored = previous.row and previous.row.sum
-        return bool(stored and "".join(own).strip() and stored.code == code_digest(own))
+        return bool(previous.sum and "".join(own).strip() and previous.sum.code == code_digest(own))
 
     def same_label(top: PlannedSection, previous: PreviousSection) -> bool:
         return _stored_label(previous) == label_digest(top.span.label)
 
     def same_members(top: PlannedSection, previous: PreviousSection) -> bool:
-        return any(
-            child.previous and child.previous.number[:-1] == previous.number
-            for child in top.children
-        )
+        numbers = (child.previous.number for child in top.children if child.previous)
+        return any(number[:-1] == previous.number for number in numbers)
 
     def same_place(top: PlannedSection, previous: PreviousSection) -> bool:
         marker = previous.marker
@@ -294,7 +281,8 @@ def _match_remaining(
         if top is not tops[0] or any(c.span.role is Role.DEFINITION for c in top.children):
             return False
         was_plain = _stored_label(previous) in _PLAIN_DIGESTS
-        return (was_plain or top.span.label in _PLAIN_TITLES) and previous is _first(groups)
+        first = min(groups, key=lambda group: group.row.line if group.row else 0)
+        return (was_plain or top.span.label in _PLAIN_TITLES) and previous is first
 
     def plain_in_place(top: PlannedSection, previous: PreviousSection) -> bool:
         return same_place(top, previous) and (both_plain(top, previous) or previous.own_label)
@@ -310,10 +298,6 @@ def _match_remaining(
 
 
 def _stored_label(previous: PreviousSection) -> str:
-    if previous.row and previous.row.sum:
-        return previous.row.sum.label
+    if previous.sum:
+        return previous.sum.label
     return label_digest(previous.marker.label) if previous.marker else ""
-
-
-def _first(groups: list[PreviousSection]) -> PreviousSection:
-    return min(groups, key=lambda previous: previous.row.line if previous.row else 0)

@@ -5,15 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from itemise.core.model import (
-    Number,
-    PlannedSection,
-    PreviousSection,
-    Role,
-    Row,
-    Span,
-    label_digest,
-)
+from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Row, label_digest
 from itemise.core.settings import Settings
 from itemise.markers.document import Document
 from itemise.parsers.outline import Outline
@@ -25,7 +17,6 @@ from itemise.planning.numbering import assign_numbers, retired_numbers
 from itemise.planning.previous import attach_rows
 from itemise.planning.rows import (
     PlannedRow,
-    labelled_notes,
     make_entry,
     rehome,
     sketch_entry,
@@ -37,6 +28,7 @@ from itemise.planning.unchanged import UnchangedSections
 from itemise.sidecars.checksums import Checksums
 from itemise.sidecars.descriptions import escape, is_written
 from itemise.sidecars.model import Sidecar
+from itemise.sidecars.note_lines import labelled_notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +89,7 @@ def make_plan(
     spent = [*old.retired, *(previous.number for previous in earlier)]
     spent += [previous.row.number for previous in earlier if previous.row]
     assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
-    _link_calls(sections, outline.calls)
+    _link_calls(sections, outline)
     unchanged = UnchangedSections(earlier, sections, outline.layout)
     entries = [
         make_entry(s, checksums, request.today, unchanged.is_untouched, regenerate=request.renumber)
@@ -116,7 +108,7 @@ def make_plan(
     markerless = not (request.write_markers or request.markers_due or document.markers)
     if request.sums and (markerless if settings.line_numbers is None else settings.line_numbers):
         for entry in entries:
-            first, last = disk_range(entry.section, lines, source.disk_rows)
+            first, last = document.range_of(entry.section, source.disk_rows)
             entry.row.lines = f"{first}-{last}"
 
     aside = _set_aside(lost, entries, request)
@@ -138,18 +130,6 @@ def make_plan(
     return Plan(entries, source, sidecar, checksums, lost, ambiguous, arrived, dissolved)
 
 
-def disk_range(
-    section: PlannedSection | Span, lines: list[str], disk_rows: list[int]
-) -> tuple[int, int]:
-    """The 1-based lines of the section's code, without its own markers or blank edges."""
-    start, end = section.start, section.end
-    while start < end and not lines[start].strip():
-        start += 1
-    while start < end and not lines[end].strip():
-        end -= 1
-    return disk_rows[start] + 1, disk_rows[end] + 1
-
-
 def renumbered(plan: Plan) -> list[tuple[Number, Number]]:
     """Old and new numbers of the sections that had a row under another number."""
     pairs = ((entry.old.number, entry.row.number) for entry in plan.entries if entry.old)
@@ -162,12 +142,12 @@ def _in_order(sections: list[PlannedSection]) -> Iterator[PlannedSection]:
         yield from _in_order(section.children)
 
 
-def _link_calls(sections: list[PlannedSection], calls: list[tuple[int, Span]]) -> None:
+def _link_calls(sections: list[PlannedSection], outline: Outline) -> None:
     """A call counts for the section that it stands in, and for the function that a step is of."""
     by_span = {section.span: section for section in sections}
     starts = [section.start for section in sections]
     found: dict[PlannedSection, dict[PlannedSection, None]] = {}
-    for row, span in calls:
+    for row, span in outline.calls:
         index = bisect_right(starts, row) - 1
         caller, target = (sections[index] if index >= 0 else None), by_span.get(span)
         while caller and caller.end < row:

@@ -5,18 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
-from itemise.core.model import (
-    PlannedSection,
-    PreviousSection,
-    Role,
-    Row,
-    StoredNote,
-    Sum,
-    label_digest,
-)
+from itemise.core.model import PlannedSection, PreviousSection, Role, Row, Sum, label_digest
 from itemise.sidecars.checksums import Checksums, code_digest, own_lines
 from itemise.sidecars.descriptions import (
-    escape,
     generate,
     is_written,
     needs_review,
@@ -24,7 +15,7 @@ from itemise.sidecars.descriptions import (
     unescape,
     was_edited,
 )
-from itemise.sidecars.note_lines import with_notes
+from itemise.sidecars.note_lines import labelled_notes, with_notes
 
 
 @dataclass(slots=True)
@@ -68,7 +59,7 @@ def make_entry(
     if old and written:
         cell = old.cell
         review = needs_review(old) or (changed and not was_edited(old)) or _has_new_home(section)
-    elif old and old.cell and not regenerate and _same_label(old, label):
+    elif old and old.cell and not regenerate and (old.sum is None or old.sum.label == label):
         # So that a section growing long, or a new release, rewrites no row but its own.
         cell = old.cell
     else:
@@ -88,10 +79,6 @@ def make_entry(
     if old and old.notes:
         row.notes = labelled_notes(old, span.label)
     return PlannedRow(section, old, row, changed, grown, untouched)
-
-
-def labelled_notes(row: Row, label: str) -> tuple[StoredNote, ...]:
-    return tuple(note._replace(label=escape(label)) for note in row.notes)
 
 
 def sketch_entry(section: PlannedSection) -> PlannedRow:
@@ -117,10 +104,6 @@ def with_description(row: Row, cell: str) -> Row:
 
 def _ranges(sections: list[PlannedSection]) -> list[tuple[int, int]]:
     return [(section.start, section.end) for section in sections]
-
-
-def _same_label(row: Row, label: str) -> bool:
-    return row.sum is None or row.sum.label == label
 
 
 def _known_children(section: PlannedSection) -> list[PlannedSection]:

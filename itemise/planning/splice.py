@@ -91,8 +91,6 @@ class _Writer:
         return lines
 
     def _saved(self, first: int, count: int) -> list[_Line]:
-        if not count:
-            return []
         rows = range(first, first + count)
         return [(self._disk.lines[row], self._disk.endings[row]) for row in rows]
 

@@ -27,17 +27,13 @@ def _from_the_top(shown: str) -> str:
     return path.relative_to(top).as_posix() if top else shown
 
 
-def _title(finding: Finding) -> str:
-    return f"{finding.code} {finding.number or ''}".rstrip()
-
-
 def annotation_lines(audit: Audit) -> Iterator[str]:
     for finding in errors_first(audit):
         properties = {
             "file": _from_the_top(finding.path),
             "line": str(finding.line),
             "endLine": str(finding.line),
-            "title": _title(finding),
+            "title": f"{finding.code} {finding.number or ''}".rstrip(),
         }
         listed = ",".join(f"{k}={v.translate(_IN_PROPERTY)}" for k, v in properties.items())
         yield f"::{finding.severity} {listed}::{finding.message.translate(_IN_MESSAGE)}"

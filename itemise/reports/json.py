@@ -30,10 +30,6 @@ def section_fields(section: Section) -> dict[str, object]:
     }
 
 
-def _messages(messages: tuple[Message, ...]) -> list[dict[str, object]]:
-    return [_public(message) for message in messages]
-
-
 def file_json(file: FileIndex) -> str:
     sections = list(map(section_fields, file.sections))
     return dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
@@ -79,20 +75,16 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
 
 
 def audit_json(audit: Audit) -> str:
-    others = {"refused": _messages(audit.refused), "notes": audit.notes}
-    return dump(
-        findings=list(map(asdict, audit.findings)), **{k: v for k, v in others.items() if v}
-    )
+    others = {"refused": list(map(_public, audit.refused)), "notes": audit.notes}
+    present = {key: value for key, value in others.items() if value}
+    return dump(findings=list(map(asdict, audit.findings)), **present)
 
 
 def diff_json(diff: Diff) -> str:
     changes = [_public(change) | {"number": change.number or None} for change in diff.changes]
-    return dump(changes=changes, **{"refused": _messages(diff.refused)} if diff.refused else {})
+    refused = {"refused": list(map(_public, diff.refused))} if diff.refused else {}
+    return dump(changes=changes, **refused)
 
 
 def report_json(report: Report) -> str:
     return dump(files=[_public(file) for file in report.files])
-
-
-def described_json(addresses: list[str]) -> str:
-    return dump(described=addresses)

@@ -58,9 +58,8 @@ def build_index(source: Source) -> bytes:
     places = {entry.section: place for place, entry in enumerate(plan.entries, 1)}
     for entry in plan.entries:
         placed, section = entry.section, to_section(entry, source)
-        record = SectionRecord(
-            section, places[_owner(placed)], file.splitter.pieces(_names(placed)[1])
-        )
+        name = file.splitter.pieces(_names(placed)[1])
+        record = SectionRecord(section, places[placed.owner], name)
         weights, prior = file.weigh(placed, section)
         writer.add(weights, prior * standing, record)
     for place, section in enumerate(_unnumbered(source, plan), len(places) + 1):
@@ -146,19 +145,13 @@ def _is_local(placed: PlannedSection) -> bool:
     return placed.parent is not None and placed.parent.span.kind in _FUNCTIONS
 
 
-def _owner(placed: PlannedSection) -> PlannedSection:
-    while placed.span.kind == "step" and placed.parent:
-        placed = placed.parent
-    return placed
-
-
 def _names(placed: PlannedSection) -> tuple[str, str]:
     """The names of what the section is in, and its own if it has one."""
     span = placed.span
     if span.role is Role.GROUP:
         return "", ""
     if span.kind == "step":
-        owner = _owner(placed).span
+        owner = placed.owner.span
         return owner.name if owner.role is Role.DEFINITION else "", ""
     parents, _, name = span.name.rpartition(".")
     return parents, name

@@ -25,9 +25,7 @@ def gather(
                 yield target, _outcome(target, data)
             else:
                 changed.append(target)
-    for done, (target, entry) in enumerate(run_each(_make_entry, changed, jobs, None), 1):
-        if progress:
-            progress(done, len(changed))
+    for target, entry in run_each(_make_entry, changed, jobs, progress):
         if isinstance(entry, Message):
             yield target, entry
         else:

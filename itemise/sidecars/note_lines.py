@@ -21,7 +21,7 @@ from itemise.core.model import (
     label_digest,
     parse_number,
 )
-from itemise.sidecars.descriptions import is_written, text_digest, unescape
+from itemise.sidecars.descriptions import escape, is_written, text_digest, unescape
 from itemise.sidecars.model import Sidecar
 
 # In the order of a note's life, so that of two versions from a merge the later one stands.
@@ -147,6 +147,10 @@ class _NoteOwners:
 
 def _has_label(row: Row, line: NoteLine) -> bool:
     return bool(row.sum and row.sum.label == label_digest(unescape(line.note.label)))
+
+
+def labelled_notes(row: Row, label: str) -> tuple[StoredNote, ...]:
+    return tuple(note._replace(label=escape(label)) for note in row.notes)
 
 
 def with_notes(row: Row, notes: Iterable[StoredNote]) -> Row:

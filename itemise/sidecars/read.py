@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itemise.core.dates import parse_date
 from itemise.core.errors import RefusedError
 from itemise.core.message_codes import Code, Reason
-from itemise.core.model import Number, Row, parse_number
+from itemise.core.model import Row, parse_number
 from itemise.core.text import decode
 from itemise.sidecars import model
 from itemise.sidecars.checksums import SUM, make_sum, parse_sum
@@ -133,7 +133,7 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[No
     rows = (_row(line, number, keys, [], None) for number, line in lines if "lines" in keys)
     if any(row and not _RANGE.fullmatch(row.lines) for row in rows):
         keys = tuple(f"their {key}" if key == "lines" else key for key in keys)
-    extras = [index for index, key in enumerate(keys) if _is_extra(index, key, keys)]
+    extras = [i for i, key in enumerate(keys) if key not in KNOWN_COLUMNS or key in keys[:i]]
     sidecar.extra_columns = tuple(headings[index] for index in extras)
     if len(lines) > 1 and _DELIMITER.fullmatch(lines[1][1]):
         sidecar.saved_header = (lines[0][1], lines[1][1])
@@ -167,10 +167,6 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[No
     return notes
 
 
-def _is_extra(index: int, key: str, keys: tuple[str, ...]) -> bool:
-    return key not in KNOWN_COLUMNS or keys.index(key) != index
-
-
 def _usual_row(line: str, number: int) -> Row | None:
     """A row just as we write it, read in one step."""
     if found := _USUAL_ROW(line):
@@ -190,11 +186,9 @@ def _row(
     address = cells[keys.index("#")].strip().strip("*`.") if len(cells) > keys.index("#") else ""
     if not _NUMBER.fullmatch(address):
         return None
-    description = keys.index("description")
-    surplus = _surplus(cells, keys)
-    cells[description : description + surplus + 1] = [
-        "\\|".join(cells[description : description + surplus + 1])
-    ]
+    first = keys.index("description")
+    description = slice(first, first + _surplus(cells, keys) + 1)
+    cells[description] = ["\\|".join(cells[description])]
     faults = [Reason("a missing cell")] if len(cells) < min(len(keys), 4) else []
     cells = [cell.strip() for cell in cells] + [""] * (len(keys) - len(cells))
     named = dict(zip(reversed(keys), reversed(cells[: len(keys)]), strict=True))
@@ -228,14 +222,10 @@ def _read_ledger(line: str, number: int, sidecar: Sidecar, notes: list[NoteLine]
     if found := _ASIDE.fullmatch(line):
         cell, *extra = (part.strip() for part in _PIPE.split(found[4]))
         edited, value = parse_date(found[2] or ""), parse_sum(found[3] or "")
-        sidecar.aside.append(
-            Row(parse_number(found[1]), cell, edited, value, tuple(extra), line=number)
-        )
+        row = Row(parse_number(found[1]), cell, edited, value, tuple(extra), line=number)
+        sidecar.aside.append(row)
         return True
-    lists: dict[str, list[Number]] = {
-        model.RETIRED: sidecar.retired,
-        model.LOOKALIKES: sidecar.lookalikes,
-    }
+    lists = {model.RETIRED: sidecar.retired, model.LOOKALIKES: sidecar.lookalikes}
     for prefix, numbers in lists.items():
         listed = line.removeprefix(prefix).split(", ")
         if line.startswith(prefix) and all(map(_NUMBER.fullmatch, listed)):

@@ -106,7 +106,7 @@ class WatchedPaths:
         return walk([folder for folder in folders if self.holds(folder)])
 
     def watches(self, found: Walk) -> Watches:
-        """Folders that cover the area, its sidecars and its rules, but no dependencies."""
+        """Folders that cover the watched paths, their sidecars and rules, but no dependencies."""
         watches: Watches = {}
         # Each of these has something below it that is not worth a watch.
         forks = {parent for folder in _dependencies(found) for parent in folder.parents}
@@ -118,9 +118,7 @@ class WatchedPaths:
                 pending += [sub for sub in inner if self.holds(sub) and not self._is_output(sub)]
         flat = {target.path.parent for target in found.targets}
         for top in self._tops():
-            above = [
-                folder for folder in (top, *top.parents) if folder.is_relative_to(self.project)
-            ]
+            above = [f for f in (top, *top.parents) if f.is_relative_to(self.project)]
             flat.update(above, (folder / ".claude" for folder in above))
             settings = self._filter.finder.for_folder(top)
             if settings.sidecar_dir:

@@ -33,7 +33,7 @@ class PendingFile:
     draft: FileWrite | None = None  # the last write of its sidecar, made before it had settled
     draft_holds: bool = False  # whether a later draft builds on that one, or replaces it
     former_names: tuple[Path, ...] = ()  # latest first
-    was_offered: bool = False  # it lacks a sidecar or a source, and one has been looked for
+    was_looked_for: bool = False  # it lacks a sidecar or a source, and one has been looked for
     failures: int = 0
     is_catch_up: bool = False  # found at the start, and not touched since
 

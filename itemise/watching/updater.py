@@ -84,17 +84,14 @@ class FileUpdater:
         self, target: Target, pending: PendingFile, unpaired: dict[Path, Target]
     ) -> float | None:
         source, now = read_source(target), time.monotonic()
-        digests = FileDigests(
-            _digest(source.data), _digest_or_none(source.sidecar_data), target.settings
-        )
+        digests = _digests(source.data, source.sidecar_data, target)
         last_written = self.up_to_date.get(target.path)
         if digests == last_written:
             return None
         is_ours = pending.draft is not None and digests == pending.seen
         # At the start, and under new settings, a file gets all that `update` would do.
-        is_review = pending.is_catch_up or (
-            last_written is not None and last_written[:2] == digests[:2]
-        )
+        has_new_settings = last_written is not None and last_written[:2] == digests[:2]
+        is_review = pending.is_catch_up or has_new_settings
         if (not target.named and source.reason_to_leave()) or (
             not (is_ours or is_review) and _came_in_order_from_git(target)
         ):
@@ -110,7 +107,7 @@ class FileUpdater:
         previous, pending.seen = pending.seen or last_written, digests
         # A change to the sidecar alone is someone's typing, which is left until it has settled.
         pending.wants_draft |= previous is None or previous.source != digests.source
-        if source.sidecar_data is None and not pending.was_offered:
+        if source.sidecar_data is None and not pending.was_looked_for:
             if now < pending.changed + self._options.lag:
                 return pending.changed + self._options.lag
             unpaired[target.path] = target
@@ -152,8 +149,8 @@ class FileUpdater:
             raise _NotNowError
         code, sidecar = prepared.writes
         outcome = write(replace(prepared, writes=(code, replace(sidecar, before=saved))))
-        digests = _digest(code.after or b""), _digest_or_none(sidecar.after)
-        pending.seen, pending.draft = FileDigests(*digests, source.target.settings), sidecar
+        pending.seen = _digests(code.after or b"", sidecar.after, source.target)
+        pending.draft = sidecar
         return outcome
 
     def _report(self, target: Target, outcome: Outcome, *, notices: bool) -> None:
@@ -200,9 +197,8 @@ def _is_git_busy(target: Target) -> bool:
 
 def _came_in_order_from_git(target: Target) -> bool:
     """What a checkout brings is left as it is if `check` accepts it, so the tree stays clean."""
-    if not git_state.may_have_written(
-        repository_of(target.path.parent), (target.path, target.sidecar)
-    ):
+    repository = repository_of(target.path.parent)
+    if not git_state.may_have_written(repository, (target.path, target.sidecar)):
         return False
     audit = audit_file(target, day=today(), parse=False, with_map=False)
     return not isinstance(audit, str) and all(f.severity != "error" for f in audit.findings)
@@ -226,5 +222,6 @@ def _digest(data: bytes) -> bytes:
     return blake2b(data, digest_size=16).digest()
 
 
-def _digest_or_none(data: bytes | None) -> bytes | None:
-    return None if data is None else _digest(data)
+def _digests(source: bytes, sidecar: bytes | None, target: Target) -> FileDigests:
+    stored = None if sidecar is None else _digest(sidecar)
+    return FileDigests(_digest(source), stored, target.settings)

@@ -239,9 +239,8 @@ class Watcher:
             raise  # nobody is reading any more
         except Exception as error:  # one file never ends the watcher, even when the fault is ours
             fault = f"left as it was after a fault in itemise, please report it: {error!r}"
-            self._updater.refuse(
-                path, error if isinstance(error, RefusedError) else RefusedError(fault)
-            )
+            refusal = error if isinstance(error, RefusedError) else RefusedError(fault)
+            self._updater.refuse(path, refusal)
         return None
 
     def _follow_rename(self, origin: Path, target: Target) -> None:
@@ -262,7 +261,7 @@ class Watcher:
             pending.changed, pending.is_catch_up = pending.changed or now, False
             if now < (deadline := pending.changed + self._options.grace):
                 return deadline
-            if not pending.was_offered:
+            if not pending.was_looked_for:
                 self._unpaired[target.path] = target
                 return inf
             if target.named:  # its new name, if it has one, is out of our sight
@@ -278,12 +277,11 @@ class Watcher:
         waiting = [target for target in unpaired.values() if target.path in self._queue.pending]
         with suppress(UsageError, OSError):
             if newcomers := [target for target in waiting if target.path.exists()]:
-                self._orphans.hand_over_to(
-                    newcomers, Options(today(), markers=self._options.markers)
-                )
+                options = Options(today(), markers=self._options.markers)
+                self._orphans.hand_over_to(newcomers, options)
         for target in waiting:
             pending = self._queue.pending[target.path]
-            pending.was_offered, pending.due = True, time.monotonic()
+            pending.was_looked_for, pending.due = True, time.monotonic()
 
     def _publish(self) -> None:
         held = self._pauses.reasons()

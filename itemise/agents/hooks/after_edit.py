@@ -12,8 +12,7 @@ from itemise.core.dates import today
 from itemise.core.model import PlannedSection, format_number
 from itemise.core.strings import harmless, shorten
 from itemise.operations.update import update_found
-from itemise.planning.comparison import ancestors
-from itemise.planning.plan import Plan, disk_range
+from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
 from itemise.refresh.options import Mode, Options
 from itemise.refresh.pipeline import refresh
@@ -54,7 +53,7 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
     if not outcome.report.written and _is_watched():  # the watcher was there first
         changed = _holding(event.edited_rows(source.text.lines), source, plan)
     lines, called_by = [], all_callers(plan)
-    for section in dict.fromkeys(_function_of(entry.section) for entry in changed):
+    for section in dict.fromkeys(entry.section.owner for entry in changed):
         if callers := called_by.get(section):
             lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
     lines += _lost_callees(target, plan, changed)
@@ -79,11 +78,10 @@ def _lost_callees(target: Target, plan: Plan, changed: list[PlannedRow]) -> Iter
     for previous, fate in gone:
         number = format_number(previous.number)
         callers = [
-            _function_of(section)
+            section.owner
             for section in (entry.section for entry in plan.entries)
-            if section.previous
-            and section.previous.marker
-            and number in _NUMBERS(section.previous.marker.calls)
+            if section.marker
+            and number in _NUMBERS(section.marker.calls)
             and not any(call.previous is previous for call in section.calls)
         ]
         if callers:
@@ -101,19 +99,12 @@ def _is_watched() -> bool:
 
 def _holding(rows: Iterable[int], source: Source, plan: Plan) -> list[PlannedRow]:
     """The innermost section at each 0-based row on disk."""
-    document = source.document
-    ranges = [
-        (e, disk_range(e.section, document.plain.lines, document.disk_rows)) for e in plan.entries
-    ]
+    ranges = [(entry, source.document.range_of(entry.section)) for entry in plan.entries]
     found = {}
     for row in rows:
         for entry in [e for e, (first, last) in ranges if first <= row + 1 <= last][-1:]:
             found[entry.section] = entry
     return list(found.values())
-
-
-def _function_of(section: PlannedSection) -> PlannedSection:
-    return next(s for s in (section, *ancestors(section)) if s.span.kind != "step")
 
 
 def _name(section: PlannedSection) -> str:

@@ -74,9 +74,8 @@ class HookEvent:
 
     def _replacements(self) -> list[tuple[str, str]]:
         def side(edit: dict[str, str], name: str) -> str:
-            return (edit.get(f"{name}_string") or edit.get(f"{name}_str") or "").replace(
-                "\r\n", "\n"
-            )
+            text = edit.get(f"{name}_string") or edit.get(f"{name}_str") or ""
+            return text.replace("\r\n", "\n")
 
         edits = self.arguments.get("edits") or [self.arguments]
         return [(side(edit, "old"), side(edit, "new")) for edit in edits]

@@ -91,7 +91,7 @@ def clients() -> dict[str, Client]:
     }
 
 
-def memory_pieces(client: Client) -> tuple[ConfigEdit, ...]:
+def memory_edits(client: Client) -> tuple[ConfigEdit, ...]:
     if not client.memory:
         return ()
     body, comment = _text("memory.md"), "<!-- itemise-memory:{} -->"

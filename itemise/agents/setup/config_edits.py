@@ -202,6 +202,5 @@ class _Json:
         indent = next((found[0] for found in indents if found and found[0]), "  ")
         lines = json.dumps(self.value, indent=indent, ensure_ascii=False).split("\n")
         text = self._text.with_lines(lines, [""] * len(lines))
-        return text.bom + "".join(map(str.__add__, lines, text.endings)).encode(
-            text.encoding, "backslashreplace"
-        )
+        content = "".join(map(str.__add__, lines, text.endings))
+        return text.bom + content.encode(text.encoding, "backslashreplace")

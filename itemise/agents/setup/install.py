@@ -1,15 +1,17 @@
 """`init --agent`: the changes that set clients up in a project, or undo that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from itemise.agents.setup.clients import Client, clients, memory_pieces
+from itemise.agents.setup.clients import Client, clients, memory_edits
 from itemise.agents.setup.config_edits import ConfigEdit
 from itemise.core.errors import RefusedError
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
 from itemise.workspace.walk import display
+
+_OTHER_PLACES = {"CLAUDE.md": ".claude/CLAUDE.md", ".clinerules": ".clinerules"}
 
 
 @dataclass(slots=True)
@@ -25,7 +27,7 @@ def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, memory: bool, remo
     shared = {_path_of(p, top) for c in others for p in (c.instructions, *c.servers) if remove}
     for client in map(known.__getitem__, names):
         edits = [client.instructions, *client.extras, *(client.servers if mcp or remove else ())]
-        edits += memory_pieces(client) if memory or remove else ()
+        edits += memory_edits(client) if memory or remove else ()
         for edit in reversed(edits) if remove else edits:
             path = _path_of(edit, top)
             if path in shared and edit in (client.instructions, *client.servers):
@@ -47,17 +49,10 @@ def plan_setup(top: Path, names: Sequence[str], *, mcp: bool, memory: bool, remo
 def _fitted(client: Client, top: Path) -> Client:
     """Where a project keeps its instructions in the client's other place, ours go there too."""
     name = client.instructions.name
-    for other in _other_places(name):
-        if (top / other).is_file() and not (top / name).exists():
-            return replace(client, instructions=replace(client.instructions, name=other))
+    other = _OTHER_PLACES.get(name.partition("/")[0])
+    if other and (top / other).is_file() and not (top / name).exists():
+        return replace(client, instructions=replace(client.instructions, name=other))
     return client
-
-
-def _other_places(name: str) -> Iterator[str]:
-    if name == "CLAUDE.md":
-        yield ".claude/CLAUDE.md"
-    elif name.startswith(".clinerules/"):
-        yield ".clinerules"
 
 
 def _path_of(edit: ConfigEdit, top: Path) -> Path:

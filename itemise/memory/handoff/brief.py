@@ -97,9 +97,8 @@ def _parts(top: Path) -> Iterator[_Part]:
     yield from readable(_handoff(top), "the handoff")
     notes = [located for pair in sidecars for located in notes_in(*pair)]
     notes.sort(key=lambda located: located.note.added or date.min, reverse=True)
-    decisions = [
-        f"- {p.line.removeprefix('decision ')}" for p in notes if p.note.kind == "decision"
-    ]
+    accepted = (located.line for located in notes if located.note.kind == "decision")
+    decisions = [f"- {line.removeprefix('decision ')}" for line in accepted]
     yield _Part("Accepted decisions", "decision", "itemise note list", decisions, 4, 300)
     yield from readable(_scope(top), "the scope")
     yield from readable(_uncommitted(top), "what is uncommitted")
@@ -117,21 +116,15 @@ def _handoff(top: Path) -> Iterator[_Part]:
     ]
     lines = [unescape(page.saved)] * bool(page.saved) + words
     lines += [f"{LATEST} has a merge conflict; its first side is shown."] * page.in_conflict
-    yield _Part(
-        "Latest handoff",
-        "line",
-        LATEST,
-        lines,
-        20,
-        max(300, _HANDOFF_ROOM // max(1, sum(len(line) > 300 for line in words))),
-    )
+    width = max(300, _HANDOFF_ROOM // max(1, sum(len(line) > 300 for line in words)))
+    yield _Part("Latest handoff", "line", LATEST, lines, share=20, width=width)
     items = [line for line in observed if line.startswith("- ")]
     yield _Part("Observed in git at that handoff", "observed line", LATEST, items)
 
 
 def _scope(top: Path) -> Iterator[_Part]:
     scope = read_scope(top)
-    lines = [f"- {area}" for area in scope.allowed] if scope else []
+    lines = [f"- {entry}" for entry in scope.allowed] if scope else []
     yield _Part("Scope", "scope line", "itemise scope", lines)
 
 

@@ -9,7 +9,6 @@ from itemise.core.errors import RefusedError
 from itemise.core.model import PlannedSection, Row, format_number
 from itemise.markers.grammar import marker_like
 from itemise.memory.notes.read import LocatedNote, notes_in
-from itemise.planning.plan import disk_range
 from itemise.sidecars.checksums import code_digest, own_lines
 from itemise.sidecars.read import read_sidecar
 from itemise.workspace.walk import Target
@@ -22,9 +21,8 @@ def decisions_touched(source: Source, proposed: str) -> list[LocatedNote]:
     decisions = _decisions(source.target, source.sidecar_data)
     if not decisions:
         return []
-    edited = replace(
-        source, data=source.text.bom + proposed.encode(source.text.encoding, "replace")
-    )
+    data = source.text.bom + proposed.encode(source.text.encoding, "replace")
+    edited = replace(source, data=data)
     lines = proposed.split("\n")
     try:
         before, now = _guarded(source)
@@ -69,7 +67,7 @@ def _plain(section: PlannedSection, source: Source) -> str:
 
 
 def _on_disk(section: PlannedSection, source: Source) -> list[str]:
-    first, last = disk_range(section, source.document.plain.lines, source.document.disk_rows)
+    first, last = source.document.range_of(section)
     return source.text.lines[first - 1 : last]
 
 

@@ -66,10 +66,8 @@ def _followed(
         namesakes = ([p for p in each if p.number and p.name == place.name] for each in (old, new))
         for earlier, now in zip(*namesakes, strict=False):
             if earlier is place:
-                was = entry.was or entry.name * (entry.name != now.name)
-                return replace(
-                    entry, number=now.number or "", name=now.name, shape=now.shape, was=was
-                )
+                was, number = entry.was or entry.name * (entry.name != now.name), now.number or ""
+                return replace(entry, number=number, name=now.name, shape=now.shape, was=was)
     return replace(entry, number="", shape="")
 
 

@@ -68,9 +68,8 @@ class _ScopeCheck:
 
 def _lies_in(change: Change, old: list[IndexedSection], new: list[IndexedSection]) -> bool:
     places = old if change.change == "removed" else new
-    return bool(change.number) and any(
-        place.start <= change.start and change.end <= place.end for place in places
-    )
+    holds = (place.start <= change.start and change.end <= place.end for place in places)
+    return bool(change.number) and any(holds)
 
 
 def _located(

@@ -17,6 +17,7 @@ _IDENTIFIERS = ("id", "name", "key", "match", "x:Name", "x:Key", "Name", "aria-l
 _NAMING_CHILDREN = re.compile(r"(?i)h[1-6]|title|caption|legend|summary|name|id|artifactId")
 _FRONT_MATTER = re.compile(r"---\n(?:.*\n)*?---(?=\n)")
 _TEMPLATE_TAG = re.compile(r"\{[{%].*?[%}]\}|<[%?].*?>", re.DOTALL)
+_HEAD = re.compile(r"<[?!]|\{%-? *(extends|load)|<%@")
 _NAMED_LINES = 4
 _CHARSET_WINDOW = 1024
 
@@ -48,9 +49,8 @@ def region(element: Element, source: str) -> Block:
     classes = _TEMPLATE_TAG.sub("?", attributes.get("class", "")).split()
     classes = [name for name in classes if re.fullmatch(r"[\w-]+", name)]
     heading = next((c for c in element.children if _NAMING_CHILDREN.fullmatch(c.tag)), None)
-    summary = (
-        re.sub(r"<[^>]*>", "", source[heading.inner_start : heading.inner_stop]) if heading else ""
-    )
+    heading_text = source[heading.inner_start : heading.inner_stop] if heading else ""
+    summary = re.sub(r"<[^>]*>", "", heading_text)
     word = attributes.get(key, "")
     if key:
         title = f"{tag}#{word}" if key == "id" else f'{tag} "{word}"'
@@ -81,14 +81,10 @@ def _scan(source: str, *, html: bool) -> Scanned:
             for child in () if html else block.children:  # the parts of a document
                 child.least_lines = min(child.least_lines, _NAMED_LINES)
             has_regions = True
-        elif re.match(
-            r"<[?!]|\{%-? *(extends|load)|<%@", source[element.start : element.start + 20]
-        ):
+        elif _HEAD.match(source[element.start : element.start + 20]):
             block.kind = "head"
-        if (
-            block.children
-            and source[source.rfind("\n", 0, element.start) + 1 : element.start].strip()
-        ):
+        line_start = source.rfind("\n", 0, element.start) + 1
+        if block.children and source[line_start : element.start].strip():
             # No marker fits above a root that shares the declaration's line.
             scanned.blocks += [Block(element.start, element.inner_start, "head"), *block.children]
         else:

@@ -1,5 +1,8 @@
 """Python."""
 
+import io
+import tokenize
+from contextlib import suppress
 from dataclasses import replace
 
 from itemise.parsers.language import HASH, Grammar, Language, Padding
@@ -8,10 +11,6 @@ from itemise.parsers.languages.python_validator import PythonValidator, declared
 
 def _continue_dedented_lines(data: bytes) -> bytes:
     """The grammar ends a block at a line that is dedented inside brackets; a backslash stops it."""
-    import io
-    import tokenize
-    from contextlib import suppress
-
     lines, depth, margin, previous = data.split(b"\n"), 0, 0, 0
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(data.decode()).readline):

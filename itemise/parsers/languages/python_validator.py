@@ -1,8 +1,10 @@
 """Checking a file's syntax with Python, or with libcst if it is newer than the interpreter."""
 
 import ast
+import io
 import re
 import symtable
+import tokenize
 import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -17,9 +19,6 @@ _CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*(
 
 
 def declared_encoding(data: bytes) -> str | None:
-    import io
-    import tokenize
-
     if not _CODING.match(data):
         return None
     head = io.BytesIO(data[:4096].decode("ascii", "ignore").encode())

@@ -154,9 +154,8 @@ class _Resolver:
         if len(namesakes) == 1 or not self._implicit or callee.parent is None:
             return target
         given = _count(callee.parent, "arguments")
-        fits = (
-            d for d in namesakes if d.name.parent and _count(d.name.parent, "parameters") == given
-        )
+        declared = ((d, d.name.parent) for d in namesakes if d.name.parent)
+        fits = (d for d, node in declared if _count(node, "parameters") == given)
         return next(fits, target)
 
     def inherited(self, name: str, scope: _LexicalScope) -> Definition | None:

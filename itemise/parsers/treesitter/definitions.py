@@ -57,15 +57,10 @@ def _declared(layout: Layout) -> list[Definition]:
             word = " ".join([_word(layout, name) for name in names]).replace("~ ", "~")
             if "owner" in match:
                 word = f"{_word(layout, match['owner'][0])}.{word}"
-            title = (
-                " ".join([_word(layout, part) for part in match["title"]])
-                if "title" in match
-                else ""
-            )
+            title = " ".join([_word(layout, part) for part in match.get("title", [])])
             if "callee" in match:
-                title = (
-                    f'{one_line(layout.text(match["callee"][0]).partition("(")[0][:40])} "{word}"'
-                )
+                callee = layout.text(match["callee"][0]).partition("(")[0]
+                title = f'{one_line(callee[:40])} "{word}"'
             value = match.get("value", [node])[0]
             found.append(Definition(capture.partition(".")[2], word, node, value, names[-1], title))
     # Where two patterns find one value, the outer node and then the earlier name is meant.
@@ -134,11 +129,10 @@ class _SpanBuilder:
             word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
         title = definition.title or _title(definition)
         width = self._label_width(extent.indent) if definition.title else None
+        is_member = parent is not None and parent.value.id in self._classes
         if kind == "callback":
             kind = "function"
-        elif kind == "function" and (
-            definition.name.id in self._owned or (parent and parent.value.id in self._classes)
-        ):
+        elif kind == "function" and (is_member or definition.name.id in self._owned):
             kind = "method"
         span = Span(
             Role.PART if kind == "data" else Role.DEFINITION,
@@ -162,9 +156,8 @@ class _SpanBuilder:
         """Whether a marker round the statement would be a marker round this definition."""
         if node.id == statement.id:
             return True
-        inner = statement.child_by_field_name("definition") or statement.child_by_field_name(
-            "declaration"
-        )
+        field = statement.child_by_field_name
+        inner = field("definition") or field("declaration")
         opening = (inner or statement).start_point[0]
         return (
             node.start_point[0] == opening or statement.type in self._layout.grammar.prefixes

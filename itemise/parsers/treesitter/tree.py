@@ -16,7 +16,7 @@ from itemise.core.message_codes import Code
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.lexers import Lexed
 from itemise.parsers.limits import MAX_NESTING, refuse_deep_indentation, too_deep
-from itemise.parsers.outline import Detail, LabelWidth, Outline, make_outline
+from itemise.parsers.outline import Detail, Outline, make_outline
 from itemise.parsers.syntax import Syntax
 from itemise.parsers.treesitter.calls import find_calls
 from itemise.parsers.treesitter.definitions import Definition, find_definitions
@@ -104,7 +104,7 @@ class Tree:
             layout.confirm_by(self._lexed)
         for rows in () if self._needs_lexer else self.doubtful_rows:
             layout.bar(rows[0], rows[-1])
-        width = LabelWidth(detail.line_length)
+        width = detail.label_width
         definitions = find_definitions(layout, width)
         spans = [definition.span for definition in definitions]
         # Where comments are adopted, a small step may be numbered for its neighbour's sake.
@@ -120,7 +120,7 @@ class Tree:
         """With the names that their sections have."""
         matches = self._matches(Detail(line_length=79, calls=False))
         layout = Layout(self.lines, self.language, self.grammar, self.data, self.root, matches)
-        return find_definitions(layout, LabelWidth(79))
+        return find_definitions(layout, Detail(79).label_width)
 
     @cached_property
     def _faults(self) -> list[Node]:
