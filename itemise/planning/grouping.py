@@ -271,9 +271,6 @@ def _match_remaining(
         marker = previous.marker
         return bool(marker and marker.start <= top.end and top.start <= marker.end)
 
-    def both_plain(top: PlannedSection, previous: PreviousSection) -> bool:
-        return top.span.label in _PLAIN_TITLES and _stored_label(previous) in _PLAIN_DIGESTS
-
     def same_code_and_label(top: PlannedSection, previous: PreviousSection) -> bool:
         return same_label(top, previous) and same_code(top, previous)
 
@@ -285,7 +282,8 @@ def _match_remaining(
         return (was_plain or top.span.label in _PLAIN_TITLES) and previous is first
 
     def plain_in_place(top: PlannedSection, previous: PreviousSection) -> bool:
-        return same_place(top, previous) and (both_plain(top, previous) or previous.own_label)
+        both_plain = top.span.label in _PLAIN_TITLES and _stored_label(previous) in _PLAIN_DIGESTS
+        return same_place(top, previous) and (both_plain or previous.own_label)
 
     tests = (same_code_and_label, same_members, plain_in_place, same_code, first_and_plain)
     for test in (*tests, same_label):

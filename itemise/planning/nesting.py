@@ -68,8 +68,7 @@ def _place(span: Span, previous: PreviousSection | None) -> PlannedSection:
 
 
 def _order(section: PlannedSection) -> tuple[int, int, int, bool]:
-    previous = section.previous
-    depth = len(previous.number) if previous and previous.adopted else 99
+    depth = len(section.previous.number) if section.previous and section.adopted else 99
     return section.start, -section.end, depth, section.span.role is not Role.DEFINITION
 
 

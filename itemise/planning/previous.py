@@ -53,7 +53,7 @@ def attach_rows(
         return parent is None or parent.number == previous.number[:-1]
 
     def label(previous: PreviousSection) -> str:
-        return label_digest(previous.marker.label) if previous.marker else ""
+        return label_digest(previous.label) if previous.marker else ""
 
     def code(previous: PreviousSection) -> str | None:
         return digests.get(previous.marker) if previous.marker else None
