@@ -7,6 +7,7 @@ import tomllib
 import pytest
 import yaml
 from agents import claude, copilot, installed_commands, long_source, through_shell
+from sizes import slow_after
 
 AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
 HOOK_FILES = {
@@ -45,7 +46,7 @@ def events(project, agent):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
-@pytest.mark.parametrize("agent", HOOK_FILES)
+@pytest.mark.parametrize("agent", slow_after(1, HOOK_FILES))
 def test_each_installed_command(project, agent):
     project.run("init", "--agent", agent)
     commands = installed_commands(project.read(HOOK_FILES[agent]))

@@ -153,6 +153,7 @@ def test_a_cache_that_another_process_holds(bank, database):
     assert not parses(bank)
 
 
+@pytest.mark.slow
 def test_runs_at_once_agree(project):
     for number in range(12):
         project.write(f"bank{number}.py", BANK.replace("audit", f"audit{number}"))

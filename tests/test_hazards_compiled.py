@@ -12,6 +12,7 @@ def long_function(header, condition):
     )
 
 
+@pytest.mark.slow
 def test_java_unicode_escape_and_text_block(holds, project, tool):
     holds("java/UnicodeEscapeInLabel.java", lambda name: tool("java", name))
     method = long_function("    void f(String s)", r's.equals("C:\\users\u0041")')
@@ -21,6 +22,7 @@ def test_java_unicode_escape_and_text_block(holds, project, tool):
     tool("javac", "A.java")
 
 
+@pytest.mark.slow
 def test_javadoc_attachment(holds, project, tool):
     def descriptions(name):
         tool("javadoc", "-quiet", "-Xdoclint:none", "-d", "doc", name)
@@ -54,10 +56,12 @@ def test_go_doc_comment(holds, go):
 
 
 @pytest.mark.parametrize("name", ["cgo_preamble.go", "embed_and_raw_string.go"])
+@pytest.mark.slow
 def test_go_programs_print_the_same(holds, go, name):
     holds(f"go/{name}", lambda name: go(name, "run", name))
 
 
+@pytest.mark.slow
 def test_go_examples_still_run(holds, go):
     def passed(name):
         return re.findall(r"--- PASS: (\w+)", go(name, "test", "-v"))

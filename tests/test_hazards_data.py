@@ -27,6 +27,7 @@ console.log(app.mount("#app").$el.outerHTML);
 """
 
 
+@pytest.mark.slow
 def test_css_comment_end_in_selector(holds, project, node):
     project.write(".stylelintrc.json", '{"rules": {"selector-max-id": 0}}')
 
@@ -40,6 +41,7 @@ def test_css_comment_end_in_selector(holds, project, node):
 @pytest.mark.parametrize(
     ("name", "compiler"), [("scss", "sass/sass.js"), ("less", "less/bin/lessc")]
 )
+@pytest.mark.slow
 def test_compiled_css_is_unchanged(holds, node, name, compiler):
     holds(f"css/loud_comment.{name}", lambda name: node(compiler, name))
 
@@ -65,6 +67,7 @@ def test_xml_declaration_and_double_hyphen(holds):
     assert b"<note>\n      Read <b>this</b> first.\n    </note>" in marked
 
 
+@pytest.mark.slow
 def test_vue_root_comment(holds, node, tool):
     def mounted(name):
         root = tool("node", "--input-type=commonjs", "-e", MOUNT, name)
@@ -134,6 +137,7 @@ def psql(tool):
         tool(*server, "stop", "-m", "immediate", cwd=folder, **owner)
 
 
+@pytest.mark.slow
 def test_postgresql_dollar_quote_and_copy(holds, tool, psql):
     def judge(name):
         printed = tool(*psql, "-v", "ON_ERROR_STOP=1", "-c", "begin", "-f", name, "-c", "rollback")

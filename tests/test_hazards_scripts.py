@@ -37,6 +37,7 @@ def test_getsource(holds):
     holds("python/getsource_and_pydoc.py", lambda name: python(name).partition("Python Library")[0])
 
 
+@pytest.mark.slow
 def test_next_line_pragmas(holds):
     def judge(name):
         python("-m", "black", "--check", name)
@@ -68,6 +69,7 @@ def test_template_literal(holds, tool):
     holds("javascript/template_literal.js", lambda name: tool("node", name))
 
 
+@pytest.mark.slow
 def test_jsx_children(holds, node, tool):
     def render(name):
         options = ["--allowJs", "--noCheck", "--jsx", "react", "--target", "es2022"]
@@ -78,6 +80,7 @@ def test_jsx_children(holds, node, tool):
 
 
 @pytest.mark.parametrize("name", ["eslint_next_line.js", "falls_through_comment.js"])
+@pytest.mark.slow
 def test_eslint_and_prettier_pragmas(holds, node, name):
     def judge(name):
         node("prettier/bin/prettier.cjs", "--check", name)
@@ -99,6 +102,7 @@ def test_falls_through_between_numbered_cases(project, node, gap):
     node("eslint/bin/eslint.js", "--no-config-lookup", "--rule", "no-fallthrough: 2", "cases.js")
 
 
+@pytest.mark.slow
 def test_first_comment_docblock(holds, node):
     def is_formatted(name):
         return "double(1), triple" in node("prettier/bin/prettier.cjs", "--require-pragma", name)
@@ -107,6 +111,7 @@ def test_first_comment_docblock(holds, node):
     assert is_formatted("first_comment_docblock.js")
 
 
+@pytest.mark.slow
 def test_jsdoc_attachment(holds, node):
     def descriptions(name):
         doclets = json.loads(node("jsdoc/jsdoc.js", "--explain", name))
@@ -117,6 +122,7 @@ def test_jsdoc_attachment(holds, node):
     holds("javascript/jsdoc_attachment.js", descriptions)
 
 
+@pytest.mark.slow
 def test_expect_error(holds, node):
     def judge(name):
         return node("typescript/bin/tsc", "--strict", "--noEmit", "--typeRoots", "none", name)
@@ -151,6 +157,7 @@ def test_ruby_magic_comments_and_end(holds, tool):
 
 
 @pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.slow
 def test_rdoc_attachment(project, tool, gap):
     def documentation():
         shutil.rmtree("doc", ignore_errors=True)

@@ -6,6 +6,7 @@ import textwrap
 
 import pytest
 from project import BANK
+from sizes import sizes
 
 from itemise.memory.lint.added import added_faults
 
@@ -294,6 +295,7 @@ def test_wrong_usage(project):
     assert project.run("lint", "no.md", status=2).stderr == "no.md: no such file or folder\n"
 
 
+@pytest.mark.slow
 def test_huge_lines_are_read_to_the_end(project):
     for number, unit in enumerate(["a", "a.", "a/", "1", "`a", '"', "(", "2026-01-05 ", "at "]):
         project.write(f"m/{number}.md", f"x {unit * (200_000 // len(unit))} . See a.py:3\n")
@@ -344,10 +346,11 @@ def test_a_write_is_told_only_what_it_adds(project, edit):
     assert [(fault.line, fault.code) for fault in found] == [(line, code)]
 
 
-def test_any_deletion_order_or_wrap_passes(project):
+@pytest.mark.parametrize("rounds", sizes(10, 100))
+def test_any_deletion_order_or_wrap_passes(project, rounds):
     chance = random.Random(1)
     sentences = [*DURABLE, *(sentence for kind in FAULTY.values() for sentence in kind)]
-    for _ in range(100):
+    for _ in range(rounds):
         lines = [*MEMORY.splitlines(), *chance.sample(sentences, 15)]
         before = "\n".join(lines)
         kept = [line for line in lines if chance.random() < 0.8]

@@ -50,6 +50,7 @@ def test_each_tool(bank):
     assert len("".join(tools).encode()) < 3000
 
 
+@pytest.mark.slow
 def test_answers_are_bounded_and_errors_name_their_cause(bank):
     bank.write("long.py", long_source(1, 3000))
     calls = [("list", {"path": "."}), ("show", {"address": "long.py#1"})]
@@ -81,6 +82,7 @@ def test_no_path_leads_outside(bank, tmp_path):
     assert (tmp_path / "outside/vault.py.index.md").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_decision_cannot_be_added(bank):
     note = {"address": "src/bank.py#2", "text": "No floats"}
     _, answers = talk(bank, *(("note", note | {"kind": k}) for k in ("decision", "proposal")))
@@ -88,6 +90,7 @@ def test_a_decision_cannot_be_added(bank):
     assert [note["kind"] for note in bank.json("note", "list")["notes"]] == ["proposal"]
 
 
+@pytest.mark.slow
 def test_find_names_a_file_that_it_could_not_read(bank):
     bank.write("broken.py", "def (")
     _, [(failed, text)] = talk(bank, ("find", {"words": "money", "path": "broken.py"}))

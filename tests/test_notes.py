@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from project import BANK, COMMAND
+from sizes import sizes
 
 import itemise
 from itemise.memory.notes import write as write_notes
@@ -270,13 +271,14 @@ def test_lines_as_people_type_and_formatters_leave_them(project):
     assert "\r\n- Decision 3: not a note\r\n" in project.read(SIDECAR)
 
 
-def test_any_text_stays_text(project):
+@pytest.mark.parametrize("examples", sizes(15, 100))
+def test_any_text_stays_text(project, examples):
     project.itemise(SOURCE)
     clean = project.bytes(SIDECAR)
     pieces = st.sampled_from([*"|*_`<>&\\[]()#:é ", " | Why: ", "__x__", " (1, abcdef): ", "<b>"])
     texts = st.lists(pieces, max_size=8).map(lambda parts: " ".join(f"a{''.join(parts)}".split()))
 
-    @settings(derandomize=True, deadline=None, max_examples=100, database=None)
+    @settings(derandomize=True, deadline=None, max_examples=examples, database=None)
     @given(texts, texts)
     def check(text, why):
         project.write(SIDECAR, clean)

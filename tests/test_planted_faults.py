@@ -3,20 +3,35 @@
 import os
 import shlex
 from collections import Counter, defaultdict
+from fnmatch import fnmatch
 from random import Random
+from typing import NamedTuple
 
 import pytest
 from faults import FAULTS, MARKER, Pair, originals, scramble
+from sizes import sizes
 
 import itemise
 
 SEED = int(os.environ.get("ITEMISE_SEED", "0"))
-EACH = 32
+
+
+class Size(NamedTuple):
+    files: str  # a pattern for the names of the originals to use
+    each_fault: int
+    scrambles: int
+    more_reviews_than: int
+
+
+@pytest.fixture(params=sizes(Size("orders*", 2, 48, 2), Size("*", 32, 600, 20)))
+def size(request):
+    return request.param
 
 
 @pytest.fixture
-def pairs(project):
-    names = [project.write(f"clean/{name}", data).name for name, data in originals(Random(SEED))]
+def pairs(project, size):
+    chosen = ((name, data) for name, data in originals(Random(SEED)) if fnmatch(name, size.files))
+    names = [project.write(f"clean/{name}", data).name for name, data in chosen]
     project.run(*(f"clean/{name}" for name in names))
     assert project.findings("clean", status=0) == []
     return [Pair.read(project, f"clean/{name}") for name in names]
@@ -29,12 +44,12 @@ def by_folder(audit):
     return found
 
 
-def plant(project, pairs, random):
+def plant(project, pairs, each, random):
     """One fault to a folder. Gives the finding that each folder should have."""
     expected = {}
     for fault in FAULTS:
         planted = 0
-        while planted < EACH:
+        while planted < each:
             pair = random.choice(pairs).copy()
             try:
                 finding = fault(pair, random)
@@ -47,9 +62,9 @@ def plant(project, pairs, random):
     return expected
 
 
-def test_each_fault_gets_its_one_finding_and_is_mended(project, pairs):
-    expected = plant(project, pairs, Random(SEED))
-    assert len(expected) >= 500
+def test_each_fault_gets_its_one_finding_and_is_mended(project, pairs, size):
+    expected = plant(project, pairs, size.each_fault, Random(SEED))
+    assert len(expected) >= 17 * size.each_fault
     before = project.files()
     audit = project.json("check", "faults", status=1)
     assert project.files() == before
@@ -63,11 +78,11 @@ def test_each_fault_gets_its_one_finding_and_is_mended(project, pairs):
     assert {words[0] for words in orphans} == {"strip"}
     project.run("strip", *(words[-1] for words in orphans))
     assert Counter(code for code, _ in project.findings("faults", status=0)) == {
-        "long-description": EACH
+        "long-description": size.each_fault
     }
 
 
-def test_only_the_description_whose_code_changed_is_to_review(project, pairs):
+def test_only_the_description_whose_code_changed_is_to_review(project, pairs, size):
     random, expected = Random(SEED), {}
     for index, pair in enumerate(pairs):
         pair.write(project, index)
@@ -83,7 +98,7 @@ def test_only_the_description_whose_code_changed_is_to_review(project, pairs):
         if list(pair.rows()).index(number) < 12:
             expected[str(index)] = [("review", number)]
     project.run(".")
-    assert len(expected) > 20
+    assert len(expected) > size.more_reviews_than
     assert by_folder(project.json("check")) == expected
 
 
@@ -117,9 +132,9 @@ def test_changes_that_are_no_faults_give_no_finding(project, pairs):
     assert project.json("check", "--parse") == {"findings": []}
 
 
-def test_the_short_cut_and_the_parser_agree(project, pairs):
+def test_the_short_cut_and_the_parser_agree(project, pairs, size):
     random, made = Random(SEED), {}
-    for index in range(600):
+    for index in range(size.scrambles):
         pair = random.choice(pairs).copy()
         made[f"any/{index}"] = f"{pair.name}: {scramble(pair, random)}"
         pair.write(project, f"any/{index}")
@@ -131,7 +146,7 @@ def test_the_short_cut_and_the_parser_agree(project, pairs):
             found[refusal["path"].rpartition("/")[0]].append(refusal["text"])
         verdicts.append({f"{folder} {made[folder]}": said for folder, said in found.items()})
     assert verdicts[0] == verdicts[1]
-    assert 100 < len(verdicts[0]) < len(made) - 100
+    assert 1 / 6 < len(verdicts[0]) / len(made) < 5 / 6
 
 
 def test_an_unchanged_file_is_not_parsed(project, pairs, monkeypatch):

@@ -76,6 +76,7 @@ def test_a_report_in_a_folder_is_named_by_its_date_and_not_audited(faulty):
     assert faulty.json("check", status=1) == before
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(faulty, node_modules, tool, tmp_path):
     page = tmp_path / "audit.html"
     faulty.run("check", "--output", page, status=1)

@@ -5,18 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sizes import sizes
 
 import itemise
 
 SEEDED = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=int(os.environ.get("ITEMISE_SEEDS", "150")),
-    suppress_health_check=[HealthCheck.too_slow],
+    derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
+EXAMPLES = sizes(20, int(os.environ.get("ITEMISE_SEEDS", "150")))
 NAMES = st.sampled_from(["load", "save", "größe", "_x", "encoding"])
 COMMENTS = st.sampled_from(
     [
@@ -115,16 +114,24 @@ def round_trip(name, lines, form):
     return text, marked
 
 
-@SEEDED
-@given(PYTHON, FORMS)
-def test_python(lines, form):
-    text, marked = round_trip("generated.py", lines, form)
-    assert ast.dump(ast.parse(marked)) == ast.dump(ast.parse(text))
+@pytest.mark.parametrize("examples", EXAMPLES)
+def test_python(examples):
+    @settings(SEEDED, max_examples=examples)
+    @given(PYTHON, FORMS)
+    def check(lines, form):
+        text, marked = round_trip("generated.py", lines, form)
+        assert ast.dump(ast.parse(marked)) == ast.dump(ast.parse(text))
+
+    check()
 
 
-@SEEDED
-@given(JAVASCRIPT, FORMS, st.sampled_from(["js", "ts", "tsx"]))
-def test_javascript(lines, form, extension):
-    text, marked = round_trip(f"generated.{extension}", lines, form)
-    remaining = iter(marked.splitlines())
-    assert all(line in remaining for line in text.splitlines())
+@pytest.mark.parametrize("examples", EXAMPLES)
+def test_javascript(examples):
+    @settings(SEEDED, max_examples=examples)
+    @given(JAVASCRIPT, FORMS, st.sampled_from(["js", "ts", "tsx"]))
+    def check(lines, form, extension):
+        text, marked = round_trip(f"generated.{extension}", lines, form)
+        remaining = iter(marked.splitlines())
+        assert all(line in remaining for line in text.splitlines())
+
+    check()

@@ -3,7 +3,9 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from faults import originals
+from sizes import sizes
 
 from itemise.core.errors import RefusedError
 from itemise.core.text import decode
@@ -20,13 +22,14 @@ def parsed_originals():
             yield decode(data).lines, language_for(suffix)
 
 
-def test_the_quick_comparison_passes_only_what_the_full_one_does():
+@pytest.mark.parametrize("tries", sizes(8, 40))
+def test_the_quick_comparison_passes_only_what_the_full_one_does(tries):
     random, verdicts = Random(0), Counter()
     for lines, language in parsed_originals():
         if not isinstance(language.structure, Grammar):
             continue
         plain, (opener, closer) = parse(lines, language), language.comments[0]
-        for _ in range(40):
+        for _ in range(tries):
             row = random.randrange(len(lines))
             added = random.choice([[""], [f"{opener} note {closer}"], ["", f"{opener} a {closer}"]])
             marked = parse([*lines[:row], *added, *lines[row:]], language)
@@ -36,7 +39,7 @@ def test_the_quick_comparison_passes_only_what_the_full_one_does():
             quick = only_comments_added(plain.syntax, marked.syntax, marked.data, rows)
             verdicts[quick, marked._same_shape(plain)] += 1
     assert verdicts[True, False] == 0
-    assert verdicts[True, True] > 500 and verdicts[False, False] > 0
+    assert verdicts[True, True] > 12.5 * tries and verdicts[False, False] > 0
 
 
 def test_a_change_of_nesting_with_as_many_nodes_is_seen():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from sizes import sizes
 
 from itemise.sidecars.descriptions import escape, unescape
 
@@ -91,13 +92,17 @@ def test_a_docstring_stays_text(project):
 PIECES = [*"\\|`<>&{}%#[]()!~$*_ ab1;:.", "__init__", "&lt;", "&#35;", "**", "é"]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=1000)
-@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join))
-def test_any_text_is_shown_and_read_back_as_it_was(text):
-    text = " ".join(text.split())
-    cell = escape(text)
-    assert unescape(cell) == text
-    assert rendered_cells(f"| a | b |\n|---|---|\n| {cell} | end |\n") == [text, "end"]
+@pytest.mark.parametrize("examples", sizes(100, 1000))
+def test_any_text_is_shown_and_read_back_as_it_was(examples):
+    @settings(derandomize=True, database=None, deadline=None, max_examples=examples)
+    @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join))
+    def check(text):
+        text = " ".join(text.split())
+        cell = escape(text)
+        assert unescape(cell) == text
+        assert rendered_cells(f"| a | b |\n|---|---|\n| {cell} | end |\n") == [text, "end"]
+
+    check()
 
 
 def test_an_emptied_sidecar_is_rebuilt(bank):

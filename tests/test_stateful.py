@@ -1,7 +1,7 @@
 """Random edits, marker damage, branches and merges, with three things that must always hold:
 a surviving definition keeps its number, no text or note is lost, and the code is not altered.
 
-ITEMISE_SEEDS=2000 runs more of them.
+`ITEMISE_SEEDS=2000 pytest -m slow` runs more of them.
 """
 
 import os
@@ -13,13 +13,14 @@ from random import Random
 
 import pytest
 from editing import MARKER, UID, Author, JavaScript, Python, code_of, definitions, with_markers
+from sizes import slow_after
 
 import itemise
 from itemise.memory.notes import write as write_notes
 from itemise.memory.notes.read import notes_under
 
 SEEDS = range(int(os.environ.get("ITEMISE_SEEDS", "30")))
-QUICK_SEEDS = 6  # each language with markers and without
+QUICK_SEEDS = 3  # both languages, and one without markers
 ROUNDS = 10
 
 
@@ -284,9 +285,7 @@ class Branch:
         assert itemise.update(self.path, markers=self.markers).files[0].status == "unchanged"
 
 
-@pytest.mark.parametrize(
-    "seed", [s if s < QUICK_SEEDS else pytest.param(s, marks=pytest.mark.slow) for s in SEEDS]
-)
+@pytest.mark.parametrize("seed", slow_after(QUICK_SEEDS, SEEDS))
 def test_numbers_text_and_code_survive(project, seed):
     language = (Python, JavaScript)[seed % 2]()
     branch = Branch(project.folder, Author(language, Random(seed)), markers=seed % 3 != 2)

@@ -58,6 +58,7 @@ def test_a_daemon_from_start_to_stop(project, daemon):
     assert set(project.files()) == {"itemise.toml", "src/bank.py", "src/bank.py.index.md"}
 
 
+@pytest.mark.slow
 def test_a_crash_neither_blocks_a_start_nor_gets_another_process_killed(project, watch, daemon):
     watch().end()
     (record,) = (project.folder.parent / "home").rglob("status.json")
@@ -78,6 +79,7 @@ def test_a_daemon_that_cannot_start_says_why(project, daemon):
     assert "did you mean 'min-lines'" in project.run("watch", "--daemon", status=2).stderr
 
 
+@pytest.mark.slow
 def test_it_ends_when_its_project_is_gone_but_not_when_its_starting_place_is(project, watch):
     project.write("src/a.py", "")
     project.write("start/a.py", "")

@@ -53,6 +53,7 @@ def test_every_way_of_saving_ends_as_update_would(project, watch):
     assert len(project.files()) == 1 + 2 * len(ways)
 
 
+@pytest.mark.slow
 def test_the_sidecar_does_not_wait_and_the_source_does(project, watch):
     project.itemise("bank.py")
     watcher = watch(settle=LONG)
@@ -72,6 +73,7 @@ def test_the_sidecar_does_not_wait_and_the_source_does(project, watch):
     assert project.numbers("new.py") == BANK_NUMBERS
 
 
+@pytest.mark.slow
 def test_an_edit_that_moves_no_marker_is_one_write_of_the_sidecar(project, watch):
     project.itemise("bank.py")
     watcher = watch()
@@ -96,6 +98,7 @@ def test_sidecars_alone(project, watch, how):
 
 
 @pytest.mark.parametrize("settle", [0.1, LONG])
+@pytest.mark.slow
 def test_a_slow_save_costs_no_number_or_date(project, watch, settle):
     project.append("itemise.toml", "markers = false\n")
     project.write("bank.py", BANK)
@@ -138,6 +141,7 @@ def test_markers_wait_for_a_program_that_holds_the_file_open(project, watch):
     watcher.until_holds("bank.py", "# 3.4 second()")
 
 
+@pytest.mark.slow
 def test_a_description_typed_into_the_sidecar_is_kept_and_then_reviewed(project, watch):
     project.itemise("bank.py")
     watcher = watch()
@@ -150,6 +154,7 @@ def test_a_description_typed_into_the_sidecar_is_kept_and_then_reviewed(project,
     watcher.until_holds("bank.py.index.md", "require()")
 
 
+@pytest.mark.slow
 def test_a_sidecar_is_not_rewritten_under_someone_who_is_editing_it(project, watch):
     project.itemise("bank.py")
     project.itemise("other.py")
@@ -164,6 +169,7 @@ def test_a_sidecar_is_not_rewritten_under_someone_who_is_editing_it(project, wat
     assert project.bytes("bank.py.index.md") == typed
 
 
+@pytest.mark.slow
 def test_a_description_survives_cut_save_paste_save(project, watch):
     project.itemise("bank.py")
     project.itemise("other.py", function("one") + function("two"))
@@ -201,6 +207,7 @@ def test_a_description_survives_cut_save_paste_save(project, watch):
     watcher.until_in_order()
 
 
+@pytest.mark.slow
 def test_a_change_after_midnight_has_the_new_date(project, watch):
     project.itemise("bank.py")
     clock = (
@@ -216,6 +223,7 @@ def test_a_change_after_midnight_has_the_new_date(project, watch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a race remains")
+@pytest.mark.slow
 def test_a_thousand_saves_around_the_settle_time_are_all_kept(project, watch):
     """Each save needs new markers, and builds on the file as it is, so a lost one stays lost."""
     random, settle, files = Random(1), 0.06, 20

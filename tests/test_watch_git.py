@@ -16,6 +16,7 @@ def status(project):
     return [line for line in lines if "probe_" not in line]
 
 
+@pytest.mark.slow
 def test_a_checkout_of_500_stale_files_ends_in_order(project, watch):
     project.git("init")
     itemise.update(project.write("model/a.py", function("one")))
@@ -35,6 +36,7 @@ def test_a_checkout_of_500_stale_files_ends_in_order(project, watch):
     assert project.findings(status=0) == []
 
 
+@pytest.mark.slow
 def test_switching_between_branches_in_parity_leaves_the_tree_clean(project, watch):
     project.git("init")
     for name in ("edited.py", "typed.py", "only_main/a.py", "old_name.py"):
@@ -63,6 +65,7 @@ def test_switching_between_branches_in_parity_leaves_the_tree_clean(project, wat
 
 
 @pytest.mark.parametrize("operation", ["merge", "rebase"])
+@pytest.mark.slow
 def test_it_holds_off_until_git_has_finished_even_in_a_linked_worktree(project, watch, operation):
     project.git("init")
     project.itemise("bank.py")
@@ -95,6 +98,7 @@ def test_a_lock_that_git_left_behind_is_named(project, watch):
     watcher.until_in_order()
 
 
+@pytest.mark.slow
 def test_a_rename_made_while_git_was_busy_keeps_its_numbers(project, watch):
     project.git("init")
     project.append("itemise.toml", "markers = false\n")

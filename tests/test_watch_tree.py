@@ -78,6 +78,7 @@ def test_a_deleted_source_takes_only_a_generated_sidecar_with_it(project, watch)
     assert project.findings(status=1) == [("orphan-sidecar", None)] * 2
 
 
+@pytest.mark.slow
 def test_rules_are_followed_from_above_the_watched_folder(project, watch):
     project.git("init")
     project.write(".gitignore", "/src/a/\n")
@@ -106,6 +107,7 @@ def test_rules_are_followed_from_above_the_watched_folder(project, watch):
         (".claude/CLAUDE.md", "ITEMISATION: disabled\n", "Go on\n", "ITEMISATION: disabled"),
     ],
 )
+@pytest.mark.slow
 def test_it_pauses_for_the_projects_own_word(project, watch, name, stopping, mended, reason):
     project.itemise("bank.py")
     watcher = watch()
@@ -120,6 +122,7 @@ def test_it_pauses_for_the_projects_own_word(project, watch, name, stopping, men
     assert [len(watcher.events(event)) for event in ("paused", "resumed")] == [1, 1]
 
 
+@pytest.mark.slow
 def test_named_files_and_folders_are_taken_as_update_takes_them(project, watch):
     project.write("tiny.py", function("one"))
     project.write("vendor/lib.py", BANK)
@@ -132,6 +135,7 @@ def test_named_files_and_folders_are_taken_as_update_takes_them(project, watch):
     assert not project.exists("other.py.index.md")
 
 
+@pytest.mark.slow
 def test_an_itemised_file_in_an_output_folder_is_followed(project, watch):
     project.itemise("build/tools/make.py")
     watcher = watch()
@@ -139,6 +143,7 @@ def test_an_itemised_file_in_an_output_folder_is_followed(project, watch):
     watcher.until_holds("build/tools/make.py", "# 3.3 new()")
 
 
+@pytest.mark.slow
 def test_one_files_failure_ends_nothing(project, watch):
     watcher = watch()
     project.write("binary.py", b"\0\xff\n" * 20)
@@ -174,6 +179,7 @@ def test_dependencies_and_ignored_folders_take_no_watch(project, watch):
 
 
 @linux
+@pytest.mark.slow
 def test_it_scans_after_lost_events(project, watch):
     project.itemise("src/bank.py")
     noise = [project.write(f"src/{name}.log", "") for name in "ab"]
@@ -206,6 +212,7 @@ main()
 
 
 @linux
+@pytest.mark.slow
 def test_at_the_watch_limit_it_names_the_setting(project, watch):
     project.write("src/short.py", "")
     running = watch(command=[sys.executable, "-c", LIMITED])
@@ -218,6 +225,7 @@ def test_at_the_watch_limit_it_names_the_setting(project, watch):
     assert "raise fs.inotify.max_user_watches with sysctl, or use --poll" in starting.said()
 
 
+@pytest.mark.slow
 def test_two_files_that_swap_names_keep_their_own_sidecars(project, watch):
     project.itemise("a.py")
     project.itemise("b.py", "".join(map(function, "wxyz")))
@@ -232,6 +240,7 @@ def test_two_files_that_swap_names_keep_their_own_sidecars(project, watch):
     assert project.rows("a.py")["1.2"].description == "Of the others"
 
 
+@pytest.mark.slow
 def test_a_watched_path_may_go_and_come_back(project, watch):
     project.git("init")
     project.itemise("src/bank.py")

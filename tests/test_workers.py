@@ -9,6 +9,7 @@ import time
 import pytest
 from agents import long_source
 from project import BANK, COMMAND
+from sizes import slow_after
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and process groups")
 
@@ -39,8 +40,10 @@ def test_a_worker_that_dies_costs_its_one_file(project):
     assert project.read("20.py") == BANK
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("stop", ["ctrl-c", "interrupt the parent", "kill the parent"])
+@pytest.mark.parametrize("jobs", slow_after(1, [2, 1]))
+@pytest.mark.parametrize(
+    "stop", slow_after(1, ["ctrl-c", "interrupt the parent", "kill the parent"])
+)
 def test_a_stopped_run_leaves_whole_pairs_and_no_process(project, jobs, stop):
     for index in range(400):
         project.write(f"{index}.py", long_source())

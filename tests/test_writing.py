@@ -80,9 +80,9 @@ def prepare_work(project):
     "arguments",
     [
         ["bank.py"],
-        ["--renumber", "bank.py"],
-        ["strip", "bank.py"],
-        ["note", "add", "bank.py#2", "A"],
+        pytest.param(["--renumber", "bank.py"], marks=pytest.mark.slow),
+        pytest.param(["strip", "bank.py"], marks=pytest.mark.slow),
+        pytest.param(["note", "add", "bank.py#2", "A"], marks=pytest.mark.slow),
     ],
 )
 def test_a_kill_at_any_step_loses_nothing(project, arguments):

@@ -111,6 +111,7 @@ def _preload():
     for module in pkgutil.walk_packages(itemise.__path__, "itemise."):
         if module.name not in _NOT_PRELOADED:
             import_module(module.name)
+    import_module("libcst")  # half a second for each Python file with a syntax error
 
 
 @cache
