@@ -66,6 +66,8 @@ class FactsBuilder:
         outlined = self.tree.definitions()
         self._names = {d.value.id: d.span.name for d in outlined}
         self._names |= {d.name.id: d.span.name for d in outlined}
+        self.outlined_kinds = {d.name.id: d.span.kind for d in outlined}
+        self.outlined_words = {d.word for d in outlined}
 
     def read(self) -> FileFacts:
         self.visit(self.tree.root)

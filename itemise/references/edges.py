@@ -7,10 +7,13 @@ from itemise.references import values as v
 from itemise.references.facts import Use
 from itemise.references.guesses import Guesser
 from itemise.references.lookup import Outcomes
-from itemise.references.model import IMPORT, Edge, Symbol
+from itemise.references.model import CALL, IMPORT, Edge, Symbol
 from itemise.references.resolver import Resolver
 from itemise.references.symbols import Symbols
 from itemise.references.values import Outcome, Slot
+
+_NOT_VALUES = ("interface", "type", "namespace")
+_UNTOLD = {v.ANYTHING, v.MISSING, v.FOREIGN}
 
 
 class EdgeFinder:
@@ -37,7 +40,9 @@ class EdgeFinder:
         is_sure = bool(targets)
         if len(targets) > 1 and self._resolver.rules(path).overloads:
             is_sure = use.kind == IMPORT or len({target.name for target in targets}) == len(targets)
-        if not targets and (v.ANYTHING in meanings or v.MISSING in meanings):
+        if use.kind == CALL and len(targets) > 1:
+            targets = [t for t in targets if t.kind not in _NOT_VALUES] or targets
+        if not targets and _is_untold(meanings):
             targets = self._guesser.guess(path, use)
         holder = self._symbols.at(path, use.holder) if targets else None
         return [Edge(path, use.line, use.column, t, holder, use.kind, is_sure) for t in targets]
@@ -77,7 +82,7 @@ class EdgeFinder:
         """Their imports, under whatever words they chose."""
         importers = list(self._resolver.modules(path).importers(path))
         self._store.load(importers)
-        found = [(path, f.DEFAULT), (path, "exports")]
+        found = [(path, f.DEFAULT)]
         for importer in importers:
             uses = self._store.facts(importer).all_uses()
             words = {
@@ -85,3 +90,10 @@ class EdgeFinder:
             }
             found += [(importer, word) for word in sorted({f.DEFAULT, *words})]
         return found
+
+
+def _is_untold(meanings: Outcomes) -> bool:
+    """Nothing is known of it, not even that it came from outside."""
+    values = {meaning for meaning in meanings if not isinstance(meaning, Slot)}
+    is_found = any(isinstance(meaning, Slot) for meaning in meanings)
+    return not is_found and values <= _UNTOLD and values != {v.FOREIGN}

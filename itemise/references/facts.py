@@ -18,6 +18,7 @@ MODULE = "module"  # specifier; the empty one means this file
 BUILTIN = "builtin"  # a word of the language's prelude
 SCOPE = "scope"  # index: the function, class, object or namespace itself
 RESULT = "result"  # callee, arguments
+NEW = "new"  # class or function, arguments
 KEYWORD = "keyword"  # word, value: an argument given by name
 LABEL = "label"  # callee, word: what such a name refers to
 INSTANCE = "instance"  # class or alias, type arguments
@@ -50,7 +51,7 @@ IMPORTED = 2  # it is another name for what its value names
 STATIC = 4
 NARROWED = 8  # no binding, but what a test such as `isinstance` shows
 GETTER = 16  # reading it calls it
-OVERLOAD = 32  # a signature with no body
+TYPE = 32  # a type, which a value of the same name does not hide
 
 # Kinds of use that make no edge: a name being declared, and a key that may fill in any type.
 LOCAL, KEY = "local", "key"

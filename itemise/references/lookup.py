@@ -149,7 +149,10 @@ class Lookup:
 
     def _type_member(self, receiver: Value, word: str) -> Outcomes:
         doubt = v.MISSING
-        this = receiver._replace(kind=v.AN_INSTANCE) if receiver.kind != v.AN_OBJECT else receiver
+        wants_static = receiver.kind in (v.A_CLASS, v.A_FUNCTION)
+        unfit: Outcomes = ()
+        is_single = receiver.kind in (v.AN_OBJECT, v.A_FUNCTION)
+        this = receiver if is_single else receiver._replace(kind=v.AN_INSTANCE)
         ancestors = self.ancestors(receiver)
         for ancestor in ancestors[1:] if receiver.kind == v.A_SUPER else ancestors:
             if ancestor.kind == v.A_MODULE:
@@ -159,12 +162,16 @@ class Lookup:
             elif ancestor.kind not in _TYPES:
                 doubt = v.ANYTHING if v.ANYTHING in (ancestor, doubt) else v.FOREIGN
             elif slots := self.own_members(ancestor, word):
-                wants_static = receiver.kind in (v.A_CLASS, v.A_FUNCTION)
                 fitting = [s for s in slots if bool(s.binding.flags & f.STATIC) == wants_static]
                 arguments = ((f.SELF, (this,)), *ancestor.arguments)
-                return tuple([slot._replace(arguments=arguments) for slot in fitting or slots])
+                found = tuple([slot._replace(arguments=arguments) for slot in fitting or slots])
+                if fitting or not self.rules(receiver.path).statics_apart:
+                    return found
+                unfit = unfit or found
             elif ancestor.path.startswith(PRELUDE) and doubt == v.MISSING:
                 doubt = v.FOREIGN
+        if unfit:
+            return unfit
         if receiver.path.startswith(PRELUDE):
             return (Value(v.FROM_OUTSIDE, scope=2, name=word),)
         return (doubt,)
@@ -253,7 +260,7 @@ class Lookup:
             found = tuple(outcome for value in values for outcome in self.find_member(value, word))
             is_whole = word == f.DEFAULT and not any(isinstance(o, Slot) for o in found)
             return tuple(wholes) if is_whole else found
-        return (module,) if word == f.DEFAULT else doubt or (v.MISSING,)
+        return (module,) if word == f.DEFAULT and not doubt else doubt or (v.MISSING,)
 
     def _starred(self, path: str, sources: tuple[Expression, ...], word: str) -> Outcomes:
         """What star imports bring in, the last first. FOREIGN if only one from outside could."""

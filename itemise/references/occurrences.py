@@ -86,15 +86,14 @@ class OccurrenceFinder:
             holder = self._symbols.at(path, use.holder)
             is_overload = holder and holder.word == use.word and use.line < holder.line
             return family.get(holder) if holder and is_overload else None
-        if use.kind == f.KEY:
-            return (MENTION, False) if is_member else None
         meanings = self._edges.meanings(path, use)
         related = [family[symbol] for symbol in self._symbols.among(meanings) if symbol in family]
+        kind = MENTION if use.kind == f.KEY else use.kind
         if related:
-            return use.kind, any(is_sure for _, is_sure in related)
-        if not is_member and use.expression[0] == f.LABEL:
+            return kind, any(is_sure for _, is_sure in related)
+        if not is_member and (use.kind == f.KEY or use.expression[0] == f.LABEL):
             return None
-        return (use.kind, False) if any(doubt in meanings for doubt in _DOUBTS) else None
+        return (kind, False) if any(doubt in meanings for doubt in _DOUBTS) else None
 
     def _marker_lines(self, path: str, lines: list[str]) -> set[int]:
         extension = self._store.extension(path)

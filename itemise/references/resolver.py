@@ -76,9 +76,10 @@ class Resolver(Lookup):
         declared = [slot for slot in slots if slot.binding.flags & f.DECLARED]
         typed = [value for slot in declared for value in self._slot_values(slot)]
         found += typed
-        if not typed or v.ANYTHING in typed:
-            others = (slot for slot in slots if not slot.binding.flags & f.DECLARED)
-            found += [value for slot in others for value in self._slot_values(slot)]
+        is_told = typed and v.ANYTHING not in typed
+        for slot in slots:
+            if slot.binding.flags & f.TYPE or not (is_told or slot.binding.flags & f.DECLARED):
+                found += self._slot_values(slot)
         return v.distinct(found)
 
     def _slot_values(self, slot: Slot) -> Values:
@@ -128,6 +129,14 @@ class Resolver(Lookup):
                     yield from v.substitute(result, given)
             else:
                 yield v.FOREIGN if value == v.FOREIGN else v.ANYTHING
+
+    def _new(self, path: str, callee: Expression, arguments: Arguments) -> Iterator[Value]:
+        for value in self.evaluate(path, callee):
+            for made in [value] if value.kind == v.A_CLASS_VARIABLE else self.unwrapped((value,)):
+                if made.kind == v.A_FUNCTION and self.scope_of(made).definition >= 0:
+                    yield Value(v.AN_INSTANCE, made.path, made.scope)
+                else:
+                    yield from self._call(path, made, arguments)
 
     def _outside_result(self, path: str, callee: Value, arguments: Arguments) -> Value:
         """Outside code can give back something of the project's only if it was handed one."""
@@ -253,6 +262,7 @@ class Resolver(Lookup):
 
 _OPERATORS: dict[str, Callable[..., Iterable[Value]]] = {
     f.RESULT: Resolver._result,
+    f.NEW: Resolver._new,
     f.INSTANCE: Resolver._instance,
     f.SCOPE: Resolver._scope,
     f.MODULE: Resolver._module,

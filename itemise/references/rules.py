@@ -14,6 +14,8 @@ from itemise.references.values import A_MODULE, Value
 
 _RULES = {
     "python:PYTHON": ".py .pyw .pyi",
+    "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs .ts .mts .cts .tsx",
+    "javascript:VUE": ".vue",
 }
 _BY_EXTENSION = {suffix: name for name, suffixes in _RULES.items() for suffix in suffixes.split()}
 
@@ -80,6 +82,7 @@ class Rules:
     constructors: tuple[str, ...] = ()
     common_members: frozenset[str] = frozenset()  # of the standard library, and so never guessed
     passes_star: Callable[[str], bool] = lambda word: True
+    statics_apart: bool = False  # a class and its instances may each have a member of one name
     implicit_self: bool = False  # a bare name may mean a member
     overloads: bool = False  # functions of one name are told apart by their arguments
 

@@ -127,7 +127,7 @@ class PythonReader(PythonFlowReader):
                 scope.value = declared if declared is not f.UNKNOWN else self._inferred_result()
         self.this, self.receiver, self.owner, self.shared, self._results, self._yields = outer
         if not is_setter:
-            flags = f.GETTER * is_getter | f.OVERLOAD * is_overload
+            flags = f.GETTER * is_getter
             start = whole.end_byte
             self.bind(word, (f.SCOPE, index), start=start, flags=flags, definition=definition)
 
