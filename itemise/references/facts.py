@@ -30,7 +30,7 @@ TUPLE = "tuple"  # class, items
 ITEM = "item"  # tuple, position, what to take if it is no tuple
 UNWRAP = "unwrap"  # value, word: that member of it if it has one, else the value itself
 PARAMETER = "parameter"  # function, position or word: the type that it declares there
-UNTYPED = "untyped"  # function's scope, position: a parameter that only its callers could tell
+PROVEN = "proven"  # type guard, what to take if it is none: the type that the guard tests for
 UNKNOWN: Expression = ("unknown",)
 LITERAL: Expression = ("literal",)  # a string, a number, or another value of the language's own
 NOTHING: Expression = (UNION, ())  # null
@@ -107,6 +107,7 @@ class ScopeFacts:
     parameters: tuple[tuple[str, Expression], ...] = ()
     arity: tuple[int, int] = (0, END)  # the fewest and the most arguments
     value: Expression = UNKNOWN  # a function's result, an alias's type, an extension's owner
+    proves: Expression = NOTHING  # what a type guard shows its first argument to be
     structural: bool = False  # a type that others may fit without naming it
 
 

@@ -1,32 +1,63 @@
-"""What a member may be when the type of its receiver is not known. No guess is ever sure."""
+"""What a method may be when the type of its receiver is not known. No guess is ever sure."""
 
 from itemise.references import facts as f
-from itemise.references.facts import Use
+from itemise.references.facts import Expression, Use
 from itemise.references.model import CALL, Symbol
 from itemise.references.resolver import Resolver
 from itemise.references.symbols import Symbols
 
+_SHORTEST_HINT = 3
+
 
 class Guesser:
     def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
-        self._resolver, self._symbols, self._store = resolver, symbols, resolver.store
-        self._roots: dict[tuple[str, str], list[Symbol]] = {}
+        self._resolver, self._symbols = resolver, symbols
+        self._methods: dict[tuple[str, str], list[tuple[str, Symbol]]] = {}
+        self._guesses: dict[tuple[str, str, str], list[Symbol]] = {}
 
     def guess(self, path: str, use: Use) -> list[Symbol]:
-        rules = self._resolver.rules(path)
-        if use.expression[0] != f.MEMBER or use.kind != CALL or use.word in rules.common_members:
+        if use.expression[0] != f.MEMBER or use.kind != CALL:
             return []
-        roots = self._first_definitions(rules.family, use.word)
-        return roots if len(roots) == 1 else []
+        key = self._resolver.rules(path).family, use.word, _spelling(use.expression[1])
+        if key not in self._guesses:
+            self._guesses[key] = self._choose(path, *key[1:])
+        return self._guesses[key]
 
-    def _first_definitions(self, family: str, word: str) -> list[Symbol]:
-        """The methods of that name that override no other."""
-        if (family, word) not in self._roots:
-            self._roots[family, word] = [
-                symbol
-                for symbol in self._symbols.namesakes(word)
-                if symbol.kind == "method"
-                and self._resolver.rules(symbol.path).family == family
-                and not self._symbols.overridden(symbol)
+    def _choose(self, path: str, word: str, receiver: str) -> list[Symbol]:
+        """The method of the class that the receiver is named after, or else the only one."""
+        is_common = word in self._resolver.rules(path).common_members
+        if is_common and len(receiver) < _SHORTEST_HINT:
+            return []
+        methods = self._called(path, word)
+        choices = [[method for owner, method in methods if owner.lower() == receiver]]
+        if len(receiver) >= _SHORTEST_HINT and not is_common:
+            choices.append([method for owner, method in methods if _ends_in(owner, receiver)])
+        if not is_common:
+            choices.append([method for _, method in methods])
+        for choice in filter(None, choices):
+            firsts = [m for m in choice if not set(self._symbols.overridden(m)) & set(choice)]
+            if len(firsts) == 1:
+                return firsts
+        return []
+
+    def _called(self, path: str, word: str) -> list[tuple[str, Symbol]]:
+        """The methods of that name, each after the name of its class."""
+        rules = self._resolver.rules(path)
+        if (rules.family, word) not in self._methods:
+            self._methods[rules.family, word] = [
+                (symbol.name.replace(".prototype.", ".").split(".")[-2].strip("_"), symbol)
+                for symbol in self._symbols.namesakes(word, rules.defining)
+                if symbol.kind == "method" and "." in symbol.name
+                if self._resolver.rules(symbol.path).family == rules.family
             ]
-        return self._roots[family, word]
+        return self._methods[rules.family, word]
+
+
+def _spelling(receiver: Expression) -> str:
+    word = {f.NAME: 1, f.MEMBER: 2}.get(receiver[0])
+    return str(receiver[word]).replace("_", "").strip("#$").lower() if word else ""
+
+
+def _ends_in(owner: str, receiver: str) -> bool:
+    """As `TemplateLookup` does in `lookup`."""
+    return owner.lower().endswith(receiver) and owner[-len(receiver)].isupper()

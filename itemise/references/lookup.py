@@ -70,7 +70,7 @@ class Lookup:
     def scope_of(self, value: Value) -> ScopeFacts:
         return self.store.facts(value.path).scopes[value.scope]
 
-    def find_name(self, path: str, word: str, index: int, offset: int) -> Outcomes:
+    def find_name(self, path: str, word: str, index: int, offset: int, narrows: bool) -> Outcomes:
         scopes, rules = self.store.facts(path).scopes, self.rules(path)
         is_later = False  # the use is in a function, which runs after the scope's own code
         doubt: Outcomes = ()
@@ -82,7 +82,7 @@ class Lookup:
                 if slots := tuple(outcome for outcome in found if isinstance(outcome, Slot)):
                     return slots
             elif word in scope.names and not (is_later and scope.kind == f.CLASS):
-                bindings = _in_force(scope, word, offset, is_later)
+                bindings = _in_force(scope, word, offset, is_later, narrows)
                 if bindings:
                     return tuple([Slot(path, binding) for binding in bindings])
             if scope.opens:
@@ -285,7 +285,9 @@ def _is_module(value: Value) -> bool:
     return value.kind == v.A_MODULE
 
 
-def _in_force(scope: ScopeFacts, word: str, offset: int, is_later: bool) -> list[Binding]:
+def _in_force(
+    scope: ScopeFacts, word: str, offset: int, is_later: bool, narrows: bool = False
+) -> list[Binding]:
     """The bindings of a word that may hold at an offset."""
     bindings = [Binding(*row) for row in scope.names[word]]
     narrowed = [b for b in bindings if b.flags & f.NARROWED and b.start <= offset < b.until]
@@ -293,7 +295,7 @@ def _in_force(scope: ScopeFacts, word: str, offset: int, is_later: bool) -> list
     if is_later and scope.kind == f.FILE:
         offset, is_later = f.END - 1, False
     latest = max((b.start for b in plain if b.start <= offset < b.until), default=0)
-    if narrowed and (test := max(narrowed, key=lambda b: b.start)).start >= latest:
+    if narrows and narrowed and (test := max(narrowed, key=lambda b: b.start)).start >= latest:
         return [test]
     held = [
         b

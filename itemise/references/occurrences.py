@@ -67,8 +67,11 @@ class OccurrenceFinder:
             verdicts[symbol.line, symbol.column] = family.get(symbol)
         is_member = bool(self._symbols.owners(target))
         for use in facts.uses_of(word):
-            if not verdicts.get(place := (use.line, use.column)):
-                verdicts[place] = self._verdict(path, use, family, is_member)
+            earlier = verdicts.get(place := (use.line, use.column))
+            verdict = self._verdict(path, use, family, is_member)
+            # A place may have several meanings, as `{ name }` has. The first sure one is given.
+            is_surer = verdict and (not earlier or (verdict[1] and not earlier[1]))
+            verdicts[place] = verdict if is_surer else earlier
         lines = self._store.lines(path)
         markers, pattern = self._marker_lines(path, lines), word_pattern(word)
         for line, text in enumerate(lines, 1):

@@ -22,7 +22,7 @@ class Resolver(Lookup):
 
     def _meanings(self, path: str, expression: Expression) -> Outcomes:
         found: list[Outcome] = []
-        for outcome in self.outcomes(path, expression):
+        for outcome in self.outcomes(path, expression, narrows=False):
             if isinstance(outcome, Value):
                 wholes = self.exported(outcome, f.WHOLE) if outcome.kind == v.A_MODULE else []
                 found += [meant for slot in wholes for meant in self.followed(slot)] or [outcome]
@@ -35,10 +35,11 @@ class Resolver(Lookup):
             return (slot,)
         return self.meanings(slot.path, slot.binding.value)
 
-    def outcomes(self, path: str, expression: Expression) -> Outcomes:
+    def outcomes(self, path: str, expression: Expression, *, narrows: bool = True) -> Outcomes:
+        """A test such as `isinstance` narrows a name's type, but does not change what it names."""
         operator, *parts = expression
         if operator == f.NAME:
-            return self.find_name(path, *parts)
+            return self.find_name(path, parts[0], parts[1], parts[2], narrows)
         if operator == f.MEMBER:
             receivers = self.evaluate(path, parts[0]) or (v.ANYTHING,)
             return tuple([o for value in receivers for o in self.find_member(value, parts[1])])
@@ -256,8 +257,12 @@ class Resolver(Lookup):
                     found += v.substitute(declared, dict(function.arguments))
         return tuple(found) or (v.ANYTHING,)
 
-    def untyped(self, path: str, function: int, place: int) -> Values:
-        return (v.ANYTHING,)
+    def _proven(self, path: str, guard: Expression, otherwise: Expression) -> Values:
+        guards = self.functions(self.evaluate(path, guard))
+        found = v.distinct(
+            x for g in guards for x in self.evaluate(g.path, self.scope_of(g).proves)
+        )
+        return found if found and v.ANYTHING not in found else self.evaluate(path, otherwise)
 
 
 _OPERATORS: dict[str, Callable[..., Iterable[Value]]] = {
@@ -273,7 +278,7 @@ _OPERATORS: dict[str, Callable[..., Iterable[Value]]] = {
     f.ITEM: Resolver._item,
     f.UNWRAP: Resolver._unwrap,
     f.PARAMETER: Resolver._parameter,
-    f.UNTYPED: lambda self, *parts: self.untyped(*parts),
+    f.PROVEN: Resolver._proven,
     f.KEYWORD: lambda self, path, _, value: self.evaluate(path, value),
     f.CLASS_OF: lambda self, path, value: map(v.class_of, self.evaluate(path, value)),
     f.UNKNOWN[0]: lambda *_: [v.ANYTHING],

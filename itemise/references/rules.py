@@ -81,6 +81,8 @@ class Rules:
     builtins: frozenset[str] = frozenset()  # other names that need no import
     constructors: tuple[str, ...] = ()
     common_members: frozenset[str] = frozenset()  # of the standard library, and so never guessed
+    # What a file must match to define the method `{0}`. It spares the parsing of those that do not.
+    defining: str = ""
     passes_star: Callable[[str], bool] = lambda word: True
     statics_apart: bool = False  # a class and its instances may each have a member of one name
     implicit_self: bool = False  # a bare name may mean a member

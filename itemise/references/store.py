@@ -96,13 +96,24 @@ class FactStore:
     def holds(self, path: str, word: str) -> bool:
         data = self.data(path)
         if word.isascii() and not data.startswith(_UTF_16):
-            return bool(_byte_pattern(word).search(data))
+            start = data.find(word.encode())
+            return start >= 0 and bool(_byte_pattern(word).search(data, start))
         return not data.isascii() and any(map(word_pattern(word).search, self.lines(path)))
 
-    def holding(self, word: str) -> list[str]:
+    def holding(self, word: str, pattern: str = "") -> list[str]:
+        """The files that hold a word, and match a pattern in which `{0}` stands for it."""
         if word not in self._holders:
             self._holders[word] = [path for path in self.paths if self.holds(path, word)]
-        return self._holders[word]
+        if not pattern or not word.isascii():
+            return self._holders[word]
+        search = re.compile(pattern.format(re.escape(word)).encode()).search
+        return [
+            p for p in self._holders[word] if search(d := self.data(p)) or d.startswith(_UTF_16)
+        ]
+
+    @property
+    def is_all_loaded(self) -> bool:
+        return len(self._facts) >= len(self.paths) and all(p in self._facts for p in self.paths)
 
     def facts(self, path: str) -> FileFacts:
         if path not in self._facts:

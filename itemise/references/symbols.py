@@ -1,8 +1,8 @@
 """Definitions as the graph names them, and how they stand to each other in their classes."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
-from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.model import Symbol
 from itemise.references.resolver import Resolver
@@ -44,11 +44,6 @@ class Symbols:
         owners = self._resolver.owners(symbol.path, self.home(symbol))
         return tuple(o for o in owners if o.kind in (v.AN_INSTANCE, v.AN_OBJECT, v.A_FUNCTION))
 
-    def is_local(self, symbol: Symbol) -> bool:
-        """Whether it is bound inside a function, where no other file can name it."""
-        scope = self._store.facts(symbol.path).scopes[self.home(symbol)]
-        return scope.kind == f.FUNCTION
-
     def is_structural(self, symbol: Symbol) -> bool:
         return any(self._resolver.scope_of(owner).structural for owner in self.owners(symbol))
 
@@ -66,10 +61,21 @@ class Symbols:
         slots = (slot for base in types for slot in resolver.own_members(base, symbol.word))
         return [found for found in self.among(slots) if found != symbol]
 
-    def namesakes(self, word: str) -> list[Symbol]:
-        paths = self._store.holding(word)
+    def namesakes(self, word: str, defining: str = "") -> list[Symbol]:
+        """With `defining`, a pattern as in `Rules`, files that do not match it may be passed over."""
+        if self._store.is_all_loaded:
+            return self._by_word.get(word, [])
+        paths = self._store.holding(word, defining)
         self._store.load(paths)
         return [symbol for path in paths for symbol in self.called(word, path)]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = {}
+        for path in self._store.paths:
+            for symbol in self.in_file(path):
+                found.setdefault(symbol.word, []).append(symbol)
+        return found
 
     def overrides(self, symbol: Symbol) -> list[Symbol]:
         if not self.owners(symbol):

@@ -108,6 +108,7 @@ JAVASCRIPT = Rules(
     constructors=("constructor",),
     common_members=frozenset(_COMMON.split()),
     statics_apart=True,
+    defining=r"{0}(?:(?<!\.{0})|\s*[|?]*=)",
     passes_star=lambda word: word not in (DEFAULT, WHOLE),
 )
 VUE = replace(JAVASCRIPT, reader="javascript_reader:VueReader")

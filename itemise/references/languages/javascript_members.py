@@ -152,7 +152,7 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
                 self.this = declared
                 continue
             place, default = len(scope.parameters), parameter.child_by_field_name("value")
-            value = (f.PARAMETER, expected, place) if expected else (f.UNTYPED, self.scope, place)
+            value = (f.PARAMETER, expected, place) if expected else f.UNKNOWN
             flags = f.DECLARED if declared is not f.UNKNOWN and not tag else 0
             if tag and declared is not f.UNKNOWN:
                 value = f.union(declared, value)

@@ -8,7 +8,7 @@ from itemise.references import facts as f
 from itemise.references.builder import code_children
 from itemise.references.facts import Expression, FileFacts
 from itemise.references.languages.javascript_members import JavaScriptMemberReader, Receiver
-from itemise.references.languages.javascript_values import FUNCTIONS, OWN_MODULE, bare
+from itemise.references.languages.javascript_values import FUNCTIONS, OWN_MODULE, bare, is_symbol
 from itemise.references.languages.jsdoc import DocType, doc_tags, imported_by
 from itemise.references.model import IMPORT, INHERIT
 
@@ -132,6 +132,11 @@ class JavaScriptReader(JavaScriptMemberReader):
             return self._export_whole(left.children[-1], node, right, f.WHOLE)
         if left.type == "member_expression":
             return self._assign_member(node, left, right)
+        if text.startswith("this[") and is_symbol(text[5:-1]) and self.owner >= 0:
+            self.visit(left)
+            value, flags = self.typed_value(node, right)
+            self.bind(text[4:], value, flags=flags, scope=self.owner)
+            return value
         value = self.visit(right)
         if text != "exports":
             self.bind_pattern(left, value, None, node.end_byte)

@@ -76,6 +76,11 @@ class TypeScriptTypeReader(FactsBuilder):
 
     on_literal_type = on_predefined_type
 
+    def on_type_predicate(self, node: Node) -> Expression:
+        self.field(node, "name")
+        self.scopes[self.scope].proves = self.field(node, "type")
+        return f.LITERAL
+
     def on_this_type(self, node: Node) -> Expression:
         return self.this
 

@@ -1,5 +1,7 @@
 """Reading JavaScript's expressions, and the names that they are given to."""
 
+import re
+
 from tree_sitter import Node
 
 from itemise.parsers.language import Language
@@ -12,7 +14,7 @@ from itemise.references.languages.javascript_types import (
     INDEX,
     TypeScriptTypeReader,
 )
-from itemise.references.languages.jsdoc import DocTag, DocType, doc_tags
+from itemise.references.languages.jsdoc import DocTag, DocType, doc_comments, doc_tags
 from itemise.references.model import CALL, IMPORT, INHERIT, MENTION
 
 OWN_MODULE: Expression = (f.MODULE, "")
@@ -20,6 +22,8 @@ FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}
 _WRAPPERS = {"parenthesized_expression", "non_null_expression", "as_expression"}
 _WRAPPERS |= {"satisfies_expression", "await_expression"}
 _INTEROP = ("__importDefault", "__importStar", "_interopRequireDefault", "_interopRequireWildcard")
+# By custom, the names of symbols that serve as keys.
+is_symbol = re.compile(r"k[A-Z]\w*|\$\w+|\w+(Symbol|_SYMBOL)").fullmatch
 
 
 def bare(node: Node) -> Node:
@@ -34,6 +38,7 @@ class JavaScriptValueReader(TypeScriptTypeReader):
         super().__init__(lines, language)
         self.is_typed = language.name == "typescript"
         self.facts.exports = self.new_scope(f.NAMESPACE)
+        self._comments = {} if self.is_typed else doc_comments(self.tree.data)
         # What is known of a node from the code round it, by the node's id.
         self.expected: dict[int, Expression] = {}
         self.aliases: dict[int, str] = {}
@@ -60,16 +65,12 @@ class JavaScriptValueReader(TypeScriptTypeReader):
         value = DocType(self, tag, self.this).read()
         return value if value is f.UNKNOWN else f.union(value, f.UNKNOWN)
 
-    def tags_above(self, node: Node) -> list[DocTag]:
-        if self.is_typed:
-            return []
-        row = node.start_point[0]
-        while node.parent and node.parent.start_point[0] == row and node.parent.parent:
-            before = node.prev_sibling
-            if (before and before.type == "comment") or node.parent.type in ("arguments", "object"):
-                break
-            node = node.parent
-        return list(doc_tags(node.prev_sibling))
+    def tags_above(self, node: Node, *, touching: bool = False) -> list[DocTag]:
+        """Those of the comment before the line's code, or of one just before the node."""
+        for start, stop, code in self._comments.get(node.start_point[0], ())[::-1]:
+            if code == node.start_byte or (code < node.start_byte and not touching):
+                return list(doc_tags(self.tree.root.descendant_for_byte_range(start, stop)))
+        return []
 
     def documented_type(self, node: Node) -> Expression:
         tag = next((tag for tag in self.tags_above(node) if tag.tag == "type"), None)
@@ -96,6 +97,8 @@ class JavaScriptValueReader(TypeScriptTypeReader):
             return self._use(node, name, (f.MEMBER, whole, self.text(name)))
         self.visit(key)
         item, place = (f.MEMBER, whole, INDEX), self.text(key)
+        if is_symbol(place):
+            return f.MEMBER, whole, f"[{place}]"
         return (f.ITEM, whole, int(place), item) if len(place) == 1 and place.isdecimal() else item
 
     def required(self, node: Node) -> Node | None:
@@ -176,8 +179,8 @@ class JavaScriptValueReader(TypeScriptTypeReader):
 
     def on_parenthesized_expression(self, node: Node) -> Expression:
         values = [self.visit(child) for child in code_children(node)] or [f.UNKNOWN]
-        is_cast = not self.is_typed and node.type == "parenthesized_expression"
-        tag = next(doc_tags(node.prev_sibling), None) if is_cast else None
+        is_cast = node.type == "parenthesized_expression"
+        tag = next(iter(self.tags_above(node, touching=True)), None) if is_cast else None
         return self.doc_type(tag) if tag and tag.tag == "type" else values[-1]
 
     on_non_null_expression = on_sequence_expression = on_parenthesized_expression
@@ -232,13 +235,19 @@ class JavaScriptValueReader(TypeScriptTypeReader):
             return f.union(*map(self.visit, options))
 
     def narrow_by(self, test: Node, until: int, start: int = 0, *, whole: bool = True) -> None:
-        """Records what each `instanceof` in a conjunction shows, or only the last."""
+        """Records what each `instanceof` or guard in a conjunction shows, or only the last."""
         pending = [test]
         while pending:
             node = bare(pending.pop())
             operator = node.child_by_field_name("operator")
             if operator and operator.type == "&&":
                 pending += [node.children[0], node.children[-1]] if whole else [node.children[-1]]
+            elif node.type == "call_expression" and self.is_typed:
+                guard, subject = node.children[0], code_children(node.children[-1])[:1]
+                if subject and guard.type == subject[0].type == "identifier":
+                    word = self.text(subject[0])
+                    proven = (f.PROVEN, self.name(self.text(guard), guard), self.name(word, node))
+                    self.narrow(word, proven, start or node.end_byte, until, self.scope)
             elif operator and operator.type == "instanceof":
                 name, kind = node.children[0], node.children[-1]
                 if name.type == kind.type == "identifier":

@@ -14,6 +14,7 @@ _TAG = re.compile(
     rb"@(\w+)[ \t]*(?:\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\})?[ \t]*\[?([\w$.]*)([^\n@]*)"
 )
 _TOKEN = re.compile(rb"""import\(['"][^'"]*['"]\)|[\w$]+|'[^']*'|"[^"]*"|=>|\[\]|\.<|[^\s?!=*]""")
+_COMMENT = re.compile(rb"(/\*\*\s(?:[^*/]++|\*(?!/)|/(?!\*\*\s))*+\*/)(?:\s|//.*)*+")
 _FROM = re.compile(rb"""from\s*['"]([^'"]+)""")
 _PRIMITIVES = {b"string", b"number", b"boolean", b"bigint", b"symbol", b"Number", b"Boolean"}
 _EMPTY = {b"null", b"undefined", b"void", b"never"}
@@ -27,6 +28,16 @@ class DocTag(NamedTuple):
     name: str
     comment: Node
     found: re.Match[bytes]
+
+
+def doc_comments(data: bytes) -> dict[int, list[tuple[int, int, int]]]:
+    """By the row of the code after it: where each comment starts and stops, and that code starts."""
+    found: dict[int, list[tuple[int, int, int]]] = {}
+    row = offset = 0
+    for comment in _COMMENT.finditer(data):
+        row, offset = row + data.count(b"\n", offset, comment.end()), comment.end()
+        found.setdefault(row, []).append((*comment.span(1), offset))
+    return found
 
 
 def doc_tags(comment: Node | None) -> Iterator[DocTag]:

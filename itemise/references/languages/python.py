@@ -136,5 +136,6 @@ PYTHON = Rules(
         | {"match", "search", "sub", "group", "groups", "groupdict", "findall", "finditer"}
         | {"debug", "info", "warning", "error", "exception", "critical"}
     ),
+    defining=r"def\s+{0}\b",
     passes_star=lambda word: not word.startswith("_"),
 )

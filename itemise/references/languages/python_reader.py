@@ -157,7 +157,7 @@ class PythonReader(PythonFlowReader):
             name = parameter.children[0] if parameter.type.endswith("parameter") else parameter
             declared = self.annotation(parameter.child_by_field_name("type"))
             default, place = parameter.child_by_field_name("value"), len(scope.parameters)
-            value = (f.PARAMETER, expected, place) if expected else (f.UNTYPED, function, place)
+            value = (f.PARAMETER, expected, place) if expected else f.UNKNOWN
             value = f.union(value, self.visit(default)) if default else value
             flags = 0 if declared is f.UNKNOWN else f.DECLARED
             value = declared if flags else value

@@ -1,0 +1,374 @@
+"""Where the references in Python lead, and what the graph answers in any language."""
+
+import codecs
+import subprocess
+import sys
+
+import pytest
+from graphs import assert_edges, files_in, graph_of, symbol, uses_of
+from project import BANK
+
+from itemise.references.graph import Graph
+from itemise.workspace.walk import walk
+
+
+def test_imports():
+    assert_edges("""
+        --- src/shop/__init__.py
+        from . import tax
+        from .money import *
+        from .money import _round as rounded
+        from .cart import cart
+        --- src/shop/money.py
+        __all__ = ["add"]  # => src/shop/money.py:add
+        def add(): ...
+        def unlisted(): ...
+        def _round(): ...
+        --- src/shop/cart.py
+        def cart(): ...
+        --- src/shop/tax/rates.py
+        from ..money import add as plus
+        def rate():
+            plus()  # -> src/shop/money.py:add
+        --- tests/helpers.py
+        def build(): ...
+        --- tests/test_shop.py
+        import shop.tax.rates
+        import shop.money as money
+        from shop import *
+        from helpers import build
+        shop.tax.rates.rate()  # -> src/shop/tax/rates.py:rate
+        shop.add()  # -> src/shop/money.py:add
+        shop.unlisted()  # -> nothing
+        shop.cart()  # -> src/shop/cart.py:cart
+        money.unlisted()  # -> src/shop/money.py:unlisted
+        rounded()  # -> src/shop/money.py:_round
+        build()  # -> tests/helpers.py:build
+        def test():
+            from shop.tax import rates
+            rates.rate()  # -> src/shop/tax/rates.py:rate
+    """)
+
+
+def test_packages_of_a_monorepo_and_of_one_namespace():
+    assert_edges("""
+        --- libs/one/src/acme/one/__init__.py
+        def first(): ...
+        --- libs/two/src/acme/two.py
+        def second(): ...
+        --- libs/log/log/__init__.py
+        def write(): ...
+        --- libs/log/log/json.py
+        import json
+        def dumps():
+            json.dumps()  # -> nothing
+        --- apps/a/util.py
+        def helper(): ...
+        --- apps/b/util.py
+        def helper(): ...
+        --- apps/b/main.py
+        import log, util
+        from acme import one, two
+        one.first()  # -> libs/one/src/acme/one/__init__.py:first
+        two.second()  # -> libs/two/src/acme/two.py:second
+        log.write()  # -> libs/log/log/__init__.py:write
+        util.helper()  # -> apps/b/util.py:helper
+    """)
+
+
+def test_receivers_and_bases():
+    assert_edges("""
+        --- base.py
+        class Base:
+            def save(self): return self
+            def check(self): ...
+            @classmethod
+            def make(cls): return cls()
+        class Left(Base): ...
+        class Right(Base):
+            def check(self): ...
+        --- user.py
+        import base
+        class User(base.Left, base.Right):  # => base.py:Left, base.py:Right
+            def save(this):
+                this.check()  # -> base.py:Right.check
+                super().save().greet()  # -> base.py:Base.save, user.py:User.greet
+            def greet(self): ...
+            @staticmethod
+            def other(self):
+                self.check()  # -> base.py:Base.check?
+        User.make().greet()  # -> base.py:Base.make, user.py:User.greet
+        User()  # -> user.py:User
+    """)
+
+
+PETS = """
+        --- pets.py
+        class Cat:
+            def speak(self): ...
+            def __enter__(self): return Dog()
+        class Dog:
+            def speak(self): ...
+"""
+
+
+def test_annotations():
+    assert_edges(f"""{PETS}
+        --- a.py
+        import typing as t
+        from collections.abc import Callable, Mapping
+        if t.TYPE_CHECKING:
+            from pets import Cat, Dog
+        Pet = t.Union[Cat, Dog]
+        T = t.TypeVar("T")
+        class Box(t.Generic[T]):
+            def take(self) -> T: ...
+        class CatBox(Box[Cat]): ...
+        def each(visit: Callable[[Dog], None]): ...
+        def make(kind: type[T]) -> T: ...
+        def quoted(a: "list[Cat]"): ...  # => pets.py:Cat
+        def run(a: "Cat", b: t.Optional["Dog"], c: Pet, d: Mapping[str, list[Cat]], e: CatBox,
+                f: tuple[Cat, Dog] | None, *rest: Dog):
+            a.speak()  # -> pets.py:Cat.speak
+            b.speak()  # -> pets.py:Dog.speak
+            c.speak()  # -> pets.py:Cat.speak, pets.py:Dog.speak
+            for _, cats in d.items():
+                [cat.speak() for cat in sorted(cats)]  # -> pets.py:Cat.speak
+            e.take().speak()  # -> a.py:Box.take, pets.py:Cat.speak
+            _, dog = f
+            dog.speak(), rest[0].speak()  # -> pets.py:Dog.speak
+            each(lambda dog: dog.speak())  # -> a.py:each, pets.py:Dog.speak
+            make(Dog).speak()  # -> a.py:make, pets.py:Dog.speak
+            t.cast(Dog, a).speak()  # -> pets.py:Dog.speak
+            if isinstance(c, Dog):
+                c.speak()  # -> pets.py:Dog.speak
+            match c:
+                case Cat():
+                    c.speak()  # -> pets.py:Cat.speak
+    """)
+
+
+def test_assignments_and_results():
+    assert_edges(f"""{PETS}
+        --- a.py
+        from contextlib import contextmanager
+        from pets import Cat, Dog
+        class Home:
+            def __init__(self):
+                self.cat = None
+            def adopt(self):
+                self.cat = Cat()
+            @property
+            def dog(self): return Dog()
+            async def call(self) -> Dog: ...
+            @contextmanager
+            def visit(self):
+                yield self.cat
+        async def run(home: Home, flag):
+            home.cat.speak()  # -> pets.py:Cat.speak
+            home.dog.speak()  # -> pets.py:Dog.speak
+            (await home.call()).speak()  # -> a.py:Home.call, pets.py:Dog.speak
+            with Cat() as entered, home.visit() as visitor:
+                entered.speak()  # -> pets.py:Dog.speak
+                visitor.speak()  # -> pets.py:Cat.speak
+            pet = Cat()
+            pet = Dog()
+            if flag:
+                pet = Cat()
+            else:
+                pet.speak()  # -> pets.py:Dog.speak
+            pet.speak()  # -> pets.py:Cat.speak, pets.py:Dog.speak
+            try: ...
+            except Cat as error:
+                error.speak()  # -> pets.py:Cat.speak
+    """)
+
+
+def test_what_does_not_resolve():
+    assert_edges("""
+        --- log.py
+        def write(): ...
+        class Log:
+            def rotate(self): ...
+            def close(self): ...
+            def write(self):
+                write()  # -> log.py:write
+        --- a.py
+        import logging
+        from log import write
+        def shadowed(write):
+            write()  # -> nothing
+        def assigned_later():
+            write()  # -> nothing
+            write = 1
+        [write() for write in []]  # -> nothing
+        logging.getLogger(__name__).rotate()  # -> nothing
+        class Handler(logging.Handler):
+            def emit(self):
+                self.rotate()  # -> nothing
+        def guessed(thing):
+            thing.rotate()  # -> log.py:Log.rotate?
+            thing.close()  # -> nothing
+    """)
+
+
+def test_circles_end():
+    assert_edges("""
+        --- a.py
+        from b import *
+        from b import loop, B
+        class A(B):
+            def run(self):
+                self.next = self.next.next
+                return self.run().next  # -> a.py:A.run
+        loop()  # -> nothing
+        --- b.py
+        from a import *
+        from a import loop, A
+        class B(A): ...
+        B().absent()  # -> b.py:B
+    """)
+
+
+JOBS = """
+    --- jobs.py
+    class Base:
+        def start(self): ...
+    class Job(Base):
+        def start(self): ...
+    class Nightly(Job):
+        def start(self): ...
+    class Plain(Job): ...
+    class Engine:
+        def start(self): ...
+    --- use.py
+    import threading
+    from jobs import *
+    Plain().start()
+    Nightly().start()
+    Engine().start()
+    threading.Thread().start()
+    def run(base: Base, thing, start):
+        base.start(start)
+        thing.start()
+        getattr(thing, "start")  # restart, or start
+    --- broken.py
+    def (:
+        start
+    --- jobs.yaml
+    call: start
+"""
+
+
+def test_a_rename_is_told_of_all_that_cannot_be_ruled_out():
+    graph = graph_of(JOBS)
+    assert uses_of(graph, "jobs.py:Job.start") == [
+        *("broken.py:2 mention?", "jobs.py:2 override?", "jobs.py:4 definition"),
+        *("jobs.py:6 override", "jobs.yaml:1 mention?", "use.py:3 call", "use.py:4 call"),
+        *("use.py:8 call?", "use.py:9 call?", "use.py:10 mention?", "use.py:10 mention?"),
+    ]
+    assert [str(message) for message in graph.unparsed()] == ["broken.py:1: has a syntax error"]
+
+
+def test_overrides_and_inherited_members():
+    graph = graph_of(JOBS)
+    job = symbol(graph, "jobs.py:Job.start")
+    assert [found.name for found in graph.overrides(job)] == ["Nightly.start"]
+    assert [found.name for found in graph.overridden(job)] == ["Base.start"]
+    assert graph.member(symbol(graph, "jobs.py:Plain"), "start") == job
+    assert graph.member(symbol(graph, "jobs.py:Plain"), "stop") is None
+
+
+def test_what_a_rename_leaves_behind():
+    before = graph_of("""
+        --- a.py
+        def fetch(): ...
+        def own():
+            return fetch()
+        --- b.py
+        from a import fetch
+        import a, requests
+        a.fetch()
+        requests.fetch()
+        def run(thing):
+            thing.fetch()
+    """)
+    now = before.with_files({"a.py": b"def get(): ...\n\ndef own():\n    return fetch() + 1\n"})
+    left = now.left_behind(symbol(before, "a.py:fetch"), before)
+    assert [(use.path, use.line, use.sure) for use in left] == [
+        *(("a.py", 4, True), ("b.py", 1, True), ("b.py", 3, True), ("b.py", 6, False))
+    ]
+    assert [use.line for use in before.unresolved("fetch")] == [6]
+
+
+def test_a_syntax_error_costs_only_its_own_edges():
+    graph = graph_of("""
+        --- a.py
+        def good(): ...
+        def bad(): return 1 ? 2
+        good()
+        --- b.py
+        from a import good
+        good()
+    """)
+    calls = [e[:2] for e in graph.edges_to(symbol(graph, "a.py:good")) if e.kind == "call"]
+    assert calls == [("a.py", 3), ("b.py", 2)]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: codecs.BOM_UTF8 + text.rstrip().encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("latin-1"),
+    ],
+)
+def test_a_file_as_it_is_really_saved(save):
+    text = "from a import café\nprint('é', café())\n"
+    graph = graph_of("--- a.py\ndef café(): ...\n").with_files({"b.py": save(text)})
+    found = graph.uses(symbol(graph, "a.py:café"))
+    assert [(*use[:3], use.sure) for use in found[1:]] == [
+        ("b.py", 1, 14, True),
+        ("b.py", 2, 11, True),
+    ]
+
+
+def test_a_marked_file_has_the_names_of_its_sections_and_no_uses_in_markers(project):
+    project.write("bank.py", BANK)
+    project.run("bank.py")
+    sections = project.json("list", "bank.py")["files"][0]["sections"]
+    with Graph(project.folder, walk(".").targets) as graph:
+        names = {found.name for found in graph.definitions("bank.py")}
+        found = graph.uses(symbol(graph, "bank.py:Account.require"))
+    assert {s["name"] for s in sections if s["kind"] in ("class", "method", "function")} < names
+    assert [use.text.strip() for use in found] == [
+        "self.require(amount)",
+        "def require(self, amount):",
+    ]
+
+
+ASK = """
+import sys
+from pathlib import Path
+from itemise.references.graph import Graph
+from itemise.workspace.walk import walk
+
+with Graph(Path.cwd(), walk(".").targets) as graph:
+    lines = [edge.line for edge in graph.edges_to(graph.definitions("a.py")[0])]
+    print(lines, [message.path for message in graph.unparsed()], "tree_sitter" in sys.modules)
+"""
+
+
+def test_a_question_parses_only_what_it_needs_and_only_once(project):
+    files = "--- a.py\ndef fetch(): ...\n--- b.py\nimport a\na.fetch()\n--- broken.py\ndef (:\n"
+    for path, text in files_in(files).items():
+        project.write(path, text)
+
+    def ask():
+        return subprocess.check_output([sys.executable, "-c", ASK], text=True).strip()
+
+    assert ask() == "[2] [] True"
+    assert ask() == "[2] [] False"
+    project.write("b.py", "import a\n\na.fetch()\n")
+    assert ask() == "[3] [] True"
