@@ -7,6 +7,9 @@ from itemise.references.resolver import Resolver
 from itemise.references.symbols import Symbols
 
 _SHORTEST_HINT = 3
+# A receiver with such a name is more likely the language's own than a project's.
+_BUILT_IN = {"array", "buffer", "data", "dict", "file", "list", "map", "name", "object", "path"}
+_BUILT_IN |= {"result", "set", "stream", "string", "text", "type", "value"}
 
 
 class Guesser:
@@ -26,11 +29,12 @@ class Guesser:
     def _choose(self, path: str, word: str, receiver: str) -> list[Symbol]:
         """The method of the class that the receiver is named after, or else the only one."""
         is_common = word in self._resolver.rules(path).common_members
-        if is_common and len(receiver) < _SHORTEST_HINT:
+        is_hint = len(receiver) >= _SHORTEST_HINT and receiver not in _BUILT_IN
+        if is_common and not is_hint:
             return []
         methods = self._called(path, word)
         choices = [[method for owner, method in methods if owner.lower() == receiver]]
-        if len(receiver) >= _SHORTEST_HINT and not is_common:
+        if is_hint:
             choices.append([method for owner, method in methods if _ends_in(owner, receiver)])
         if not is_common:
             choices.append([method for _, method in methods])

@@ -62,7 +62,7 @@ class Symbols:
         return [found for found in self.among(slots) if found != symbol]
 
     def namesakes(self, word: str, defining: str = "") -> list[Symbol]:
-        """With `defining`, a pattern as in `Rules`, files that do not match it may be passed over."""
+        """Files that do not match `defining`, a pattern as in `Rules`, may be passed over."""
         if self._store.is_all_loaded:
             return self._by_word.get(word, [])
         paths = self._store.holding(word, defining)

@@ -85,8 +85,9 @@ class JavaScriptModules(Modules):
         return found
 
 
-_GLOBALS = """AbortController ArrayBuffer Atomics BigInt Blob Boolean Buffer DataView Date Error
-    Event EventTarget FormData Function Headers Infinity Intl JSON Math NaN Number RangeError Reflect
+_GLOBALS = """
+    AbortController ArrayBuffer Atomics BigInt Blob Boolean Buffer DataView Date Error Event
+    EventTarget FormData Function Headers Infinity Intl JSON Math NaN Number RangeError Reflect
     RegExp Request Response Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams
     Uint8Array __dirname __filename arguments clearInterval clearTimeout console document fetch
     isFinite isNaN module navigator parseFloat parseInt performance process queueMicrotask require

@@ -305,6 +305,9 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
         is_alias = (
             is_name or self.is_import(final) or (self.is_top and final.type == "member_expression")
         )
+        # A class's member keeps a name of its own, as `Parser.prototype.State = BlockState` does.
+        if self.scopes[index].kind == f.EXTENSION and not self.is_import(final):
+            is_alias = is_alias and self.text(final).rpartition(".")[2] == word
         definition = -1 if is_alias else self.define_value(name, node, given, index, otherwise)
         if is_alias and word != self.text(final):
             self.aliases[final.id] = word

@@ -31,7 +31,7 @@ class DocTag(NamedTuple):
 
 
 def doc_comments(data: bytes) -> dict[int, list[tuple[int, int, int]]]:
-    """By the row of the code after it: where each comment starts and stops, and that code starts."""
+    """Where each starts and stops, and where the next code starts, by the row of that code."""
     found: dict[int, list[tuple[int, int, int]]] = {}
     row = offset = 0
     for comment in _COMMENT.finditer(data):
