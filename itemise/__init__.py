@@ -9,6 +9,7 @@ TYPE_CHECKING = False  # importing typing would slow every hook
 if TYPE_CHECKING:
     from itemise.api import update
     from itemise.core.errors import AddressError, ItemiseError, UsageError
+    from itemise.core.reference_results import MapEntry, ProjectMap, Reference, Uses
     from itemise.core.results import (
         Audit,
         Change,
@@ -21,12 +22,14 @@ if TYPE_CHECKING:
         Match,
         Report,
     )
-    from itemise.core.show_results import Excerpt, Message, Note, Section
+    from itemise.core.show_results import Excerpt, Link, Message, Note, Section
     from itemise.operations.check import check
     from itemise.operations.describe import confirm, describe, pending
     from itemise.operations.diff import diff
     from itemise.operations.find import find
     from itemise.operations.list import list_sections
+    from itemise.operations.map import project_map
+    from itemise.operations.refs import refs
     from itemise.operations.show import show
     from itemise.operations.strip import strip
 
@@ -41,13 +44,18 @@ __all__ = [
     "Finding",
     "Found",
     "ItemiseError",
+    "Link",
     "Listing",
+    "MapEntry",
     "Match",
     "Message",
     "Note",
+    "ProjectMap",
+    "Reference",
     "Report",
     "Section",
     "UsageError",
+    "Uses",
     "__version__",
     "check",
     "confirm",
@@ -56,6 +64,8 @@ __all__ = [
     "find",
     "list_sections",
     "pending",
+    "project_map",
+    "refs",
     "show",
     "strip",
     "update",
@@ -64,9 +74,11 @@ __all__ = [
 _HOMES = {
     "api": "update",
     "core.errors": "AddressError ItemiseError UsageError",
-    "core.show_results": "Excerpt Message Note Section",
+    "core.reference_results": "MapEntry ProjectMap Reference Uses",
+    "core.show_results": "Excerpt Link Message Note Section",
     "operations.describe": "confirm describe pending",
     "operations.list": "list_sections",
+    "operations.map": "project_map",
 }
 
 if not TYPE_CHECKING:

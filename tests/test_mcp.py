@@ -37,6 +37,8 @@ def test_each_tool(bank):
         "2.1 15-18 withdraw()": ("list", {"path": "src/bank.py"}),
         "raise KeyError": ("show", {"address": "src/bank.py#require"}),
         "src/bank.py#3.1 ": ("find", {"words": "move money between accounts", "limit": 1}),
+        "src/bank.py#2.1 Account.withdraw\n  17 call: ": ("refs", {"address": "Account.require"}),
+        "  #2 Account Holds one customer's balance": ("map", {}),
         "error stale 2.2": ("check", {}),
         "changed src/bank.py#2.2": ("diff", {}),
         "stored": ("describe", {"address": "src/bank.py#2.1", "text": "Pays out"}),
@@ -55,7 +57,8 @@ def test_answers_are_bounded_and_errors_name_their_cause(bank):
     bank.write("long.py", long_source(1, 3000))
     calls = [("list", {"path": "."}), ("show", {"address": "long.py#1"})]
     _, (*long, missing) = talk(bank, *calls, ("show", {"address": "long.py#9"}))
-    assert all(len(text) <= 20_000 and "[cut: " in text for _, text in long)
+    assert all(len(text) <= 20_000 for _, text in long)
+    assert "[cut: " in long[0][1] and "left out to fit the budget" in long[1][1]
     assert missing[0] and "no such section" in missing[1]
 
 
@@ -69,9 +72,9 @@ def test_no_path_leads_outside(bank, tmp_path):
         call
         for path in (str(outside), "../outside/vault.py", "link.py", "linked/vault.py")
         for call in (
-            *((name, {"path": path}) for name in ("list", "check", "diff")),
+            *((name, {"path": path}) for name in ("list", "check", "diff", "map")),
             ("find", {"words": "money", "path": path}),
-            ("show", {"address": f"{path}#2.1"}),
+            *((name, {"address": f"{path}#2.1"}) for name in ("show", "refs")),
             ("describe", {"address": f"{path}:15", "text": "Ours now"}),
         )
     ]

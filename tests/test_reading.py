@@ -76,8 +76,11 @@ def test_every_form_of_address(project, address):
 def test_show_prints_lines_calls_and_callers(project):
     project.itemise("bank.py")
     shown = project.run("show", "bank.py", "2.1", "2.2").stdout
-    assert shown.startswith(f"bank.py#2.1 Account.withdraw, lines 15-18\ncalls: 2.2\n\n{WITHDRAW}")
-    assert "called by: 2.1\n" in shown
+    assert shown.startswith(
+        "bank.py#2.1 Account.withdraw, lines 15-18\ncalls: 2.2 Account.require\n"
+    )
+    assert f"\n\n{WITHDRAW}" in shown
+    assert "called by: 2.1 Account.withdraw\n" in shown
     wider = project.json("show", "bank.py#2.1", "--context", 1)["sections"][0]
     assert wider["text"] == f"    # 2.1 withdraw() [calls: 2.2]\n{WITHDRAW}\n"
 

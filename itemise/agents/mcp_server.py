@@ -15,7 +15,9 @@ from itemise.core.show_results import Message
 from itemise.memory.notes import write as write_notes
 from itemise.reports import text
 from itemise.reports.find import found_lines
-from itemise.reports.show import excerpt_heading
+from itemise.reports.map import map_lines
+from itemise.reports.refs import uses_lines, uses_summary
+from itemise.reports.show import excerpt_heading, fold_notice
 from itemise.workspace.project import is_inside, project_top
 
 _MOST_CHARACTERS = 20_000
@@ -24,7 +26,7 @@ _Arguments = ParamSpec("_Arguments")
 
 
 def serve() -> None:
-    readers: list[Callable[..., Iterator[str]]] = [_list, _show, _find, _check, _diff]
+    readers: list[Callable[..., Iterator[str]]] = [_map, _list, _show, _find, _refs, _check, _diff]
     tools = [_tool(reader, ToolAnnotations(read_only_hint=True)) for reader in readers]
     tools += [_tool(_describe), _tool(_note)]
     MCPServer("itemise", version=itemise.__version__, tools=tools, log_level="WARNING").run()
@@ -40,8 +42,23 @@ def _list(path: str, depth: int = 0) -> Iterator[str]:
 
 def _show(address: str) -> Iterator[str]:
     """One section's code and callers. Address: path#2.1, path#Class.method or path#L120."""
-    for excerpt in itemise.show(_confined_address(address)):
-        yield from (excerpt_heading(excerpt), "", *excerpt.text.split("\n"))
+    for excerpt in itemise.show(_confined_address(address), budget=_MOST_CHARACTERS - 100):
+        yield from (
+            excerpt_heading(excerpt),
+            "",
+            *(excerpt.text + fold_notice(excerpt)).split("\n"),
+        )
+
+
+def _refs(address: str, depth: int = 0, tests: bool = False) -> Iterator[str]:
+    """Every use of a definition, in all files; complete for a rename."""
+    uses = itemise.refs(_confined_address(address), depth=depth if depth > 0 else None, tests=tests)
+    yield from (*uses_summary(uses, tests=tests), *uses_lines(uses))
+
+
+def _map(path: str = ".", budget: int = 8000) -> Iterator[str]:
+    """Folders, files and their most used definitions."""
+    yield from map_lines(itemise.project_map(_confined(path), budget=min(budget, _MOST_CHARACTERS)))
 
 
 def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from itemise.analysis.file_index import IndexedSection
-from itemise.core.errors import AddressError
+from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileError
 from itemise.parsers.registry import EXTENSIONS
 from itemise.workspace.walk import Target, target_for, walk
 
@@ -48,15 +48,25 @@ def _has_path(word: str) -> bool:
     return is_file(word) or bool(_split(word) or re.match(r"\S*[^.\s]#", word))
 
 
-def split_address(address: str) -> tuple[list[Target], str]:
-    """The files that the address could be in, and the part that picks the section."""
+def path_and_selector(address: str) -> tuple[str | None, str]:
+    """The file, unless the address is a bare name, and the part that picks the section."""
     if is_file(address):
         raise AddressError(f"{address}: which section? `itemise list {address}` shows them")
     if found := _split(address):
-        return [target_for(found[0])], found[1]
+        return found
     looks_like_path = "#" in address or f".{address.rpartition('.')[2]}" in EXTENSIONS
     if looks_like_path or not _NAME.fullmatch(address) or _NUMBER.fullmatch(address):
-        raise AddressError(f"{address}: no such file; an address looks like path/to/file.py#2.1")
+        raise UnknownFileError(
+            f"{address}: no such file; an address looks like path/to/file.py#2.1"
+        )
+    return None, address
+
+
+def split_address(address: str) -> tuple[list[Target], str]:
+    """The files that the address could be in, and the part that picks the section."""
+    path, selector = path_and_selector(address)
+    if path:
+        return [target_for(path)], selector
     return _mentioning(address.removesuffix("()").rpartition(".")[2]), address
 
 
@@ -105,15 +115,19 @@ def require_one_name(address: str, found: Sequence[tuple[Target, IndexedSection]
     """Several definitions of one name, such as a getter and a setter, are one answer."""
     if not found:
         path = (_split(address) or ["PATH"])[0]
-        raise AddressError(f"{address}: no such section; `itemise list {path}` shows them")
+        raise UnknownAddressError(f"{address}: no such section; `itemise list {path}` shows them")
     if len({(target.path, place.name) for target, place in found}) > 1:
         raise ambiguous(address, found)
 
 
+def address_choice(target: Target, place: IndexedSection) -> str:
+    return f"{target.shown}#" + (f"{place.number} ({place.name})" if place.number else place.name)
+
+
 def ambiguous(address: str, found: Sequence[tuple[Target, IndexedSection]]) -> AddressError:
-    more = f" and {len(found) - _SHOWN_CHOICES} more" if len(found) > _SHOWN_CHOICES else ""
-    choices = (
-        f"{target.shown}#" + (f"{place.number} ({place.name})" if place.number else place.name)
-        for target, place in found[:_SHOWN_CHOICES]
-    )
-    return AddressError(f"{address}: is ambiguous: {', '.join(choices)}{more}")
+    return ambiguous_between(address, [address_choice(*each) for each in found])
+
+
+def ambiguous_between(address: str, choices: Sequence[str]) -> AddressError:
+    more = f" and {len(choices) - _SHOWN_CHOICES} more" if len(choices) > _SHOWN_CHOICES else ""
+    return AddressError(f"{address}: is ambiguous: {', '.join(choices[:_SHOWN_CHOICES])}{more}")

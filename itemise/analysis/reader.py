@@ -1,53 +1,69 @@
 """Finding the section that an address names, and reading its code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from pathlib import Path
 
 from itemise.analysis.addresses import require_one_name, select, split_address
 from itemise.analysis.file_index import CachedIndex, IndexedSection, unpack, unpack_note
-from itemise.core.errors import AddressError, RefusedError
-from itemise.core.show_results import Excerpt, Note
+from itemise.core.errors import AddressError
+from itemise.core.show_results import Excerpt, Message, Note
 from itemise.core.text import decode
 from itemise.workspace import files
 from itemise.workspace.cache import Cache, CacheEntry, key_of
 from itemise.workspace.walk import Target
+from itemise.workspace.workers import run_each
 
-# A short file is parsed sooner than a cache is opened and written.
+# Short files are parsed sooner than a cache is opened and written.
 _LEAST_CACHED_BYTES = 8000
 
 
 class Reader:
     """Reads each file once, however many addresses lead into it."""
 
-    def __init__(self, *, cache: bool = False) -> None:
-        self._uses_cache = cache
-        self._files: dict[Target, tuple[list[str], CachedIndex]] = {}
+    def __init__(self, *, cache: bool = False, jobs: int = 1) -> None:
+        self._uses_cache, self._jobs = cache, jobs
+        self._files: dict[Path, tuple[bytes, CachedIndex] | Message] = {}
 
     def show(self, address: str, context: int = 0) -> tuple[Excerpt, ...]:
-        return tuple(self._excerpt(target, place, context) for target, place in self.find(address))
+        return tuple(self.excerpt(target, place, context) for target, place in self.find(address))
 
     def find(self, address: str) -> list[tuple[Target, IndexedSection]]:
         targets, selector = split_address(address)
-        found: list[tuple[Target, IndexedSection]] = []
+        self.load(targets)
         for target in targets:
-            try:
-                if target not in self._files:
-                    self._files[target] = _cached(target) if self._uses_cache else _read(target)[1:]
-            except RefusedError as error:
-                if target.named:
-                    raise AddressError(str(target.say(error.cause, error.line))) from None
-                continue
-            found += [(target, place) for place in select(selector, self.places(target))]
+            if target.named and isinstance(refusal := self._files[target.path], Message):
+                raise AddressError(str(target.say(refusal.text, refusal.line)))
+        found = [(t, place) for t in targets for place in select(selector, self.places(t))]
         require_one_name(address, found)
         return found
 
-    def places(self, target: Target) -> list[IndexedSection]:
-        """Those of a file in which an address has been found."""
-        return self._files[target][1].places
+    def load(self, targets: Iterable[Target]) -> None:
+        """Index these files, from the cache or over the cores."""
+        new = [target for target in targets if target.path not in self._files]
+        pairs = {t: files.read_pair(t.path, t.sidecar) for t in new if self._uses_cache}
+        is_cached = sum(len(data or b"") for data, _ in pairs.values()) >= _LEAST_CACHED_BYTES
+        with closing(Cache(new[0].settings.root if is_cached else None, "show")) as cache:
+            with cache.reading():
+                for target, (data, sidecar) in pairs.items() if is_cached else ():
+                    if data and (packed := cache.get(target, key_of(target, data, sidecar))):
+                        self._files[target.path] = data, unpack(packed)
+            stale = [target for target in new if target.path not in self._files]
+            for target, read in run_each(_read, stale, self._jobs, None):
+                self._files[target.path] = read if isinstance(read, Message) else read[1:]
+                if is_cached and not isinstance(read, Message):
+                    cache.put(target, CacheEntry(read[0], read[2].pack()))
 
-    def _excerpt(self, target: Target, place: IndexedSection, context: int) -> Excerpt:
+    def places(self, target: Target) -> list[IndexedSection]:
+        """Those of a file that has been loaded. One that was refused has none."""
+        read = self._files[target.path]
+        return [] if isinstance(read, Message) else read[1].places
+
+    def excerpt(self, target: Target, place: IndexedSection, context: int) -> Excerpt:
         first = max(1, place.start - context)
-        lines = self._files[target][0][first - 1 : place.end + context]
+        read = self._files[target.path]
+        assert not isinstance(read, Message)
+        lines = decode(read[0], lambda _: read[1].encoding).lines[first - 1 : place.end + context]
         return Excerpt(
             path=target.shown,
             section=place.section,
@@ -66,24 +82,12 @@ def _notes_for(shown: IndexedSection, places: list[IndexedSection]) -> Iterator[
             yield from (note for note in notes if is_inside or note.kind == "decision")
 
 
-def _cached(target: Target) -> tuple[list[str], CachedIndex]:
-    data, sidecar = files.read_pair(target.path, target.sidecar)
-    if data is None or len(data) < _LEAST_CACHED_BYTES:
-        return _read(target)[1:]
-    with closing(Cache(target.settings.root, "show")) as cache:
-        if packed := cache.get(target, key_of(target, data, sidecar)):
-            found = unpack(packed)
-            return decode(data, lambda _: found.encoding).lines, found
-        key, lines, found = _read(target)
-        cache.put(target, CacheEntry(key, found.pack()))
-        return lines, found
-
-
-def _read(target: Target) -> tuple[bytes, list[str], CachedIndex]:
+def _read(target: Target) -> tuple[bytes, bytes, CachedIndex]:
+    """Its key in the cache, its bytes and its index."""
     from itemise.analysis.sections import index_sections
     from itemise.analysis.source import read_source
     from itemise.core.dates import today
 
     source = read_source(target)
     found = index_sections(source, source.plan_as_it_stands(today()))
-    return key_of(target, source.data, source.sidecar_data), source.text.lines, found
+    return key_of(target, source.data, source.sidecar_data), source.data, found

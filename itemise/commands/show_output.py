@@ -4,24 +4,26 @@ import sys
 from collections.abc import Sequence
 
 from itemise.analysis.addresses import join_words
-from itemise.analysis.reader import Reader
 from itemise.commands.process import out, say
-from itemise.core.errors import AddressError
-from itemise.core.show_results import Excerpt
-from itemise.reports.show import excerpt_heading
+from itemise.operations.show import show_each
+from itemise.reports.show import excerpt_heading, fold_notice
+from itemise.workspace.workers import cores
 
 
 def print_excerpts(
-    words: Sequence[str], context: int = 0, *, as_json: bool = False, cache: bool = True
+    words: Sequence[str],
+    context: int = 0,
+    budget: int | None = None,
+    *,
+    as_json: bool = False,
+    cache: bool = True,
 ) -> None:
-    reader, status = Reader(cache=cache), 0
-    excerpts: list[Excerpt] = []
-    for address in join_words(words):
-        try:
-            excerpts += reader.show(address, context)
-        except AddressError as error:
-            say(error)
-            status = 1
+    addresses = join_words(words)
+    excerpts, errors = show_each(
+        addresses, context=context, budget=budget, cache=cache, jobs=cores()
+    )
+    for error in errors:
+        say(error)
     if as_json:
         from itemise.reports.json import excerpts_json
 
@@ -32,5 +34,6 @@ def print_excerpts(
             out([shown.text.removesuffix("\n")])
         else:
             sys.stdout.write(shown.text)
+        out(fold_notice(shown).splitlines())
     sys.stdout.flush()
-    sys.exit(status)
+    sys.exit(1 if errors else 0)

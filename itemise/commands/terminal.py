@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ from itemise.core.strings import count
 
 if TYPE_CHECKING:  # `show` is spared the time that these classes take to define
     from itemise.core.results import Report
+
+_MOST_UNPARSED = 3
 
 
 def _default_jobs(_context: click.Context, _option: click.Parameter, jobs: int | None) -> int:
@@ -57,6 +59,13 @@ def say_left_out(
         say(f"{message}; skipped")
     for message in refused:
         say(message)
+
+
+def say_unparsed(unparsed: Sequence[Message], *, verbose: bool) -> None:
+    for message in unparsed if verbose or len(unparsed) <= _MOST_UNPARSED else ():
+        say(f"{message}; some of its edges may be missing")
+    if len(unparsed) > _MOST_UNPARSED and not verbose:
+        say(f"{len(unparsed):,} files do not parse, so some edges may be missing; -v names them")
 
 
 @contextmanager

@@ -15,6 +15,14 @@ class AddressError(ItemiseError):
     """An address names no section, or more than one."""
 
 
+class UnknownAddressError(AddressError):
+    """An address names no section."""
+
+
+class UnknownFileError(AddressError):
+    """An address names no file."""
+
+
 class RefusedError(ItemiseError):
     """One file cannot be handled safely and was left as it was."""
 

@@ -50,10 +50,26 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Link:
+    """A caller or a callee."""
+
+    address: str
+    name: str
+    sure: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Excerpt:
     path: str
     section: Section
     text: str
     text_start: int  # the line that `text` begins at, which context moves above the section
-    called_by: tuple[str, ...]
+    called_by: tuple[str, ...]  # numbers in the same file
     notes: tuple[Note, ...] = ()  # on it and inside it, and the decisions on what holds it
+    callers: tuple[Link, ...] = ()  # the first few, from any file
+    callees: tuple[Link, ...] = ()
+    more_callers: int = 0
+    more_callees: int = 0
+    inherited_by: str | None = None  # the class that the address named, if this is its base's
+    outline: str | None = None  # if it was folded: the sections inside it, one on a line
+    _searched_project: bool = field(default=True, repr=False, compare=False)

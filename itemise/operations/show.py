@@ -1,13 +1,93 @@
-"""`show`: the code of one section, with what it calls and what calls it."""
+"""`show`: the code of sections, with what they call and what calls them."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from itemise.analysis.addresses import ambiguous_between, path_and_selector
+from itemise.analysis.file_index import IndexedSection
 from itemise.analysis.reader import Reader
+from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileError, UsageError
 from itemise.core.show_results import Excerpt
+from itemise.operations.neighbours import with_neighbours
+from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
+from itemise.workspace.project import project_top
+from itemise.workspace.walk import Target
+
+_Shown = tuple[Target, IndexedSection, str | None]  # the last is the class that inherits it
 
 
-def show(address: str, *, context: int = 0, cache: bool = True) -> tuple[Excerpt, ...]:
+def show(
+    address: str, *, context: int = 0, budget: int | None = None, cache: bool = True
+) -> tuple[Excerpt, ...]:
     """The section at `path#2.1`, `path#Class.method` or `path#L120`, as the file is now.
 
     There is more than one excerpt only for a name with several definitions, such as a property.
-    Raises AddressError if there is no such section, or the file cannot be read.
+    What would print more than `budget` bytes is folded to its outline. Raises AddressError if
+    there is no such section, or the file cannot be read.
     """
-    return Reader(cache=cache).show(address, context)
+    excerpts, errors = show_each([address], context=context, budget=budget, cache=cache)
+    if errors:
+        raise errors[0]
+    return tuple(excerpts)
+
+
+def show_each(
+    addresses: Iterable[str], *, context: int, budget: int | None, cache: bool, jobs: int = 1
+) -> tuple[list[Excerpt], list[AddressError]]:
+    if budget is not None and budget < 1:
+        raise UsageError(f"budget must be at least 1, not {budget}")
+    reader, errors = Reader(cache=cache, jobs=jobs), []
+    found: list[_Shown] = []
+    for address in addresses:
+        try:
+            found += _find(address, reader, cache, jobs)
+        except AddressError as error:
+            errors.append(error)
+    excerpts = [
+        replace(reader.excerpt(target, place, context), inherited_by=subclass)
+        for target, place, subclass in found
+    ]
+    tops = [project_top(target.path.parent) for target, _, _ in found]
+    for top in dict.fromkeys(tops):
+        own = [index for index, each in enumerate(tops) if each == top]
+        files = [found[index][0].path for index in own]
+        with _project(files, reader, cache, jobs) as project:
+            for index in own:
+                excerpts[index] = with_neighbours(excerpts[index], *found[index][:2], project)
+    if budget is not None:
+        from itemise.reports.folding import within_budget
+
+        excerpts = within_budget(excerpts, [reader.places(each[0]) for each in found], budget)
+    return excerpts, errors
+
+
+def _project(files: list[Path], reader: Reader, cache: bool, jobs: int) -> ProjectGraph:
+    return ProjectGraph(files, most_files=MOST_FILES_UNASKED, reader=reader, cache=cache, jobs=jobs)
+
+
+def _find(address: str, reader: Reader, cache: bool, jobs: int) -> list[_Shown]:
+    try:
+        return [(target, place, None) for target, place in reader.find(address)]
+    except (UnknownAddressError, UnknownFileError):
+        from itemise.analysis.nearest import no_such_section
+        from itemise.operations.definitions import file_in
+
+    with _project(file_in(address), reader, cache, jobs) as project:
+        if found := list(_inherited(address, project, reader)):
+            return found
+    raise no_such_section(address)
+
+
+def _inherited(address: str, project: ProjectGraph, reader: Reader) -> Iterator[_Shown]:
+    from itemise.operations.definitions import file_in, inherited
+
+    path = next(map(project.path_of, file_in(address)), None)
+    name = path_and_selector(address)[1].removesuffix("()")
+    subclass, members = inherited(project, name, path)
+    if len(members) > 1:
+        raise ambiguous_between(address, [f"{project.shown(s.path)}#{s.name}" for s in members])
+    for member in members:
+        places = [place for place in project.sections(member.path) if place.name == member.name]
+        is_own = member.name.rpartition(".")[0] == subclass
+        yield from ((project.target(member.path), p, None if is_own else subclass) for p in places)

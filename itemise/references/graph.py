@@ -124,6 +124,10 @@ class Graph:
                 found += [edge for _, edge in self._edges.towards(made) if edge.kind == CALL]
         return _in_order(found)
 
+    def is_constructor(self, symbol: Symbol) -> bool:
+        rules = self._store.rules(symbol.path)
+        return rules is not None and symbol.word in rules.constructors
+
     def overrides(self, method: Symbol) -> list[Symbol]:
         """The members of subclasses, at any depth, that override this one."""
         return self._symbols.overrides(method)

@@ -11,7 +11,7 @@ def dump(**value: object) -> str:
     return json.dumps(value)
 
 
-def _public(result: Message | FileReport | Change) -> dict[str, object]:
+def public_fields(result: Message | FileReport | Change) -> dict[str, object]:
     return asdict(result, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
 
 
@@ -68,6 +68,12 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
             "text_start": shown.text_start,
             "called_by": shown.called_by,
             "notes": list(map(note_fields, shown.notes)),
+            "callers": list(map(asdict, shown.callers)),
+            "callees": list(map(asdict, shown.callees)),
+            "more_callers": shown.more_callers,
+            "more_callees": shown.more_callees,
+            "inherited_by": shown.inherited_by,
+            "outline": shown.outline,
         }
         for shown in excerpts
     ]
@@ -75,16 +81,16 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
 
 
 def audit_json(audit: Audit) -> str:
-    others = {"refused": list(map(_public, audit.refused)), "notes": audit.notes}
+    others = {"refused": list(map(public_fields, audit.refused)), "notes": audit.notes}
     present = {key: value for key, value in others.items() if value}
     return dump(findings=list(map(asdict, audit.findings)), **present)
 
 
 def diff_json(diff: Diff) -> str:
-    changes = [_public(change) | {"number": change.number or None} for change in diff.changes]
-    refused = {"refused": list(map(_public, diff.refused))} if diff.refused else {}
+    changes = [public_fields(change) | {"number": change.number or None} for change in diff.changes]
+    refused = {"refused": list(map(public_fields, diff.refused))} if diff.refused else {}
     return dump(changes=changes, **refused)
 
 
 def report_json(report: Report) -> str:
-    return dump(files=[_public(file) for file in report.files])
+    return dump(files=[public_fields(file) for file in report.files])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from itemise.core.show_results import Section
 from itemise.core.strings import harmless, shorten
@@ -12,9 +13,13 @@ _WIDEST = 130
 _LONG_LIST = 2000
 
 
-def folded_outline(sections: Sequence[Section], room: int) -> list[str]:
-    """Generated descriptions go first, then the deepest levels; the largest sections stay open."""
-    described = [_line([section], section_entry(section, full=False)) for section in sections]
+def folded_outline(sections: Sequence[Section], room: int, *, as_ranges: bool = False) -> list[str]:
+    """Generated descriptions go first, then the deepest levels; the largest sections stay open.
+
+    A section's place is an offset and a limit, as a read tool takes it, unless `as_ranges`.
+    """
+    placed = partial(_line, as_ranges=as_ranges)
+    described = [placed([section], section_entry(section, full=False)) for section in sections]
     if _size(described) <= room:
         return described
     children: dict[Section | None, list[Section]] = defaultdict(list)
@@ -27,10 +32,10 @@ def folded_outline(sections: Sequence[Section], room: int) -> list[str]:
 
     def line(run: _Run) -> str:
         if len(run) > 1:
-            return _line(run, f"{run[0].label} ... {run[-1].label}")
+            return placed(run, f"{run[0].label} ... {run[-1].label}")
         is_written = run[0].state in ("written", "review")
         text = section_entry(run[0], full=False) if is_written else run[0].label
-        return _line(run, text + (f" (+{len(children[run[0]])})" if children[run[0]] else ""))
+        return placed(run, text + (f" (+{len(children[run[0]])})" if children[run[0]] else ""))
 
     shown: list[_Run] = []
     level: list[Section | None] = [None]
@@ -62,9 +67,10 @@ def _runs(siblings: list[Section], line: Callable[[_Run], str], room: float) -> 
     return []
 
 
-def _line(run: _Run, text: str) -> str:
+def _line(run: _Run, text: str, *, as_ranges: bool) -> str:
     numbers = run[0].number if len(run) == 1 else f"{run[0].number}-{run[-1].number}"
-    place = f"{run[0].start} {run[-1].end - run[0].start + 1}"
+    start, end = run[0].start, run[-1].end
+    place = f"{start}-{end}" if as_ranges else f"{start} {end - start + 1}"
     return harmless(f"{numbers} {place} {shorten(text, _WIDEST)}")
 
 

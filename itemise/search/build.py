@@ -17,6 +17,7 @@ from itemise.search.compounds import CompoundSplitter
 from itemise.search.index_format import IndexWriter, SectionRecord
 from itemise.search.words import name_terms
 from itemise.workspace.cache import path_in_project
+from itemise.workspace.ignore import is_test_file
 
 
 class _Field(NamedTuple):
@@ -41,10 +42,6 @@ _OPENING_TERMS = 45
 _HOLDERS = ("class", "interface", "module", "namespace", "struct", "trait", "impl", "record")
 _FUNCTIONS = ("function", "method", "step")
 _LONG_STRING = re.compile(r"(\"\"\"|''').*?\1", re.DOTALL)
-_TEST_FILE = re.compile(
-    r"(^|/)(tests?|specs?|__tests__|\w+_tests?)/|(^|/)(test_[^/]*|conftest\.py)$"
-    r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
-)
 _LINE_OR_NUMBER = re.compile(r"[Ll]?[\d.]+")
 
 _Weights = dict[str, float]
@@ -53,7 +50,7 @@ _Weights = dict[str, float]
 def build_index(source: Source) -> bytes:
     plan = source.plan_as_it_stands(today())
     path, file, writer = path_in_project(source.target), _File(source, plan), IndexWriter()
-    standing = 0.6 if _TEST_FILE.search(path) else 1
+    standing = 0.6 if is_test_file(path) else 1
     writer.add(file.weigh_whole(path), 0, None)
     places = {entry.section: place for place, entry in enumerate(plan.entries, 1)}
     for entry in plan.entries:

@@ -26,6 +26,11 @@ _TOOLING = frozenset(
 _OUTPUT = frozenset(
     {"build", "_build", "dist", "target", "obj", "coverage", "htmlcov", "__generated__"}
 )
+FOLDER_NAMES = _DEPENDENCIES | _TOOLING | _OUTPUT
+_TEST_FILE = re.compile(
+    r"(^|/)(tests?|specs?|__tests__|\w+_tests?)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$"
+    r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
+)
 _MACHINE_MADE = re.compile(
     r"(?i)([.-](min|bundle|generated|gen|designer|g|pb)\.\w+|_pb2(_grpc)?\.pyi?|^\.pnp\..*)$"
 )
@@ -80,6 +85,15 @@ def name_reason(path: Path, settings: Settings) -> Reason | None:
     return (
         Reason("is minified or generated, by its name") if _MACHINE_MADE.search(path.name) else None
     )
+
+
+def is_machine_made(name: str) -> bool:
+    return bool(_LOCK.search(name) or _MACHINE_MADE.search(name))
+
+
+def is_test_file(path: str) -> bool:
+    """`path` is from the top of the project."""
+    return bool(_TEST_FILE.search(path))
 
 
 def is_migration(path: Path, data: bytes) -> bool:

@@ -1,0 +1,68 @@
+"""Folding what `show` prints to fit a number of bytes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from itemise.analysis.file_index import IndexedSection
+from itemise.core.show_results import Excerpt
+from itemise.reports.outline import folded_outline
+from itemise.reports.show import excerpt_heading, fold_notice
+
+
+def within_budget(
+    excerpts: list[Excerpt], places: Sequence[list[IndexedSection]], budget: int
+) -> list[Excerpt]:
+    """The short ones stay whole, and the others share what is left. `places` are their files'."""
+    folded = list(excerpts)
+    order = sorted(range(len(excerpts)), key=lambda index: _size(excerpts[index]))
+    for done, index in enumerate(order):
+        room = budget // (len(order) - done)
+        if _size(folded[index]) > room:
+            folded[index] = _folded(folded[index], places[index], room)
+        budget -= _size(folded[index])
+    return folded
+
+
+def _folded(shown: Excerpt, places: list[IndexedSection], room: int) -> Excerpt:
+    """Its first lines, up to the first section inside it, and then the outline of the rest."""
+    section = shown.section
+    lines = shown.text.split("\n")[section.start - shown.text_start : -1]
+    lines = lines[: section.end - section.start + 1]
+    inner = [
+        place
+        for place in places
+        if place.number and section.start < place.start and place.end <= section.end
+    ]
+    shown = replace(shown, text="", text_start=section.start, outline="")
+    while _size(shown) > room // 2 and (shown.callers or shown.callees):
+        shown = _with_fewer_links(shown)
+    room -= _size(shown) + len(str(section.end))
+    head = lines[: inner[0].first - section.start] if inner else lines
+    sections = [place.section for place in inner]
+    outline = folded_outline(sections, room - _bytes(_fitting(head, room // 3)), as_ranges=True)
+    text = "".join(f"{line}\n" for line in outline)
+    return replace(shown, text=_fitting(head if text else lines, room - _bytes(text)), outline=text)
+
+
+def _with_fewer_links(shown: Excerpt) -> Excerpt:
+    if len(shown.callers) > len(shown.callees):
+        return replace(shown, callers=shown.callers[:-1], more_callers=shown.more_callers + 1)
+    return replace(shown, callees=shown.callees[:-1], more_callees=shown.more_callees + 1)
+
+
+def _fitting(lines: list[str], room: int) -> str:
+    kept = []
+    for line in lines:
+        if (room := room - _bytes(line) - 1) < 0:
+            break
+        kept.append(f"{line}\n")
+    return "".join(kept)
+
+
+def _size(shown: Excerpt) -> int:
+    """With the empty lines round its heading."""
+    return _bytes(excerpt_heading(shown) + shown.text + fold_notice(shown)) + 3
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="replace"))
