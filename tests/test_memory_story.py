@@ -52,7 +52,7 @@ def test_the_whole_story(project, tmp_path, monkeypatch):
         project.run("diff", "--scope", status=1).stdout == "changed bank.py#2.2 Account.deposit\n"
     )
     project.run("scope", "amend", "bank.py#deposit", "--why", "nobody reads the result")
-    assert "counts only after" in project.run("diff", "--scope", status=1).stderr
+    assert "count only after" in project.run("diff", "--scope", status=1).stderr
     project.run("scope", "approve")
     project.run("diff", "--scope")
 
