@@ -160,7 +160,7 @@ def measure(language, count, folder):
         formatter(clean)
         faults["no longer clean"] = differing(clean, formatted, contents(clean))
 
-    done = len(differing(files, original, marked))
+    done = sum(report["status"] == "changed" for report in reports)
     growth = sum(map(len, marked)) / sum(map(len, original)) - 1
     print(
         f"{language}: {done} of {len(files)} itemised, {sum(map(bool, verdicts))} judged, "

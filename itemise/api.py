@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from itemise.core.dates import today
+from itemise.core.errors import UsageError
 from itemise.core.results import Report
 from itemise.operations.update import update_found
 from itemise.refresh.options import Options
@@ -17,6 +18,7 @@ def update(
     *,
     dry_run: bool = False,
     markers: bool | None = None,
+    remove_markers: bool = False,
     renumber: bool = False,
     prune: bool = False,
     adopt: bool = False,
@@ -28,11 +30,21 @@ def update(
 ) -> Report:
     """Insert or refresh the markers and sidecars of the named files and folders.
 
-    `markers=False` writes sidecars alone; None follows the settings. With `as_walked`, a named
-    file counts only if a folder walk would take it. `progress` is called with the number of files
-    done and the total. A file that is refused is reported, not raised.
+    `markers=False` writes sidecars alone; None follows the settings. `remove_markers` also takes
+    out the markers that are there. With `as_walked`, a named file counts only if a folder walk
+    would take it. `progress` is called with the number of files done and the total. A file that is
+    refused is reported, not raised.
     """
-    options = Options(today(), markers=markers, renumber=renumber, prune=prune, adopt=adopt)
+    if markers and remove_markers:
+        raise UsageError("--markers and --remove-markers contradict each other")
+    options = Options(
+        today(),
+        markers=markers,
+        renumber=renumber,
+        prune=prune,
+        adopt=adopt,
+        remove_markers=remove_markers,
+    )
     found = walk(paths, as_walked=as_walked)
     with ExitStack() as upkeep:
         if renumber and not dry_run:

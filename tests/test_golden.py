@@ -13,7 +13,9 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension
 INPUTS = sorted(
     path.relative_to(GOLDEN).as_posix()
     for path in GOLDEN.rglob("*")
-    if path.is_file() and not path.name.endswith(".index.md") and "migrations" not in path.parts
+    if path.is_file()
+    and not path.name.endswith(".index.md")
+    and {"migrations", "released"}.isdisjoint(path.relative_to(GOLDEN).parts)
 )
 
 

@@ -176,19 +176,26 @@ def test_heredoc_and_continuation(holds, tool):
     holds("shell/heredoc_and_continuation.sh", lambda name: tool("sh", name))
 
 
-def test_help_from_own_comments(holds, tool):
-    holds("shell/help_from_own_comments.sh", lambda n: tool("bash", n) + tool("shellcheck", n))
+def test_shellcheck_directives(holds, tool):
+    holds("shell/shellcheck_directives.sh", lambda n: tool("bash", n) + tool("shellcheck", n))
+
+
+@pytest.mark.parametrize(
+    "reader", ["sed -n '3p'", "tail -n +6", "grep '^#'", "sed -n '2,/^[^#]/p'"]
+)
+def test_help_from_own_comments(project, tool, reader):
+    source = (HAZARDS / "shell/help_from_own_comments.sh").read_text("utf-8")
+    project.write("greet.sh", source.replace("sed -n '3p'", reader))
+    before = tool("bash", "greet.sh")
+    assert "greet.sh:5: may read its own text" in project.run("greet.sh").stderr
+    assert tool("bash", "greet.sh") == before
 
 
 def test_a_payload_after_exit_is_untouched(project, tool):
     unpack = "unpack() {\n  sed '1,/^DATA$/d' \"$0\" | base64 -d\n}\nunpack\n"
     project.itemise("install.sh", f"#!/bin/sh\n{unpack}exit 0\nDATA\naGVsbG8K\n")
-    assert "# 1.1 unpack()" in project.read("install.sh")
+    assert project.numbers("install.sh") == {"unpack": "1.1"}
     assert tool("sh", "install.sh") == "hello\n"
-
-
-@pytest.mark.parametrize("reader", ["tail -n +6", "grep '^#'", "sed -n '2,/^[^#]/p'"])
-def test_a_script_that_markers_would_change_is_refused(project, reader):
-    project.write("self.sh", f'#!/bin/sh\nshow() {{\n  {reader} "$0"\n}}\nshow\n')
-    assert "self.sh:3: reads its own lines" in project.run("self.sh", status=1).stderr
-    project.run("--no-markers", "self.sh")
+    project.itemise("carry.sh", "#!/bin/sh\nrun() {\n  :\n}\nrun\nexit 0\nDATA\naGVsbG8K\n")
+    assert "# 1.1 run()" in project.read("carry.sh")
+    assert project.read("carry.sh").endswith("\nDATA\naGVsbG8K\n")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from itemise.core.errors import RefusedError
 from itemise.core.text import Text, decode
 from itemise.markers.grammar import has_section_marker
+from itemise.parsers.hazards import FoundHazard
 from itemise.parsers.language import Language
 from itemise.parsers.registry import extension_of, language_for
 from itemise.sidecars.model import Sidecar
@@ -60,6 +61,16 @@ class Source:
         detail = Detail(self.target.settings.line_length, not self.brief, small_steps=has_past)
         return self.document.plain_tree.outline(detail)
 
+    @cached_property
+    def hazard(self) -> FoundHazard | None:
+        """Why no marker is safe in this file, if that is so."""
+        document = self.document
+        for hazard in self.language.hazards:
+            for row in hazard.signs("\n".join([*document.plain.lines, ""]), self.target.path.name):
+                if hazard.in_comment in (None, document.plain_tree.is_comment_line(row)):
+                    return FoundHazard(hazard, document.disk_rows[row] + 1)
+        return None
+
     @property
     def is_itemised(self) -> bool:
         return self.sidecar_data is not None or (
@@ -90,6 +101,10 @@ class Source:
             return ignore.MIGRATION
         if self.target.named or self.is_itemised:
             return None
+        if ignore.is_test_data(
+            self.target.path, self.target.walked_from or self.target.settings.root
+        ):
+            return "is test data, by the name of its folder"
         lines, least = self.text.lines, self.target.settings.min_lines
         if len(lines) < least:
             return f"has {len(lines)} lines, fewer than min-lines ({least})"

@@ -28,8 +28,9 @@ class Findings:
         self._markers = Counter(marker.number for marker in markers)
         self._enclosing = enclosing_markers(markers)
         self._steps = {r.number for r in sidecar.rows if r.sum and r.sum.role is Role.PART}
-        self._markerless = not settings.markers or (sidecar.markerless and not markers)
-        flags = ("--no-markers",) if self._markerless and settings.markers else ()
+        takes_markers = settings.markers and not source.hazard
+        self._markerless = not takes_markers or (sidecar.markerless and not markers)
+        flags = ("--no-markers",) if self._markerless and takes_markers else ()
         self._say = FindingMessages(source.target, flags)
 
     def collect(self) -> list[Finding]:

@@ -12,6 +12,7 @@ from itemise.commands import terminal
 @click.argument("paths", nargs=-1, required=True, type=click.Path(), metavar="PATH...")
 @terminal.dry_run_option
 @click.option("--markers/--no-markers", default=None, help="Write markers, or only sidecars.")
+@click.option("--remove-markers", is_flag=True, help="Take markers out, but keep the sidecars.")
 @click.option("--renumber", is_flag=True, help="Number the sections again, in source order.")
 @click.option("--prune", is_flag=True, help="Delete the descriptions of code that is gone.")
 @click.option("--adopt", is_flag=True, help="Treat comments like '# 2.1 Title' as markers.")

@@ -47,7 +47,8 @@ def update_found(
 
     # Pruning waits, since what is set aside in one file may be on its way to another.
     first = replace(options, prune=options.prune and dry_run)
-    cache = cache and bool(targets) and not (options.renumber or options.adopt or dry_run)
+    is_routine = not (options.renumber or options.adopt or options.remove_markers or dry_run)
+    cache = cache and bool(targets) and is_routine
     with closing(Cache(targets[0].settings.root if cache else None, "update")) as store:
         outcomes = _recalled(targets, options, store) if cache else {}
         job = partial(refresh, options=first, dry_run=dry_run)
@@ -60,7 +61,7 @@ def update_found(
             store.forget_deleted(targets)
     outcomes = {target: outcomes[target] for target in targets}
     told = {target: outcome.report for target, outcome in outcomes.items()}
-    again = Options(options.today, options.mode, options.markers)
+    again = replace(options, renumber=False, prune=False, adopt=False)
     if not dry_run:
         left = [orphan for orphan in found.orphans if orphan.sidecar.exists()]
         told = follow_moves(outcomes, left, partial(refresh, options=again))

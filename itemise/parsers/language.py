@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 
 from itemise.core.errors import RefusedError, syntax_error
 from itemise.core.model import Comment, Role
+from itemise.parsers.hazards import Hazard
 
 HASH = Comment("#")
 SLASHES = Comment("//")
@@ -71,8 +72,8 @@ class Language:
     next_line_pragma: str = NEVER  # must stay the last comment before its code
     head_pragma: str = NEVER  # works only at the top of the file
     unsafe_in_label: str = NEVER
-    reads_itself: str = NEVER  # code that any marker would break
     head: str = NEVER  # all but comments that may stand above the first section
+    hazards: tuple[Hazard, ...] = ()  # a file that shows one gets a sidecar and no markers
     opens_with_children: bool = False  # as a query does with its CTEs
     indented: bool = False  # blocks are made by indentation
     padding: Padding | None = None

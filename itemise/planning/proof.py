@@ -1,13 +1,11 @@
 """The safety checks that a rewritten source must pass before it is written."""
 
-import re
 from itertools import filterfalse
 
 from itemise.core.errors import RefusedError
 from itemise.core.message_codes import Code
 from itemise.core.text import decode
 from itemise.markers.document import Document, take_apart
-from itemise.parsers.language import NEVER
 from itemise.parsers.outline import Outline
 from itemise.planning.plan import Plan, Request, make_plan
 from itemise.planning.splice import Spliced
@@ -47,10 +45,6 @@ def prove_plan(
 def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
     """Show that `marked` is the document's code and comment lines. Returns it, read afresh."""
     language = document.language
-    plain = "" if language.reads_itself == NEVER else "\n".join(document.plain.lines)
-    if found := re.search(language.reads_itself, plain):
-        cause = "reads its own lines, so markers would change what it does; use --no-markers"
-        raise RefusedError(cause, document.disk_rows[plain.count("\n", 0, found.start())] + 1)
     try:
         text = decode(marked.text.encode(), language.declared_encoding)
     except UnicodeError:

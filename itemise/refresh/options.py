@@ -22,10 +22,14 @@ class Options:
     renumber: bool = False
     prune: bool = False
     adopt: bool = False
+    remove_markers: bool = False
+
+    def allows_markers(self, target: Target) -> bool:
+        wanted = target.settings.markers if self.markers is None else self.markers
+        return wanted and not self.remove_markers
 
     def writes_markers(self, target: Target) -> bool:
-        wanted = target.settings.markers if self.markers is None else self.markers
-        return wanted and self.mode is not Mode.INTERIM
+        return self.allows_markers(target) and self.mode is not Mode.INTERIM
 
 
 @dataclass(frozen=True, slots=True)

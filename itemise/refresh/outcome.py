@@ -1,5 +1,6 @@
 """What a refresh has to tell: its report and notices, and the sections that came and went."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -30,14 +31,18 @@ class Outcome:
 
 
 def outcome_of(
-    source: Source, plan: Plan, request: Request, writes: tuple[FileWrite, FileWrite]
+    source: Source,
+    plan: Plan,
+    request: Request,
+    writes: tuple[FileWrite, FileWrite],
+    notices: Sequence[Message],
 ) -> Outcome:
     report = FileReport(
         path=source.target.shown,
         status="unchanged",
         sections=len(plan.entries),
         renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
-        messages=tuple(_notices(source, plan, request.prune)),
+        messages=(*notices, *_notices(source, plan, request.prune)),
     )
     markers, aside, entry = request.write_markers, plan.sidecar.aside, None
     sums = (planned.row.sum for planned in plan.entries if _is_new(planned, markers))
@@ -55,6 +60,22 @@ def _is_new(entry: PlannedRow, writes_markers: bool) -> bool:
     marker = entry.section.marker
     is_marked = marker and marker.number == entry.row.number
     return entry.old is None or (writes_markers and not is_marked)
+
+
+def hazard_notices(source: Source, plan: Plan) -> list[Message]:
+    """Why a file gets no markers. This is said once, unless it still holds some."""
+    had_markers = bool(source.document.markers)
+    if (source.sidecar and source.sidecar.markerless and not had_markers) or not source.hazard:
+        return []
+    (hazard, line), target = source.hazard, source.target
+    if not had_markers:
+        result = "only its sidecar is written"
+    elif plan.sidecar.markerless:
+        result = "its markers are taken out, and its sidecar keeps the numbers"
+    else:
+        command = f"itemise --remove-markers {shlex.quote(target.shown)}"
+        result = f"those that it has are left as they are, and `{command}` takes them out"
+    return [target.say(f"{hazard.cause}; {result}", line)]
 
 
 def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
@@ -77,6 +98,8 @@ def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
                 why = "its code or its markers are gone"
             if row.number in ambiguous:
                 why = "it is ambiguous, as more than one section could be its code"
+            elif row.edited is None and plan.sidecar.markerless and source.document.markers:
+                why = "it was the label of a marker that has been taken out"
             elif any(entry.row.number == row.number for entry in plan.entries):
                 why = "a merge left two descriptions, so review the one in the table"
             number = format_number(row.number)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from itemise.analysis.source import Source, read_source
 from itemise.core.errors import ChangedMeanwhileError, RefusedError, syntax_error
-from itemise.core.model import Role, format_number
+from itemise.core.model import PreviousSection, Role, format_number
 from itemise.core.results import FileReport
-from itemise.planning.plan import Plan, Request, make_plan
-from itemise.planning.proof import prove_plan
+from itemise.planning.plan import Plan, Request, label_rows, make_plan
+from itemise.planning.proof import prove_plan, prove_stripped
 from itemise.refresh.options import Mode, Options, Transfer
-from itemise.refresh.outcome import Outcome, outcome_of
+from itemise.refresh.outcome import Outcome, hazard_notices, outcome_of
 from itemise.refresh.write import apply, skipped
 from itemise.sidecars.render import render_sidecar
 from itemise.workspace.files import FileWrite
@@ -49,16 +49,20 @@ def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER)
     if reason := _reason_to_skip(source, options.mode):
         return Prepared(Outcome(skipped(target.say(reason))))
     source = _after_transfer(source, transfer)
-    request = _decide(source, options, transfer)
-    plan = make_plan(source.document, source.outline, source.sidecar, request)
+    removes_markers = _removes_markers(source, options)
+    request = _decide(source, options, transfer, removes_markers=removes_markers)
+    planned = _without_markers(source, request) if removes_markers else source
+    plan = make_plan(planned.document, source.outline, planned.sidecar, request)
     _refuse_loss_to_doubt(source, plan)
     if not plan.entries and not source.is_itemised:
         source.document.tree.validate()
         notice = target.say("has no code that can take a number")
         report = FileReport(path=target.shown, status="unchanged", messages=(notice,))
         return Prepared(Outcome(report))
-    writes = _prove(source, plan, request)
-    return Prepared(outcome_of(source, plan, request, writes), writes)
+    code, sidecar = _prove(planned, plan, request)
+    writes = replace(code, before=source.data), sidecar
+    notices = hazard_notices(source, plan) if options.allows_markers(target) else []
+    return Prepared(outcome_of(source, plan, request, writes, notices), writes)
 
 
 def write(prepared: Prepared, *, dry_run: bool = False) -> Outcome:
@@ -88,10 +92,12 @@ def _after_transfer(source: Source, transfer: Transfer) -> Source:
     return replace(source, revised_sidecar=replace(old, aside=aside, lookalikes=lookalikes))
 
 
-def _decide(source: Source, options: Options, transfer: Transfer) -> Request:
+def _decide(
+    source: Source, options: Options, transfer: Transfer, *, removes_markers: bool
+) -> Request:
     stays_bare = options.mode is not Mode.REQUESTED and source.sidecar and source.sidecar.markerless
-    markers = options.writes_markers(source.target) and not stays_bare
-    if options.renumber and not markers and source.document.markers:
+    markers = options.writes_markers(source.target) and not stays_bare and not source.hazard
+    if options.renumber and source.document.markers and not (markers or removes_markers):
         raise RefusedError("has markers, so it cannot be renumbered without writing them")
     return Request(
         source.target.settings,
@@ -103,6 +109,37 @@ def _decide(source: Source, options: Options, transfer: Transfer) -> Request:
         prune=options.prune,
         incoming=transfer.incoming,
     )
+
+
+def _removes_markers(source: Source, options: Options) -> bool:
+    if not source.document.markers:
+        return False
+    if options.remove_markers:
+        return True
+    if not options.writes_markers(source.target) or (source.sidecar and source.sidecar.markerless):
+        return False
+    if source.hazard is None or source.hazard.hazard.counts_lines:
+        return False
+    # A marker that a person wrote is their comment, which goes only when they ask.
+    plan = source.plan_as_it_stands(options.today)
+    return not any(previous.own_label or previous.adopted for previous in _previous_sections(plan))
+
+
+def _previous_sections(plan: Plan) -> list[PreviousSection]:
+    return [*filter(None, (entry.section.previous for entry in plan.entries)), *plan.lost]
+
+
+def _without_markers(source: Source, request: Request) -> Source:
+    """The plain text, with a sidecar that has taken over all that the markers knew."""
+    document = source.document
+    document.tree.validate()
+    prove_stripped(document)
+    plan = make_plan(document, source.outline, source.sidecar, request)
+    _refuse_loss_to_doubt(source, plan)
+    aside = plan.sidecar.aside
+    labels = label_rows(_previous_sections(plan))
+    sidecar = replace(plan.sidecar, aside=[*aside, *(row for row in labels if row not in aside)])
+    return replace(source, data=document.plain.encode(), revised_sidecar=sidecar)
 
 
 def _prove(source: Source, plan: Plan, request: Request) -> tuple[FileWrite, FileWrite]:

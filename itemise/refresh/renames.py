@@ -40,13 +40,20 @@ def find_renames(
     bare = [target for target in targets if not target.sidecar.exists()]
     marked = [target for target in bare if attempt(_has_markers, target) is True]
     known = set(marked)
-    renames = _relocated([t for t in bare if t in known or not options.writes_markers(t)])
+    renames = _relocated(
+        [t for t in bare if t in known or not options.writes_markers(t) or _has_sidecar_beside(t)]
+    )
     bare, marked = ([t for t in some if t not in renames] for some in (bare, marked))
     places = {target.settings.root for target in marked}
     places |= {
         target.settings.root
         for target in bare
-        if target.named and (not options.writes_markers(target) or _has_orphan_nearby(target))
+        if target.named
+        and (
+            not options.writes_markers(target)
+            or _has_orphan_nearby(target)
+            or attempt(_may_take_no_markers, target) is True
+        )
     }
     everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
     sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
@@ -108,6 +115,17 @@ def _is_mirror(folder: Path) -> bool:
 
 def _has_markers(target: Target) -> bool:
     return read_source(target).is_itemised
+
+
+def _has_sidecar_beside(target: Target) -> bool:
+    return bool(target.settings.sidecar_dir) and os.path.lexists(f"{target.path}{SUFFIX}")
+
+
+def _may_take_no_markers(target: Target) -> bool:
+    """Unlike `Source.hazard`, this does not parse the file."""
+    source = read_source(target)
+    text, hazards = "\n".join(source.text.lines), source.language.hazards
+    return any(list(hazard.signs(text, target.path.name)) for hazard in hazards)
 
 
 def _has_orphan_nearby(target: Target) -> bool:

@@ -70,7 +70,8 @@ class WatchedPaths:
         if os.path.realpath(path) != str(path) or path.is_dir():
             return None
         target = target_for(path, self._filter.finder)
-        return replace(target, shown=display(path), named=named)
+        top = next((folder for folder in path.parents if folder in self._folders), None)
+        return replace(target, shown=display(path), named=named, walked_from=top)
 
     def holds(self, folder: Path) -> bool:
         """Whether a walk could find anything in this folder."""

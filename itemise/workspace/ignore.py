@@ -3,6 +3,7 @@
 import os
 import re
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,9 @@ FOLDER_NAMES = _DEPENDENCIES | _TOOLING | _OUTPUT
 _TEST_FILE = re.compile(
     r"(^|/)(tests?|specs?|__tests__|\w+_tests?)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$"
     r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
+)
+_TEST_DATA = re.compile(
+    r"(?i)test[-_]?data|(test[-_])?fixtures|goldens?|__(test)?fixtures__|__snapshots__"
 )
 _MACHINE_MADE = re.compile(
     r"(?i)([.-](min|bundle|generated|gen|designer|g|pb)\.\w+|_pb2(_grpc)?\.pyi?|^\.pnp\..*)$"
@@ -106,6 +110,19 @@ def is_migration(path: Path, data: bytes) -> bool:
     ):
         return True
     return suffix in (".sql", ".xml", ".yaml", ".yml") and bool(_LIQUIBASE.search(data[:8192]))
+
+
+def is_test_data(path: Path, top: Path) -> bool:
+    """Whether a folder of test data holds the file. Only the folders below `top` count."""
+    is_module = path.suffix in (".py", ".pyi")
+    for folder in takewhile(lambda folder: top in folder.parents, path.parents):
+        if (folder / ".git").is_dir() or _has(folder, "itemise.toml"):
+            break  # a project of its own, whatever it is called
+        is_module = is_module and _has(folder, "__init__.py")
+        is_source = is_module and folder.name in ("fixtures", "golden")
+        if _TEST_DATA.fullmatch(folder.name) and not is_source:
+            return True
+    return False
 
 
 def is_minified(lines: list[str]) -> bool:

@@ -26,6 +26,7 @@ class Target:
     settings: Settings
     sidecar: Path
     named: bool = False
+    walked_from: Path | None = field(default=None, compare=False)  # the folder that was named
 
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
@@ -141,7 +142,7 @@ class _Walker:
     def add(self, target: Target) -> None:
         if not os.path.lexists(target.path) and os.path.lexists(target.sidecar):
             self.orphans[target.path] = target
-        elif target.named or target.path not in self.targets:
+        elif target.named or _is_nearer(target, self.targets.get(target.path)):
             self.targets[target.path] = target
 
     def add_folder(self, given: Path) -> None:
@@ -185,7 +186,8 @@ class _Walker:
                 elif is_folder:
                     subfolders.append((path, rules))
                 else:
-                    target = Target(path, where, settings, settings.sidecar_of(path))
+                    sidecar = settings.sidecar_of(path)
+                    target = Target(path, where, settings, sidecar, walked_from=top)
                     (self.found.documents.append if is_document else self.add)(target)
             pending += reversed(subfolders)
             self._add_orphans(folder, shown, settings, names)
@@ -213,6 +215,14 @@ class _Walker:
                     continue
                 where = (shown / source.relative_to(folder)).as_posix()
                 self.add(Target(source, where, settings, sidecar))
+
+
+def _is_nearer(target: Target, earlier: Target | None) -> bool:
+    """Of two named folders that hold a file, the inner one says whether it is wanted."""
+    if earlier is None:
+        return True
+    inner, outer = target.walked_from, earlier.walked_from
+    return bool(inner and outer and outer in inner.parents)
 
 
 def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Reason | None:

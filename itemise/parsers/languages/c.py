@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
 from itemise.parsers.languages.c_declarations import simplified
 from itemise.parsers.languages.c_preprocessor import lex
@@ -23,6 +24,12 @@ _GRAMMAR = Grammar(
     trust_lexer=True,
 )
 
+_OPENS_ITSELF = opens_own_file(
+    path="__FILE__",
+    wrappers="string|path",
+    reads=r"\b(?:f?open|i?fstream(?: \w+)?)[({]\s*PATH\s*[,)}]",
+)
+
 C = Language(
     name="c",
     comments=(STARS, SLASHES),  # C89 has no //
@@ -31,6 +38,7 @@ C = Language(
     next_line_pragma=r"NOLINTNEXTLINE|cppcheck-suppress|(?i:falls?[- ]?thr(ough|u))",
     head_pragma=r"[@\\]file\b|-\*-",
     unsafe_in_label=r"\*/|/\*|\?\?/|NOLINT|LCOV_|(?i:falls?[- ]?thr)",
+    hazards=(_OPENS_ITSELF, CELLS),
 )
 HEADER = replace(C, structure=_GRAMMAR)
 CPP = replace(HEADER, name="cpp", comments=(SLASHES, STARS))

@@ -1,5 +1,6 @@
 """C#."""
 
+from itemise.parsers.hazards import CELLS
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
 from itemise.parsers.lexers import pygments_lexer
 
@@ -22,4 +23,5 @@ CSHARP = Language(
     pragma=r"ReSharper |csharpier-",
     next_line_pragma=r"ReSharper disable once|csharpier-ignore$",
     unsafe_in_label=r"\*/|<auto-?generated|ReSharper",
+    hazards=(CELLS,),
 )

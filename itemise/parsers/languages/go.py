@@ -1,5 +1,6 @@
 """Go."""
 
+from itemise.parsers.hazards import CELLS
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
 from itemise.parsers.lexers import pygments_lexer
 
@@ -20,4 +21,5 @@ GO = Language(
     unsafe_in_label=r"\*/|#nosec|DO NOT EDIT",
     head=r"package \w+",
     doc_comment_attachment="touching",
+    hazards=(CELLS,),
 )

@@ -1,5 +1,6 @@
 """Java."""
 
+from itemise.parsers.hazards import CELLS
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
 from itemise.parsers.lexers import pygments_lexer
 
@@ -23,4 +24,5 @@ JAVA = Language(
     next_line_pragma=r"noinspection|(?i:falls?[- ]?thr(ough|u))",
     # The compiler reads \u as an escape even in a comment.
     unsafe_in_label=r"\\u|\*/|CHECKSTYLE|NOPMD|@formatter|spotless:|\$NON-NLS",
+    hazards=(CELLS,),
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language, overwriting
 from itemise.parsers.lexers import pygments_lexer
 
@@ -53,6 +54,12 @@ _TSX = replace(
     lexer=None,  # no lexer can tell the text in JSX from code
 )
 
+_OPENS_ITSELF = opens_own_file(
+    path=r"__filename|import\.meta\.(?:url|filename|path)|process\.argv\[1\]|module\.filename",
+    wrappers="fileURLToPath|URL|resolve|realpathSync|pathname",
+    reads=r"\b(?:(?:read(?:Text)?File|open)(?:Sync)?|createReadStream|Bun\.file)\(\s*PATH\s*[,)]",
+)
+
 JAVASCRIPT = Language(
     name="javascript",
     comments=(SLASHES, STARS),
@@ -66,6 +73,7 @@ JAVASCRIPT = Language(
     r"|==UserScript==",
     unsafe_in_label=r"\*/|</script|<!--|-->|[@#]__|@(ts-|jsx|flow|license|preserve|cc_on|internal)"
     r"|source(Mapping)?URL|(?i:falls?\s?through)",
+    hazards=(_OPENS_ITSELF, CELLS),
 )
 TYPESCRIPT = replace(JAVASCRIPT, name="typescript", structure=_TYPESCRIPT)
 TSX = replace(TYPESCRIPT, structure=_TSX)

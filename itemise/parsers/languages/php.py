@@ -1,6 +1,14 @@
 """PHP."""
 
+from itemise.parsers.hazards import opens_own_file
 from itemise.parsers.language import HASH, SLASHES, STARS, Grammar, Language
+
+_OPENS_ITSELF = opens_own_file(
+    path=r"""__FILE__|\$argv\[0\]|\$_SERVER\[["']SCRIPT_FILENAME["']\]""",
+    wrappers="realpath",
+    reads=r"\b(?:file|file_get_contents|fopen|readfile|highlight_file|show_source|SplFileObject"
+    r"|(?:md5|sha1)_file)\(\s*PATH\s*[,)]",
+)
 
 PHP = Language(
     name="php",
@@ -19,4 +27,5 @@ PHP = Language(
     head_pragma=r"@(file|package)\b|phpcs:ignoreFile|(Plugin|Template) Name:",
     head=r"<\?php\b",
     unsafe_in_label=r"\?>|\*/|phpcs:|@(coding|codeCoverage|phpstan|psalm)|(Plugin|Template) Name",
+    hazards=(_OPENS_ITSELF,),
 )

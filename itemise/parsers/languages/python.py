@@ -5,6 +5,7 @@ import tokenize
 from contextlib import suppress
 from dataclasses import replace
 
+from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import HASH, Grammar, Language, Padding
 from itemise.parsers.languages.python_validator import PythonValidator, declared_encoding
 
@@ -24,6 +25,13 @@ def _continue_dedented_lines(data: bytes) -> bytes:
             previous = token.type
     return b"\n".join(lines)
 
+
+_OPENS_ITSELF = opens_own_file(
+    path=r"__file__|__spec__\.origin|sys\.argv\[0\]|sys\.modules\[__name__\]",
+    wrappers="Path|str|fspath|abspath|realpath|normpath|resolve|absolute",
+    reads=r"\b(?:open|FileIO|FileInput|fileinput\.input|getlines?|getsource(?:lines)?|read_text)"
+    r"\(\s*(?:file=)?PATH\s*[,)]|PATH\.(?:read_text|read_bytes|open)\(",
+)
 
 PYTHON = Language(
     name="python",
@@ -49,6 +57,7 @@ PYTHON = Language(
     padding=Padding(after_top_definition=2, after_nested_definition=1, after_import=1),
     declared_encoding=declared_encoding,
     validator=PythonValidator(),
+    hazards=(_OPENS_ITSELF, CELLS),
 )
 
 STUB = replace(PYTHON, padding=Padding(1, 1, 1, before_comment=False))

@@ -1,6 +1,15 @@
 """Ruby."""
 
+from itemise.parsers.hazards import opens_own_file
 from itemise.parsers.language import HASH, Grammar, Language, declared_by
+
+_OPENS_ITSELF = opens_own_file(
+    path=r"__FILE__|\$0|\$PROGRAM_NAME",
+    wrappers=r"Pathname(?:\.new)?|expand_path|realpath|absolute_path",
+    reads=r"\b(?:(?:File|IO)\.(?:read|binread|readlines|foreach|new)|open)[( ]\s*PATH(?![.\w])"
+    r"|PATH\.(?:read|binread|readlines|each_line|open)\b",
+    otherwise=r"\bDATA\.(?:rewind|seek[( ]0|pos ?= ?0)",
+)
 
 RUBY = Language(
     name="ruby",
@@ -21,4 +30,5 @@ RUBY = Language(
     unsafe_in_label=r"(?<=coding)[:=]|:[a-z_-]+:|rubocop|frozen.string.literal|call-seq",
     doc_comment_attachment="nearest",
     declared_encoding=declared_by(rb"(?:#!.*\n)?[ \t]*#.*?coding ?[:=] *([-\w]+)"),
+    hazards=(_OPENS_ITSELF,),
 )

@@ -1,7 +1,14 @@
 """Rust."""
 
+from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
 from itemise.parsers.lexers import pygments_lexer
+
+_OPENS_ITSELF = opens_own_file(
+    path=r"file!\(\)",
+    wrappers="new|from",
+    reads=r"\b(?:include_(?:str|bytes)!|read_to_string|fs::read|File::open)\(\s*PATH\s*\)",
+)
 
 RUST = Language(
     name="rust",
@@ -24,4 +31,5 @@ RUST = Language(
     unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
     head=r"(?:#!\[[^\[\]]*\]\s*(?://.*\s*)*)+",
     aligns_comments=True,
+    hazards=(_OPENS_ITSELF, CELLS),
 )

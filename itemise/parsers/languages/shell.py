@@ -2,8 +2,10 @@
 
 import re
 
+from itemise.parsers.hazards import CELLS, self_reading
 from itemise.parsers.language import HASH, Grammar, Language
 from itemise.parsers.languages.shell_lexer import lex
+from itemise.parsers.languages.shell_self_reading import signs
 
 # A word is a keyword only where a command may begin.
 _BLOCKS = (
@@ -48,7 +50,6 @@ SHELL = Language(
     pragma=r"shellcheck ",
     next_line_pragma=r"^\s+# shellcheck ",
     head_pragma=r"shellcheck |^#(SBATCH|PBS|\$)|-\*-|INIT INFO",
-    reads_itself=r"""(?m)^[^#\n]*(\btail .*\+|\bgrep .*\^# ?["']|/\^\[\^#\]/|(?<!s)/\^# ?/)"""
-    r".*\$\{?(0|BASH_SOURCE)",
     unsafe_in_label=r"`|shellcheck",
+    hazards=(self_reading(signs), CELLS),
 )

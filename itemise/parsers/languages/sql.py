@@ -10,6 +10,7 @@ from sqlparse.lexer import tokenize
 
 from itemise.core.errors import RefusedError
 from itemise.core.model import Comment
+from itemise.parsers.hazards import CELLS, NAMED_QUERIES
 from itemise.parsers.language import NEVER, STARS, Block, Language, Offsets, Scanned, broken
 from itemise.parsers.lexers import blanked
 
@@ -258,4 +259,5 @@ SQL = Language(
     unsafe_in_label=r"\*/|/\*|['\"`;$]|noqa",
     opens_with_children=True,
     members="Statements",
+    hazards=(NAMED_QUERIES, CELLS),
 )
