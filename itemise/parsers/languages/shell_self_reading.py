@@ -29,11 +29,12 @@ _READER = (
     r"(?:g?sed|[gmn]?awk|[efzg]?grep|rg|g?head|g?tail|[bz]?cat|tac|nl|cut|dd|wc|less|more|od|xxd"
     r"|strings|sort|fold|c?split|ed|perl|ruby|python[\d.]*|pod2\w+|cksum|(?:md5|sha\d*)sum|cmp)"
 )
+_IS_FLAG = re.compile(r"--?[\w-]*").fullmatch
 _TAKES_A_PATTERN = re.compile(r"g?sed|[gmn]?awk|[efzg]?grep|rg")
 # In a string that may be run later: what stands before the path, on its line.
 _READS_WHAT_FOLLOWS = re.compile(
     rf"""(?:^|[;|&("'`]|\b(?:if|then|do|else)\s)\s*(?:/\S*/)?{_READER}\s"""
-    r"""(?:'[^']*'|"[^"]*"|[^;|&])*$|(?:\s<\s*|\bopen\b.{0,20}?|\bread\w*\()\\?["']?$"""
+    r"""(?:'[^']*'|"[^"]*"|[^;|&])*+$|(?:\s<\s*|\bopen\b.{0,20}?|\bread\w*\()\\?["']?$"""
 )
 _OWN_FOLDER = re.compile(rb"(?i)(dirname|%/\*|pwd|script_?dir|\$\{?(dir|here)\b).*/[\"']?$")
 _SHELLS = {"sh", "bash", "dash", "ash", "ksh", "zsh", "mksh", "shell"}
@@ -159,7 +160,7 @@ class _Tracer:
         if holder and holder.type in ("simple_expansion", "expansion"):
             rest = self._data[stop : holder.end_byte].decode(errors="replace")
             operator = re.sub(r"^\[[^\]]*\]", "", rest)
-            if value is not _Value.LINE_NUMBER and re.match(r"%%?(\\?/|\[/|\$)|/\$", operator):
+            if value is not _Value.LINE_NUMBER and re.match(r'%%?(\\?/|\[/|"?\$)|/"?\$', operator):
                 return False  # what is left is its folder
             is_name = value is _Value.PATH and operator.startswith("##*")
             return self._is_read(holder, _Value.NAME if is_name else value)
@@ -198,6 +199,8 @@ class _Tracer:
                 self._assign(default[1], value)
             elif kind == "command":
                 return node.type != "command_name" and self._argument_is_read(node, parent, value)
+            elif command := _command_past_redirect(node, parent):
+                return self._argument_is_read(node, command, value)
             elif kind == "file_redirect":
                 return not is_number and ">" not in _text(parent)[: offset - parent.start_byte]
             elif kind == "herestring_redirect" and parent.parent:
@@ -244,7 +247,7 @@ class _Tracer:
             return self._output_is_read(command, value)
         if value is _Value.PATH:
             return program not in _LEAVES_UNREAD
-        is_first = all(re.fullmatch(r"--?[\w-]*", word) for word in before[1:])
+        is_first = argument.parent == command and all(map(_IS_FLAG, before[1:]))
         is_pattern = is_first and _TAKES_A_PATTERN.fullmatch(program)
         return _is_reader(program) and not (is_pattern and value is _Value.NAME)
 
@@ -280,6 +283,19 @@ class _Tracer:
         for variable in re.findall(r"\bread(?: +-\w+)* +(\w+)", text):
             self._assign(variable, value)
         return value is _Value.PATH and bool(re.match(r"xargs\b(?!.*\b(dir|base)name\b)", text))
+
+
+def _command_past_redirect(word: "Node", redirect: "Node") -> "Node | None":
+    """The grammar gives the last word of `sed >&2 9q "$0"` to the redirection, not the command."""
+    words = redirect.children_by_field_name("destination")[1:]
+    if redirect.type == "heredoc_redirect":
+        words = redirect.children_by_field_name("argument")
+    if word not in words or redirect.parent is None:
+        return None
+    command = redirect.parent.child_by_field_name("body")
+    while command and command.type != "command":
+        command = command.named_children[-1] if command.named_children else None
+    return command
 
 
 def _is_sent_away(statement: "Node") -> bool:
