@@ -16,7 +16,7 @@ _SHOWN_CHOICES = 8
 
 
 def is_file(path: str) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113  (it does not raise for a name that is too long)
+    return os.path.isfile(path)
 
 
 def join_words(words: Sequence[str]) -> list[str]:

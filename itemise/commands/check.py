@@ -9,10 +9,9 @@ from typing import Any
 import click
 
 from itemise.commands import terminal
+from itemise.commands.report_file import report_file
 from itemise.core.dates import today
-from itemise.core.errors import UsageError
 from itemise.core.results import Audit
-from itemise.core.strings import harmless
 from itemise.operations.check import check
 from itemise.reports.json import audit_json
 from itemise.reports.text import audit_summary, finding_lines
@@ -56,10 +55,11 @@ def command(
 ) -> None:
     """Report rows and markers that no longer match the code."""
     style, destination = _destination("json" if as_json else style, output)
+    file = report_file(destination, paths) if destination else None
     with terminal.progress_bar("Checking") as progress:
         audit = check(paths or ".", progress=progress, _with_map=style == "html", **options)
-    if destination:
-        _write(destination, _report(audit, style))
+    if file:
+        file.write(_report(audit, style))
     else:
         terminal.out(_report(audit, style))
     terminal.say_left_out(audit.refused, audit.skipped, verbose=verbose)
@@ -73,21 +73,11 @@ def _destination(style: str | None, output: str | None) -> tuple[str, Path | Non
     if output is None or output == "-":
         return style or "text", None
     path = Path(output)
-    if output.endswith(".index.md"):
-        raise UsageError(f"{output}: a name ending in .index.md is for sidecars; choose another")
-    if output.endswith(("/", os.sep)) or path.is_dir():
+    if output.endswith(("/", os.sep)) or os.path.isdir(path):
         style = style or "markdown"
         return style, path / f"itemise-{today()}{_SUFFIXES[style]}"
     named = (name for name, suffix in _SUFFIXES.items() if suffix == path.suffix != ".log")
     return style or next(named, "text"), path
-
-
-def _write(path: Path, lines: Iterable[str]) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(harmless("".join(f"{line}\n" for line in lines)), "utf-8", "replace")
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def _report(audit: Audit, style: str) -> Iterable[str]:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 
-from itemise.core.errors import ItemiseError, UsageError
+from itemise.core.errors import ItemiseError, UsageError, system_cause
 from itemise.core.strings import harmless
 
 _OBJECTS_PER_COLLECTION = 50_000
@@ -26,6 +26,9 @@ def run(command: Callable[[], object]) -> None:
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except (BrokenPipeError, KeyboardInterrupt):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes it again
+        sys.exit(1)
+    except OSError as error:
+        say(system_cause(error))
         sys.exit(1)
     finally:
         gc.freeze()  # spares the collections that an exit would run

@@ -1,6 +1,7 @@
 """The `scope` commands."""
 
 import json
+import os
 import shlex
 from dataclasses import asdict
 
@@ -116,5 +117,5 @@ def clear() -> None:
 def _print(state: str, entries: list[ScopeEntry]) -> None:
     top = project_top()
     for entry in entries:
-        is_missing = entry.path and not (top / entry.path).exists()
+        is_missing = entry.path and not os.path.exists(top / entry.path)
         terminal.out([f"{state:8} {entry}" + " (no such file yet)" * bool(is_missing)])

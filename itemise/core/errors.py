@@ -38,5 +38,9 @@ class ChangedMeanwhileError(RefusedError):
         super().__init__(cause, code=Code.CHANGED_MEANWHILE)
 
 
+def system_cause(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+
+
 def syntax_error(cause: str, line: int | None = None) -> RefusedError:
     return RefusedError(f"syntax error: {cause}", line, Code.SYNTAX_ERROR)

@@ -1,5 +1,6 @@
 """All that has changed since a commit: sections where there are any, and else whole files."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -89,9 +90,7 @@ def _is_ignored(target: Target, repository: Path) -> bool:
 
 def _has_sections(target: Target, walk_filter: WalkFilter) -> bool:
     path = target.path
-    return path.resolve() == path and (
-        target.sidecar.exists() or not walk_filter.reason_to_skip(path)
-    )
+    return path.resolve() == path and (target.has_sidecar or not walk_filter.reason_to_skip(path))
 
 
 def _compared(
@@ -121,7 +120,7 @@ def _compared(
 
 def _whole_file(target: Target, origin: Path | None) -> Change:
     change: Literal["added", "changed", "removed"] = "changed" if origin else "added"
-    if not (target.path.is_symlink() or target.path.exists()):
+    if not (target.path.is_symlink() or os.path.exists(target.path)):
         change = "removed"
     return Change(
         path=target.shown,

@@ -45,7 +45,7 @@ def check(
     for target, result in run_each(job, found.targets, jobs, progress):
         if isinstance(result, Message):
             # A file that was never itemised has no index that could be wrong.
-            matters = target.named or target.sidecar.exists()
+            matters = target.named or target.has_sidecar
             (found.refused if matters else found.skipped).append(result)
         elif isinstance(result, str):
             found.skipped.append(target.say(result))

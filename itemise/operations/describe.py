@@ -41,9 +41,9 @@ def confirm(address: str) -> None:
 def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = None) -> Listing:
     """The sections of itemised files whose descriptions are blank or to be reviewed."""
     found = walk(paths)
-    bare = (target for target in found.targets if target.named and not target.sidecar.exists())
+    bare = (target for target in found.targets if target.named and not target.has_sidecar)
     found.refused += [target.say(edit_sidecar.not_itemised(target)) for target in bare]
-    found.targets = [target for target in found.targets if target.sidecar.exists()]
+    found.targets = [target for target in found.targets if target.has_sidecar]
     indexes = map_indexes(found, partial(_pending_in, day=today()), jobs, progress)
     files = (index for index in indexes if index.sections)
     return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))

@@ -128,7 +128,7 @@ def versions_of(
         settings = target.settings
         sidecar = settings.sidecar_of(origin) if settings.root in origin.parents else target.sidecar
         old_data, old_rows = blobs(repository, [(commit, origin), (commit, sidecar)])
-    if target.path.exists():
+    if os.path.exists(target.path):
         new = read_source(target)
     elif extension := extension_of(target.path) or extension_in(old_data or b""):
         new = Source(target, language_for(extension), b"", None)

@@ -1,5 +1,6 @@
 """`strip`: remove markers and sidecars."""
 
+import os
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from itemise.sidecars.read import read_sidecar
 from itemise.sidecars.render import render_sidecar
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
+from itemise.workspace.user_state import tell_watchers_of_strip
 from itemise.workspace.walk import Paths, Target, display, walk
 from itemise.workspace.workers import Progress, run_each
 from itemise.workspace.write_guards import WriteGuards
@@ -45,8 +47,10 @@ def strip(
 
 def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     changes = []
-    if target.path.exists() or not target.sidecar.exists():
+    if os.path.exists(target.path) or not target.has_sidecar:
         source = read_source(target)
+        if not dry_run and (source.is_itemised or _would_be_marked(source)):
+            tell_watchers_of_strip(target.path)  # first, or one may hear of the write before this
         if not source.is_itemised:
             report = FileReport(path=target.shown, status="unchanged")
             return report if target.named else skipped(target.say("is not itemised"))
@@ -62,7 +66,12 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     if after is None:
         return report
     kept = f"kept {display(target.sidecar)}, which holds text that you wrote; --force removes it"
-    return replace(report, messages=(target.say(kept),))
+    return replace(report, messages=(*report.messages, target.say(kept)))
+
+
+def _would_be_marked(source: Source) -> bool:
+    """A watcher that is still catching up may not have come to it yet."""
+    return source.data.count(b"\n") >= source.target.settings.min_lines
 
 
 def _plain_bytes(source: Source, *, force: bool) -> bytes:

@@ -63,7 +63,7 @@ def update_found(
     told = {target: outcome.report for target, outcome in outcomes.items()}
     again = replace(options, renumber=False, prune=False, adopt=False)
     if not dry_run:
-        left = [orphan for orphan in found.orphans if orphan.sidecar.exists()]
+        left = [orphan for orphan in found.orphans if orphan.has_sidecar]
         told = follow_moves(outcomes, left, partial(refresh, options=again))
     for target, report in told.items():
         if options.prune and not dry_run and outcomes[target].aside:

@@ -37,7 +37,7 @@ def find_renames(
     targets: list[Target], orphans: list[Target], options: Options
 ) -> tuple[dict[Target, Target], list[Message]]:
     """For each file that was renamed, the orphan that it used to be."""
-    bare = [target for target in targets if not target.sidecar.exists()]
+    bare = [target for target in targets if not target.has_sidecar]
     marked = [target for target in bare if attempt(_has_markers, target) is True]
     known = set(marked)
     renames = _relocated(
@@ -130,7 +130,7 @@ def _may_take_no_markers(target: Target) -> bool:
 
 def _has_orphan_nearby(target: Target) -> bool:
     sidecars = target.sidecar.parent.glob(f"*{SUFFIX}")
-    return any(not target.settings.source_of(sidecar).exists() for sidecar in sidecars)
+    return any(not os.path.exists(target.settings.source_of(sidecar)) for sidecar in sidecars)
 
 
 def _fingerprints(target: Target, today: date) -> set[str]:

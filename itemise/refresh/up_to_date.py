@@ -20,7 +20,7 @@ def up_to_date_entry(
 
 
 def recall(cache: Cache, target: Target, markers: bool) -> FileReport | None:
-    if not target.sidecar.exists() or files.litter_of([target.path, target.sidecar]):
+    if not target.has_sidecar or files.litter_of([target.path, target.sidecar]):
         return None
     source, sidecar = files.read_pair(target.path, target.sidecar)
     sections = source and cache.get(target, _key(target, source, sidecar, markers))

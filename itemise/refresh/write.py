@@ -16,6 +16,11 @@ from itemise.workspace.write_guards import WriteGuards
 def apply(report: FileReport, changes: Sequence[FileWrite], *, dry_run: bool) -> FileReport:
     """Make the writes, or their diff, and add them to the report."""
     needed = [change for change in changes if change.needed]
+    linked = [c.path for c in needed if c.after is not None and files.has_other_names(c.path)]
+    notices = (
+        Message(path=display(path), text="has other hard links, which keep the old content")
+        for path in linked
+    )
     if dry_run:
         files.require_writable(changes)
     else:
@@ -23,6 +28,7 @@ def apply(report: FileReport, changes: Sequence[FileWrite], *, dry_run: bool) ->
     return replace(
         report,
         status="changed" if needed else "unchanged",
+        messages=(*report.messages, *notices),
         written=tuple(display(change.path) for change in needed),
         diff="".join(line for change in needed for line in diff_lines(change)) if dry_run else "",
     )

@@ -80,7 +80,7 @@ class EventListener(events.FileSystemEventHandler):
         wanted = {(folder, is_deep, _inode(folder)) for folder, is_deep in watches.items()}
         if self._observer is None:
             polls, seconds = self._options.polls, self._options.poll_seconds
-            self._observer = PollingObserver(timeout=seconds) if polls else Observer()
+            self._observer = PollingObserver(timeout=seconds) if polls else _system_observer()
             self._observer.start()
         dead = {emitter.watch for emitter in self._observer.emitters if not emitter.is_alive()}
         for key, watch in list(self._watches.items()):
@@ -150,6 +150,15 @@ class EventListener(events.FileSystemEventHandler):
         if path.name.endswith(SUFFIX):
             return EventKind.SIDECAR
         return EventKind.SOURCE if could_be_source(path) else None
+
+
+def _system_observer() -> BaseObserver:
+    if sys.platform == "darwin":
+        with suppress(ImportError):  # watchdog was built without FSEvents, and does not use them
+            from itemise.watching.macos import MacObserver
+
+            return MacObserver()
+    return Observer()
 
 
 def _inode(folder: Path) -> int:

@@ -17,7 +17,7 @@ Watches = dict[Path, bool]  # each folder, and whether its subfolders go with it
 
 
 def folder_of(given: str) -> Path:
-    if not os.path.exists(given):  # noqa: PTH110  (Path("") would be the current folder)
+    if not os.path.exists(given):  # Path("") would be the current folder
         raise UsageError(f"{given}: no such file or folder")
     path = Path(given).resolve()
     return path if path.is_dir() else path.parent

@@ -6,18 +6,19 @@ So no process id is ever trusted, and none is signalled.
 
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_state_path
 
 from itemise.core.errors import UsageError
 from itemise.workspace.git import repository_of
+from itemise.workspace.locks import when_let_go
+from itemise.workspace.user_state import StrippedFiles, state_path
 
 _POLL_SECONDS = 0.05
 _LOCK_SECONDS = 1  # `--status` holds the lock for an instant
@@ -36,8 +37,8 @@ class Status:
 class StateFiles:
     def __init__(self, project: Path) -> None:
         self.project = project
-        key = sha256(os.fsencode(os.path.normcase(project))).hexdigest()[:16]
-        self._folder = user_state_path("itemise", appauthor=False) / "watch" / key
+        self._folder = state_path("watch", project)
+        self.stripped = StrippedFiles(project)
         self.log = self._folder / "watch.log"
         self.errors = self._folder / "errors.log"
         self._status = self._folder / "status.json"
@@ -61,8 +62,14 @@ class StateFiles:
             raise UsageError(f"{self._lock} cannot be locked: {error.strerror}") from None
         with lock:
             self._stop.unlink(missing_ok=True)
+            # A new watcher is a request to itemise, whatever was stripped under the last.
+            shutil.rmtree(self.stripped.folder, ignore_errors=True)
+            self.stripped.folder.mkdir(exist_ok=True)
             self.publish(Status(os.getpid()))
-            yield
+            try:
+                yield
+            finally:
+                shutil.rmtree(self.stripped.folder, ignore_errors=True)
 
     def taken(self) -> UsageError:
         return UsageError(f"{self.project} has a watcher already; `itemise watch --stop` ends it")
@@ -71,7 +78,7 @@ class StateFiles:
         with suppress(OSError):  # a full disk is no reason to stop watching
             staged = self._status.with_suffix(".new")
             staged.write_text(json.dumps(asdict(status)), "utf-8")
-            staged.replace(self._status)
+            when_let_go(lambda: staged.replace(self._status))
 
     def status(self) -> Status | None:
         """None if no watcher is running."""

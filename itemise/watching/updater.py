@@ -19,12 +19,14 @@ from itemise.core.show_results import Message
 from itemise.refresh.options import Options, Transfer
 from itemise.refresh.outcome import Outcome
 from itemise.refresh.pipeline import prepare, write
+from itemise.sidecars.model import USAGE
 from itemise.watching.log import WatchLog
 from itemise.watching.options import WatchOptions
 from itemise.watching.queue import FileDigests, PendingFile
 from itemise.watching.recent_moves import RecentMoves
 from itemise.workspace import git_state
 from itemise.workspace.git import repository_of
+from itemise.workspace.user_state import StrippedFiles
 from itemise.workspace.walk import Target, display
 from itemise.workspace.write_guards import WriteGuards
 
@@ -37,8 +39,8 @@ class _NotNowError(Exception):
 
 
 class FileUpdater:
-    def __init__(self, options: WatchOptions, log: WatchLog) -> None:
-        self._options, self._log = options, log
+    def __init__(self, options: WatchOptions, log: WatchLog, stripped: StrippedFiles) -> None:
+        self._options, self._log, self._stripped = options, log, stripped
         # Files as we left them, which is how we know our own writes.
         self.up_to_date: dict[Path, FileDigests] = {}
         self.refusals: dict[Path, Message] = {}
@@ -92,8 +94,10 @@ class FileUpdater:
         # At the start, and under new settings, a file gets all that `update` would do.
         has_new_settings = last_written is not None and last_written[:2] == digests[:2]
         is_review = pending.is_catch_up or has_new_settings
-        if (not target.named and source.reason_to_leave()) or (
-            not (is_ours or is_review) and _came_in_order_from_git(target)
+        if (
+            (not target.named and source.reason_to_leave())
+            or self._is_stripped(source)
+            or (not (is_ours or is_review) and _came_in_order_from_git(target))
         ):
             self._recover(target, silently=False)
             self.recent_moves.forget(target.path)
@@ -121,6 +125,15 @@ class FileUpdater:
             return inf  # it may have been emptied by a slow save, which the draft will make good
         self.up_to_date[target.path] = pending.seen
         return None
+
+    def _is_stripped(self, source: Source) -> bool:
+        """Markers that an editor has dropped leave a sidecar which still tells of them."""
+        sidecar = source.sidecar
+        if sidecar and sidecar.saved and (sidecar.markerless or USAGE in sidecar.saved.lines):
+            return False
+        if not ((sidecar and sidecar.stripped) or source.target.path in self._stripped):
+            return False
+        return not (source.document.markers if sidecar else source.is_itemised)
 
     def _draft(self, source: Source, pending: PendingFile) -> None:
         outcome = self._refresh(source, pending, settled=False)

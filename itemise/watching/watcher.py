@@ -10,7 +10,7 @@ from math import inf
 from pathlib import Path
 
 from itemise.core.dates import today
-from itemise.core.errors import RefusedError, UsageError
+from itemise.core.errors import RefusedError, UsageError, system_cause
 from itemise.core.strings import count
 from itemise.refresh.options import Options
 from itemise.refresh.renames import fits_better
@@ -50,7 +50,7 @@ class Watcher:
         self._listener = EventListener(watched.project, options)
         self._log, self._state_files, self._status = log, state_files, status
         self._queue, self._pauses = FileQueue(), Pauses(log)
-        self._updater = FileUpdater(options, log)
+        self._updater = FileUpdater(options, log, state_files.stripped)
         self._orphans = Orphans(log, self._updater.recent_moves)
         self._guards = WriteGuards()
         self._unpaired: dict[Path, Target] = {}
@@ -237,6 +237,8 @@ class Watcher:
             self._pauses.add(str(error))
         except BrokenPipeError:
             raise  # nobody is reading any more
+        except OSError as error:
+            self._updater.refuse(path, RefusedError(system_cause(error)))
         except Exception as error:  # one file never ends the watcher, even when the fault is ours
             fault = f"left as it was after a fault in itemise, please report it: {error!r}"
             refusal = error if isinstance(error, RefusedError) else RefusedError(fault)
@@ -245,22 +247,28 @@ class Watcher:
 
     def _follow_rename(self, origin: Path, target: Target) -> None:
         if not os.path.lexists(origin):
+            if origin in self._state_files.stripped:
+                self._state_files.stripped.add(target.path)
             self._updater.recent_moves.rename(origin, target)
         old = self._watched.target(origin)
         if old and not os.path.lexists(target.sidecar):
             if is_orphan(old):
                 self._orphans.hand_over(old, target)
-        elif old and old.sidecar.exists() and fits_better(old, target):
+        elif old and old.has_sidecar and fits_better(old, target):
             self._orphans.exchange(old, target)
 
     def _handle_deletion(self, target: Target, pending: PendingFile) -> float | None:
         now = time.monotonic()
-        if is_orphan(target):
+        was_stripped, has_orphan = target.path in self._state_files.stripped, is_orphan(target)
+        if has_orphan:
             self._orphans.note(target)
+        if has_orphan or was_stripped:
             # It may be half way through a save, or about to turn up under another name.
             pending.changed, pending.is_catch_up = pending.changed or now, False
             if now < (deadline := pending.changed + self._options.grace):
                 return deadline
+            self._state_files.stripped.discard(target.path)
+        if has_orphan:
             if not pending.was_looked_for:
                 self._unpaired[target.path] = target
                 return inf
@@ -276,7 +284,7 @@ class Watcher:
         unpaired, self._unpaired = self._unpaired, {}
         waiting = [target for target in unpaired.values() if target.path in self._queue.pending]
         with suppress(UsageError, OSError):
-            if newcomers := [target for target in waiting if target.path.exists()]:
+            if newcomers := [target for target in waiting if os.path.exists(target.path)]:
                 options = Options(today(), markers=self._options.markers)
                 self._orphans.hand_over_to(newcomers, options)
         for target in waiting:

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from itemise.core.errors import ChangedMeanwhileError
+from itemise.workspace.locks import when_let_go
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
@@ -20,7 +21,7 @@ _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 def replace(path: Path, before: bytes | None, staged: Path, after: bytes) -> None:
     """Put `staged`, which holds `after`, in the place of `path`, which should hold `before`."""
     if sys.platform != "linux" or before is None:
-        staged.replace(path)
+        when_let_go(lambda: _replace_if_unchanged(path, before, staged))
         return
     try:
         with _watching_for_writers(path, staged) as has_writer:
@@ -37,6 +38,13 @@ def replace(path: Path, before: bytes | None, staged: Path, after: bytes) -> Non
             staged.unlink()
     except FileNotFoundError:
         raise ChangedMeanwhileError from None
+
+
+def _replace_if_unchanged(path: Path, before: bytes | None, staged: Path) -> None:
+    """Whatever held up an earlier attempt may have been an editor's save."""
+    if (path.read_bytes() if path.exists() else None) != before:
+        raise ChangedMeanwhileError
+    staged.replace(path)
 
 
 def _put_back(path: Path, displaced: Path, ours: bytes) -> None:

@@ -1,5 +1,6 @@
 """Reading files within the limits, and the only code that writes them."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,8 @@ from pathlib import Path
 from itemise.core.errors import ChangedMeanwhileError, RefusedError
 from itemise.core.message_codes import Code
 from itemise.workspace import atomic_replace
+from itemise.workspace.attributes import copy_attributes
+from itemise.workspace.locks import locked, when_let_go
 
 MAX_BYTES = 32 * 1024 * 1024
 _TEMPORARY = ".itemise.tmp"
@@ -41,13 +44,15 @@ def read(path: Path) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:  # such as the sidecar of a file with a long name
+            return None
         raise RefusedError(f"cannot be read: {error.strerror}") from None
 
 
 def is_linked(sidecar: Path, source: Path) -> bool:
     """A link that came with a clone could send a write anywhere. `source` has no link in it."""
     if sidecar.parts[:-1] == source.parts[:-1]:
-        return os.path.islink(sidecar)  # noqa: PTH114  (it does not raise for a name too long)
+        return os.path.islink(sidecar)
     return os.path.realpath(sidecar) != str(sidecar)
 
 
@@ -73,10 +78,30 @@ def read_to_edit(path: Path) -> bytes | None:
 def require_writable(changes: Sequence[FileWrite]) -> None:
     for change in changes:
         path = change.path
+        if change.needed and change.before is None and _has_too_long_a_name(path):
+            size = len(os.fsencode(path.name))
+            raise RefusedError(
+                f"needs a file with a name of {size} bytes, which is too long for this file "
+                "system; shorten its name, or exclude it"
+            )
         # A rename would succeed on a read-only file, and root may write anything: ask the mode.
-        if change.needed and path.exists() and not _is_writable(path):
+        if change.needed and os.path.exists(path) and not _is_writable(path):
             which = "is" if change is changes[0] else f"{path.name} is"
             raise RefusedError(f"{which} read-only; make it writable, or exclude it")
+
+
+def _has_too_long_a_name(path: Path) -> bool:
+    """Only the file system knows its limit. It is asked in a folder that exists already."""
+    try:
+        (next(filter(os.path.isdir, path.parents)) / path.name).lstat()
+    except OSError as error:
+        return error.errno == errno.ENAMETOOLONG
+    return False
+
+
+def has_other_names(path: Path) -> bool:
+    """Whether it has hard links, which a write parts from it."""
+    return os.path.exists(path) and path.stat().st_nlink > 1
 
 
 def _is_writable(path: Path) -> bool:
@@ -86,10 +111,10 @@ def _is_writable(path: Path) -> bool:
 def move(old: Path, new: Path) -> None:
     try:
         new.parent.mkdir(parents=True, exist_ok=True)
-        with _locked({old.parent, new.parent}):
+        with locked({old.parent, new.parent}):
             if os.path.lexists(new) or not old.exists():
                 return  # another run was first
-            old.rename(new)
+            when_let_go(lambda: old.rename(new))
     except OSError as error:
         raise RefusedError(f"its sidecar cannot be moved: {error.strerror}") from None
 
@@ -115,7 +140,7 @@ def commit(changes: Sequence[FileWrite]) -> None:
         for change in needed:
             _make_folder(change.path.parent)
         folders = {change.path.parent for change in changes}
-        with _locked(folders), uninterrupted(), ExitStack() as cleanup:
+        with locked(folders), uninterrupted(), ExitStack() as cleanup:
             for path in litter:
                 path.unlink(missing_ok=True)
             staged = [_stage(change, cleanup) for change in needed]
@@ -123,7 +148,7 @@ def commit(changes: Sequence[FileWrite]) -> None:
                 raise ChangedMeanwhileError
             for change, temporary in zip(needed, staged, strict=True):
                 if temporary is None or change.after is None:
-                    change.path.unlink()
+                    when_let_go(change.path.unlink)
                 else:
                     atomic_replace.replace(change.path, change.before, temporary, change.after)
     except OSError as error:
@@ -148,7 +173,8 @@ def litter_of(paths: list[Path]) -> list[Path]:
 
 
 def _temporary(path: Path) -> Path:
-    return path.with_name(f".{path.name[-100:]}{_TEMPORARY}")
+    tail = os.fsencode(path.name)[-100:].decode(errors="ignore")  # limits on names are in bytes
+    return path.with_name(f".{tail}{_TEMPORARY}")
 
 
 def _stage(change: FileWrite, cleanup: ExitStack) -> Path | None:
@@ -157,18 +183,15 @@ def _stage(change: FileWrite, cleanup: ExitStack) -> Path | None:
     temporary = _temporary(change.path)
     temporary.unlink(missing_ok=True)
     cleanup.callback(temporary.unlink, missing_ok=True)
-    original = change.path.stat() if change.before is not None and change.path.exists() else None
+    replaces = change.before is not None and change.path.exists()
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-    with os.fdopen(os.open(temporary, flags, 0o600 if original else 0o666), "wb") as file:
+    with os.fdopen(os.open(temporary, flags, 0o600 if replaces else 0o666), "wb") as file:
         file.write(change.after)
-        if original:  # a crash must not leave an empty file in the place of a full one
+        if replaces:  # a crash must not leave an empty file in the place of a full one
             file.flush()
             os.fsync(file.fileno())
-    if original:
-        if hasattr(os, "chown"):
-            with suppress(OSError):
-                os.chown(temporary, original.st_uid, original.st_gid)
-        temporary.chmod(stat.S_IMODE(original.st_mode))
+    if replaces:
+        copy_attributes(change.path, temporary)
     return temporary
 
 
@@ -181,19 +204,4 @@ def uninterrupted() -> Iterator[None]:
 
             before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
             restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield
-
-
-@contextmanager
-def _locked(folders: set[Path]) -> Iterator[None]:
-    """Keep other itemise processes out. Locking the folder itself leaves no file behind."""
-    with ExitStack() as held:
-        if os.name == "posix":
-            import fcntl
-
-            for folder in sorted(folders):
-                descriptor = os.open(folder, os.O_RDONLY)
-                held.callback(os.close, descriptor)
-                with suppress(OSError):  # some network file systems have no locks
-                    fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield

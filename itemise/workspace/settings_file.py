@@ -57,7 +57,7 @@ def _loose_root(folder: Path) -> Path:
 
 def read_settings(folder: Path) -> Settings | None:
     for path in (folder / "itemise.toml", folder / "pyproject.toml"):
-        if not os.path.isfile(path):  # noqa: PTH113  (it does not raise in an unreadable folder)
+        if not os.path.isfile(path):
             continue
         import tomllib
 

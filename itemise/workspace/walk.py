@@ -28,6 +28,10 @@ class Target:
     named: bool = False
     walked_from: Path | None = field(default=None, compare=False)  # the folder that was named
 
+    @property
+    def has_sidecar(self) -> bool:
+        return os.path.exists(self.sidecar)
+
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
 
@@ -109,7 +113,7 @@ class WalkFilter:
     def reason_to_skip(self, path: Path, *, is_document: bool = False) -> Reason | None:
         settings = self.finder.for_folder(path.parent)
         reason, rules = self._folder(path.parent)
-        if reason and not (is_output(reason) and settings.sidecar_of(path).exists()):
+        if reason and not (is_output(reason) and os.path.exists(settings.sidecar_of(path))):
             return Reason(f"is in a folder that {reason.text}", reason.code)
         if is_document:
             return _document_reason(path, settings, rules)
@@ -246,4 +250,4 @@ def _kept_out(
     if is_folder:
         return ignore.folder_reason(path)
     reason = ignore.name_reason(path, settings)
-    return None if reason is None or settings.sidecar_of(path).exists() else reason
+    return None if reason is None or os.path.exists(settings.sidecar_of(path)) else reason

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, system_cause
 from itemise.core.show_results import Message
 from itemise.workspace.files import uninterrupted
 from itemise.workspace.walk import Target
@@ -43,6 +43,8 @@ def attempt(job: Callable[[Target], Result], target: Target) -> Result | Message
         return job(target)
     except RefusedError as error:
         return target.say(error.cause, error.line, error.code)
+    except OSError as error:
+        return target.say(system_cause(error))
     except Exception as error:  # one file never stops the rest, even when the fault is ours
         return target.say(f"left as it was after a fault in itemise, please report it: {error!r}")
 

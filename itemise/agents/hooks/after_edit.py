@@ -31,7 +31,7 @@ _MOST_CHARACTERS = 2000
 
 def after_edit(event: HookEvent) -> str | None:
     guards = WriteGuards()
-    targets = [t for t in targets_inside(event.paths) if t.sidecar.exists()]
+    targets = [t for t in targets_inside(event.paths) if t.has_sidecar]
     refresher = partial(_refresh_sidecar, event=event)
     results = (attempt(refresher, t) for t in targets if not guards.disabled(t))
     text = "\n".join(line for result in results if isinstance(result, list) for line in result)
@@ -121,5 +121,5 @@ def write_due_markers() -> None:
         return
     found = walk(project_top())
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
-        found.targets = [target for target in found.targets if target.sidecar.exists()]
+        found.targets = [target for target in found.targets if target.has_sidecar]
     update_found(found, Options(today(), Mode.UPKEEP), jobs=cores(), cache=True)

@@ -72,7 +72,7 @@ def _answer(event: HookEvent, flags: list[str]) -> str | None:
 
 
 def _head(path: str) -> bytes:
-    if not os.path.isfile(path):  # noqa: PTH113
+    if not os.path.isfile(path):
         return b""
     with open(path, "rb") as file:  # noqa: PTH123
         return file.read(_MOST_BYTES)

@@ -41,7 +41,7 @@ class Suggestions:
         top = project_top()
         address = f"{path.relative_to(top).as_posix()}#{place.number}"
         message = f'"{fault.match}" {POINTER_FAULT}; write {address} ({place.name}) instead'
-        if not target.sidecar.exists():
+        if not target.has_sidecar:
             message += (
                 f"; the file is not itemised yet, so that number is provisional"
                 f" until you run `itemise {display(path)}`"

@@ -1,5 +1,6 @@
 """Reading the notes of a project."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -73,7 +74,7 @@ def notes_in(target: Target, sidecar: Sidecar) -> Iterator[LocatedNote]:
     for rows, orphan in ((sidecar.rows, False), (sidecar.aside, True)):
         for row in (row for row in rows if row.notes):
             for stored, packed in zip(row.notes, packed_notes(row), strict=True):
-                is_gone = orphan or not target.path.exists()
+                is_gone = orphan or not os.path.exists(target.path)
                 yield LocatedNote(target, unpack_note(packed), unescape(stored.label), is_gone)
 
 
@@ -97,7 +98,7 @@ def find_note(reference: str, kind: str | None = None) -> LocatedNote:
     """By its id, which may follow a path, or by the address of a section with one such note."""
     found: list[LocatedNote] = []
     if named := _ID.fullmatch(reference):
-        has_path = named[1] and (is_file(named[1]) or target_for(named[1]).sidecar.exists())
+        has_path = named[1] and (is_file(named[1]) or target_for(named[1]).has_sidecar)
         place = target_for(named[1]).sidecar if has_path else display(project_top())
         found = [p for p in notes_under(place, []) if p.note.id == named[2].lower()]
     if not found:

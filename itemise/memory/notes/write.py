@@ -1,5 +1,6 @@
 """Writing notes. Only sidecars are written."""
 
+import os
 from collections.abc import Callable
 
 from itemise.analysis.sections import index_sections
@@ -111,7 +112,7 @@ def _revise(located: LocatedNote, edit: Callable[[Sidecar, Row, StoredNote], Non
     def attempt() -> Sidecar:
         before = read_sidecar_bytes(target)
         sidecar = read_sidecar(before or b"")
-        if sidecar.faults and target.path.exists():
+        if sidecar.faults and os.path.exists(target.path):
             cause = sidecar.faults[0][1]
             raise RefusedError(f"its sidecar has {cause}; run `itemise {target.shown}` first")
         held = ((row, note) for row in (*sidecar.rows, *sidecar.aside) for note in row.notes)

@@ -84,7 +84,7 @@ def _joined(words: Sequence[str]) -> Iterator[str]:
         if not (run and _SECTION(word) and not _is_path(word)):
             yield from join_words(run)
             run = []
-        if os.path.isdir(word) or (not is_file(word) and (_is_path(word) or _is_glob(word))):  # noqa: PTH112
+        if os.path.isdir(word) or (not is_file(word) and (_is_path(word) or _is_glob(word))):
             yield word
         else:
             run.append(word)

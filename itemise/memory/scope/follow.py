@@ -1,5 +1,6 @@
 """Keeping a scope on the same code when numbers are given out afresh, or files are renamed."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -73,7 +74,7 @@ def _followed(
 
 def with_new_paths(top: Path, scope: Scope) -> list[ScopeEntry]:
     """The allowed entries, and each again under the name that its file has got since."""
-    gone = [entry for entry in scope.allowed if entry.path and not (top / entry.path).exists()]
+    gone = [entry for entry in scope.allowed if entry.path and not os.path.exists(top / entry.path)]
     commit = commit_of(top, scope.commit) if gone and scope.commit else None
     changed = changed_files(top, commit) if commit else {}
     new_names = {origin: path.relative_to(top).as_posix() for path, origin in changed.items()}
