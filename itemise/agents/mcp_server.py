@@ -38,6 +38,7 @@ def _list(path: str, depth: int = 0) -> Iterator[str]:
     yield from _refusals(listing.refused, alone=not listing.files)
     for file in listing.files:
         yield from text.file_lines(file, full=False)
+        yield from map(str, file._notices)
 
 
 def _show(address: str) -> Iterator[str]:
@@ -47,6 +48,7 @@ def _show(address: str) -> Iterator[str]:
             excerpt_heading(excerpt),
             "",
             *(excerpt.text + fold_notice(excerpt)).split("\n"),
+            *map(str, excerpt._notices),
         )
 
 

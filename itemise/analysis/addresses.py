@@ -77,7 +77,7 @@ def _mentioning(word: str) -> list[Target]:
     def mentions(target: Target) -> bool:
         return any(word in line for line in read_source(target).text.lines)
 
-    return [t for t in walk(".").targets if attempt(mentions, t) is True]
+    return [t for t in walk(".", users_rules=False).targets if attempt(mentions, t) is True]
 
 
 def _split(address: str) -> tuple[str, str] | None:

@@ -63,7 +63,8 @@ class Reader:
         first = max(1, place.start - context)
         read = self._files[target.path]
         assert not isinstance(read, Message)
-        lines = decode(read[0], lambda _: read[1].encoding).lines[first - 1 : place.end + context]
+        text = decode(read[0], lambda _: read[1].encoding)
+        lines = text.lines[first - 1 : place.end + context]
         return Excerpt(
             path=target.shown,
             section=place.section,
@@ -71,6 +72,7 @@ class Reader:
             text_start=first,
             called_by=tuple(place.called_by),
             notes=tuple(_notes_for(place, self.places(target))),
+            _notices=target.say_stray_byte(text, range(first - 1, first - 1 + len(lines))),
         )
 
 

@@ -1,5 +1,6 @@
 """One source file and its sidecar, read from disk and made ready for the plan."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -38,12 +39,33 @@ class Source:
 
     @cached_property
     def text(self) -> Text:
-        return decode(self.data, self.language.declared_encoding)
+        declared = self.language.declared_encoding
+        text = decode(self.data, declared)
+        # Its own compiler or parser rejects such a file.
+        if (stray := text.stray_byte()) and declared and declared(self.data):
+            cause = f"is not the {text.encoding} text that it says it is: {stray[1]}"
+            raise RefusedError(cause, stray[0])
+        return text
 
     @cached_property
     def sidecar(self) -> Sidecar | None:
-        data = self.sidecar_data
-        return self.revised_sidecar or (None if data is None else read_sidecar(data))
+        if self.revised_sidecar or self.sidecar_data is None:
+            return self.revised_sidecar
+        sidecar = read_sidecar(self.sidecar_data)
+        with suppress(RefusedError):  # the source's own fault is told when it is read or parsed
+            if self._was_once_misread:
+                from itemise.analysis.latin1_sums import with_current_sums
+
+                return with_current_sums(sidecar, self.data, self.language, self.target.settings)
+        return sidecar
+
+    @property
+    def _was_once_misread(self) -> bool:
+        """Whether it has both stray bytes and characters of more than one byte."""
+        text = self.text
+        if not text.has_stray_bytes or text.bom:
+            return False
+        return sum(map(len, (*text.lines, *text.endings))) < len(self.data)
 
     @cached_property
     def document(self) -> "Document":

@@ -85,7 +85,7 @@ def _edits(words: tuple[str, ...], confirm: bool, batch: BinaryIO | None) -> lis
     if batch is not None:
         if words:
             raise click.UsageError("--from takes its addresses from the file.")
-        return read_batch(batch.read(), batch.name)
+        return read_batch(batch.read(), batch.name, terminal.say)
     if confirm and words:
         return [Edit(address, None) for address in join_words(words)]
     if not (given := address_and_text(words)):

@@ -7,6 +7,7 @@ import click
 
 from itemise.commands import terminal
 from itemise.core.dates import today
+from itemise.core.show_results import Message
 from itemise.operations.list import index_file, map_indexes
 from itemise.reports.json import file_json, listing_json
 from itemise.reports.text import file_lines
@@ -33,11 +34,14 @@ def command(
     # Each worker renders its files, so that only text comes back and is kept.
     job = partial(_listed, depth=depth, full=full, as_json=as_json, alone=len(found.targets) == 1)
     with terminal.progress_bar("Reading") as progress:
-        texts = map_indexes(found, job, jobs, progress)
+        listed = map_indexes(found, job, jobs, progress)
+    texts = [text for text, _ in listed]
     if as_json:
         terminal.out([listing_json(texts)])
     else:
         terminal.out(filter(None, texts))
+    for notice in (notice for _, notices in listed for notice in notices):
+        terminal.say(notice)
     terminal.say_left_out(found.refused, found.skipped, verbose=verbose)
     if not texts and not found.refused:
         terminal.say("no files in a supported language; -v says what was skipped")
@@ -46,10 +50,11 @@ def command(
 
 def _listed(
     target: Target, *, depth: int | None, full: bool, as_json: bool, alone: bool
-) -> str | None:
+) -> tuple[str, tuple[Message, ...]] | None:
     index = index_file(target, depth=depth, day=today(), brief=not as_json)
     if index is None:
         return None
     if as_json:
-        return file_json(index)
-    return "\n".join(file_lines(index, full=full)) if index.sections or alone else ""
+        return file_json(index), index._notices
+    lines = file_lines(index, full=full) if index.sections or alone else ()
+    return "\n".join(lines), index._notices

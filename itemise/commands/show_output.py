@@ -36,4 +36,6 @@ def print_excerpts(
             sys.stdout.write(shown.text)
         out(fold_notice(shown).splitlines())
     sys.stdout.flush()
+    for notice in {n.path: n for shown in reversed(excerpts) for n in shown._notices}.values():
+        say(notice)
     sys.exit(1 if errors else 0)

@@ -15,10 +15,13 @@ class Code(StrEnum):
     GUARDED = auto()  # by the off switch or --skip-dirty
     DEPENDENCIES = auto()
     IGNORED = auto()
+    IGNORED_BY_USER = auto()  # by git's rules from outside the working tree
     BUILD_OUTPUT = auto()
     # Notices that the rest of the run may make untrue.
     ADOPTABLE = auto()
     SET_ASIDE = auto()
+    # Other notices.
+    STRAY_BYTE = auto()
     # Faults in a sidecar.
     CONFLICT = auto()
     NO_NUMBER = auto()

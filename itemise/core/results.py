@@ -14,6 +14,7 @@ class FileIndex:
     language: str
     itemised: bool
     sections: tuple[Section, ...]
+    _notices: tuple[Message, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

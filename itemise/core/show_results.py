@@ -73,3 +73,4 @@ class Excerpt:
     inherited_by: str | None = None  # the class that the address named, if this is its base's
     outline: str | None = None  # if it was folded: the sections inside it, one on a line
     _searched_project: bool = field(default=True, repr=False, compare=False)
+    _notices: tuple[Message, ...] = field(default=(), repr=False, compare=False)

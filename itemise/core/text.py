@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from itemise.core.errors import RefusedError
 
@@ -14,6 +14,16 @@ _BOMS = {
 }
 # Not str.splitlines, which also splits at form feed and U+2028; parsers do not.
 _LINE_END = re.compile(r"(\r?\n)")
+# surrogateescape keeps a stray byte, one that is not in the encoding, as a code that is no
+# character. Parsers, sums and readers need one, and get the character with that byte's number.
+_STAND_INS = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_STRAY = re.compile("[\udc80-\udcff]")
+
+
+class _ReadLine(str):
+    """A line that reads with stand-ins, and remembers its bytes wherever it is moved to."""
+
+    escaped: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +32,7 @@ class Text:
     endings: list[str]  # one for each line; the last is empty without a final newline
     encoding: str = "utf-8"
     bom: bytes = b""
+    has_stray_bytes: bool = False
 
     @property
     def newline(self) -> str:
@@ -33,25 +44,41 @@ class Text:
         endings = [ending or newline for ending in endings] if "" in endings else [*endings]
         if endings and self.endings and not self.endings[-1]:
             endings[-1] = ""
-        return Text(lines, endings, self.encoding, self.bom)
+        return replace(self, lines=lines, endings=endings)
 
     def appended(self, lines: list[str]) -> "Text":
         endings = [ending or self.newline for ending in (*self.endings, *[""] * len(lines))]
-        return Text([*self.lines, *lines], endings, self.encoding, self.bom)
+        return replace(self, lines=[*self.lines, *lines], endings=endings)
 
     def encode(self) -> bytes:
         parts = [""] * (2 * len(self.lines))
-        parts[::2], parts[1::2] = self.lines, self.endings
-        return self.bom + "".join(parts).encode(self.encoding)
+        parts[::2] = self._escaped_lines() if self.has_stray_bytes else self.lines
+        parts[1::2] = self.endings
+        return self.bom + "".join(parts).encode(self.encoding, "surrogateescape")
+
+    def _escaped_lines(self) -> list[str]:
+        """A new line spells a character as the file does, so a label has the bytes of its name."""
+        held = set("".join(line.escaped for line in self.lines if isinstance(line, _ReadLine)))
+        strays = {b: c for c, b in _STAND_INS.items() if chr(c) in held and chr(b) not in held}
+        return [x.escaped if isinstance(x, _ReadLine) else _spelled(x, strays) for x in self.lines]
+
+    def stray_byte(self, rows: range | None = None) -> tuple[int, str] | None:
+        """The 1-based line of the first stray byte, and what to say of it."""
+        for row in (rows or range(len(self.lines))) if self.has_stray_bytes else ():
+            line = self.lines[row]
+            if isinstance(line, _ReadLine) and (found := _STRAY.search(line.escaped)):
+                byte = _STAND_INS[ord(found[0])]
+                return row + 1, f"the byte 0x{byte:02X} is not valid {self.encoding.upper()}"
+        return None
 
 
 def decode(data: bytes, declared: Callable[[bytes], str | None] | None = None) -> Text:
     """Read `data` in the encoding that it declares, which is also the one to write it back in."""
     bom = next((mark for mark in _BOMS if data.startswith(mark)), b"")
     body = data[len(bom) :]
-    encoding = _BOMS.get(bom) or (declared and declared(body)) or _undeclared(body)
+    encoding = _BOMS.get(bom) or (declared and declared(body)) or "utf-8"
     try:
-        content = body.decode(encoding)
+        content = body.decode(encoding, "surrogateescape")
     except (UnicodeError, LookupError) as error:
         raise RefusedError(f"is not the {encoding} text that it says it is ({error})") from None
     if "\0" in content:
@@ -64,13 +91,24 @@ def decode(data: bytes, declared: Callable[[bytes], str | None] | None = None) -
         endings = ["\n"] * (len(lines) - 1) + [""]
     if not lines[-1]:
         del lines[-1], endings[-1]
-    return Text(lines, endings, encoding, bom)
+    if content.isascii() or not _STRAY.search(content):
+        return Text(lines, endings, encoding, bom)
+    return Text(list(map(_read_line, lines)), endings, encoding, bom, has_stray_bytes=True)
 
 
-def _undeclared(body: bytes) -> str:
-    # Latin-1 gives every byte back unchanged, so a wrong guess cannot harm the file.
-    is_utf8 = body.isascii() or body.decode("utf-8", "ignore").encode() == body
-    return "utf-8" if is_utf8 else "latin-1"
+def _read_line(escaped: str) -> str:
+    if escaped.isascii():
+        return escaped
+    line = _ReadLine(escaped.translate(_STAND_INS))
+    line.escaped = escaped
+    return line
+
+
+def _spelled(line: str, strays: dict[int, int]) -> str:
+    """With stray bytes for their stand-ins, unless two of them would join into a character."""
+    escaped = line.translate(strays)
+    again = escaped.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+    return escaped if again == escaped else line
 
 
 def indent_of(line: str) -> str:

@@ -244,17 +244,17 @@ def _pair(hits: list[Hit], rows: list[Row], adopt: bool) -> Iterator[Marker]:
         yield _marker(start, None)
 
 
-def _split_label(text: str) -> tuple[str, str]:
+def split_label(text: str) -> tuple[str, str]:
     calls = _CALLS.search(text) if text.endswith("]") else None
     return (text[: calls.start()], calls[0]) if calls else (text, "")
 
 
 def _marker(start: Hit, closes_at: int | None) -> Marker:
-    return Marker(start.number, *_split_label(start.text), start.row, closes_at, start.comment)
+    return Marker(start.number, *split_label(start.text), start.row, closes_at, start.comment)
 
 
 def _likelihood(start: Hit, end: Hit, labels: set[str]) -> tuple[bool, bool, bool]:
-    label = _split_label(start.text)[0]
+    label = split_label(start.text)[0]
     return label_digest(label) in labels, start.indent == end.indent, is_bare_name(label)
 
 

@@ -9,7 +9,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -28,27 +28,29 @@ _LONGEST_ANSWER = 2000
 _LINE = re.compile(r"\s*([^\t]*?#[^\t]*?|[^\t]*?\t[0-9.]+)\s*\t\s*(.*)|\s*(\S+#\S+) +(.*)")
 
 
-def read_batch(data: bytes, name: str) -> list[Edit]:
+def read_batch(data: bytes, name: str, say: Callable[[str], None]) -> list[Edit]:
     """Edits from lines of `ADDRESS<tab>TEXT`, from JSON, or from one JSON object per line."""
     try:
-        lines = decode(data).lines
+        text = decode(data)
     except RefusedError as error:
         raise UsageError(f"{name}: {error.cause}") from None
-    content = "\n".join(lines).strip()
+    if stray := text.stray_byte():
+        say(f"{name}:{stray[0]}: {stray[1]}, so check the description; save the file as UTF-8")
+    content = "\n".join(text.lines).strip()
     if content.startswith(("{", "[")) and not _LINE.match(content.partition("\n")[0].split('"')[0]):
         try:
             return [edit for value in _json_values(content) for edit in _json_edits(value, name)]
         except json.JSONDecodeError as error:
             raise UsageError(f"{name}:{error.lineno}: is not valid JSON: {error.msg}") from None
     edits = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.lines, 1):
         if not line.strip() or line.lstrip().startswith("#") or _is_heading(line):
             continue
         found = _LINE.fullmatch(_unquoted(line))
         if found is None:
             raise UsageError(f"{name}:{number}: expected an address, a tab and a description")
-        address, text = found.group(1, 2) if found[1] else found.group(3, 4)
-        edits.append(Edit(address.replace("\t", "#"), text))
+        address, description = found.group(1, 2) if found[1] else found.group(3, 4)
+        edits.append(Edit(address.replace("\t", "#"), description))
     return edits
 
 

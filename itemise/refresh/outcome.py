@@ -42,7 +42,11 @@ def outcome_of(
         status="unchanged",
         sections=len(plan.entries),
         renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
-        messages=(*notices, *_notices(source, plan, request.prune)),
+        messages=(
+            *notices,
+            *_notices(source, plan, request.prune),
+            *_stray_bytes(source, plan, writes),
+        ),
     )
     markers, aside, entry = request.write_markers, plan.sidecar.aside, None
     sums = (planned.row.sum for planned in plan.entries if _is_new(planned, markers))
@@ -76,6 +80,18 @@ def hazard_notices(source: Source, plan: Plan) -> list[Message]:
         command = f"itemise --remove-markers {shlex.quote(target.shown)}"
         result = f"those that it has are left as they are, and `{command}` takes them out"
     return [target.say(f"{hazard.cause}; {result}", line)]
+
+
+def _stray_bytes(
+    source: Source, plan: Plan, writes: tuple[FileWrite, FileWrite]
+) -> Iterator[Message]:
+    """Said only with a write, so that a project in an old encoding is not told on every run."""
+    if any(write.needed for write in writes):
+        yield from source.target.say_stray_byte(plan.source.text)
+    saved = source.sidecar.saved if source.sidecar and writes[1].needed else None
+    if saved and (stray := saved.stray_byte()):
+        cause = f"in line {stray[0]} of its sidecar {stray[1]}"
+        yield source.target.say(f"{cause}; the sidecar is UTF-8 now, so check that line")
 
 
 def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:

@@ -55,7 +55,9 @@ def find_renames(
             or attempt(_may_take_no_markers, target) is True
         )
     }
-    everywhere = {orphan.path: orphan for orphan in (*walk(places).orphans, *orphans)}
+    everywhere = {
+        orphan.path: orphan for orphan in (*walk(places, users_rules=False).orphans, *orphans)
+    }
     sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
     if not sidecars:
         return renames, []

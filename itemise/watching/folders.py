@@ -11,7 +11,15 @@ from itemise.core.message_codes import Code
 from itemise.workspace import ignore
 from itemise.workspace.git import repository_of
 from itemise.workspace.settings_file import SettingsFinder
-from itemise.workspace.walk import Target, Walk, WalkFilter, display, is_output, target_for, walk
+from itemise.workspace.walk import (
+    Target,
+    Walk,
+    WalkFilter,
+    display,
+    spares_itemised,
+    target_for,
+    walk,
+)
 
 Watches = dict[Path, bool]  # each folder, and whether its subfolders go with it
 
@@ -80,7 +88,7 @@ class WatchedPaths:
                 return True
             if not step.is_relative_to(self.project):
                 break
-            if (reason := self._filter.reason_to_skip_folder(step)) and not is_output(reason):
+            if (reason := self._filter.reason_to_skip_folder(step)) and not spares_itemised(reason):
                 break
         return False
 
@@ -97,8 +105,8 @@ class WatchedPaths:
         except UsageError:
             return False
 
-    def _is_output(self, folder: Path) -> bool:
-        return is_output(self._filter.reason_to_skip_folder(folder))
+    def _spares_itemised(self, folder: Path) -> bool:
+        return spares_itemised(self._filter.reason_to_skip_folder(folder))
 
     def scan(self) -> Walk:
         return walk([path for path in (*self._folders, *self._files) if path.exists()])
@@ -116,7 +124,9 @@ class WatchedPaths:
             watches[folder] = folder not in forks and folder not in self._folders
             if not watches[folder]:
                 inner = (sub for sub in folder.glob("*/") if not sub.is_symlink())
-                pending += [sub for sub in inner if self.holds(sub) and not self._is_output(sub)]
+                pending += [
+                    sub for sub in inner if self.holds(sub) and not self._spares_itemised(sub)
+                ]
         flat = {target.path.parent for target in found.targets}
         for top in self._tops():
             above = [f for f in (top, *top.parents) if f.is_relative_to(self.project)]

@@ -45,6 +45,7 @@ class FileUpdater:
         self.up_to_date: dict[Path, FileDigests] = {}
         self.refusals: dict[Path, Message] = {}
         self.recent_moves = RecentMoves()
+        self._told_of_stray_bytes: set[Path] = set()
 
     def forget(self, path: Path) -> None:
         self.up_to_date.pop(path, None)
@@ -178,6 +179,10 @@ class FileUpdater:
             for old, new in report.renumbered:
                 self._log.write("notice", target.say(f"{old} → {new}"))
             for message in report.messages:
+                if message._code is Code.STRAY_BYTE:
+                    if target.path in self._told_of_stray_bytes:
+                        continue
+                    self._told_of_stray_bytes.add(target.path)
                 self._log.write("notice", message)
 
     def _recover(self, target: Target, *, silently: bool) -> None:

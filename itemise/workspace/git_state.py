@@ -1,7 +1,10 @@
-"""What git is doing in a working tree, read from its folder without running it."""
+"""What git is doing in a working tree, and where it keeps its files."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+
+from itemise.workspace.git import GitError, fields, git
 
 _UNDER_WAY = {
     "rebase-merge": "a rebase",
@@ -34,6 +37,18 @@ def may_have_written(repository: Path | None, files: tuple[Path, ...]) -> bool:
         return all(max(s.st_mtime_ns, s.st_ctime_ns) <= indexed for s in map(Path.stat, files))
     except OSError:
         return False
+
+
+def outer_exclude_files(repository: Path) -> tuple[Path, Path]:
+    """`core.excludesFile`, then the `info/exclude` that all of a repository's worktrees share."""
+    home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+    name = os.path.expanduser(f"{home}/git/ignore")  # noqa: PTH111  (pathlib's may raise)
+    with suppress(GitError):  # which is git's answer too where the setting is not made
+        name = fields(git(repository, "config", "--path", "-z", "--get", "core.excludesFile"))[0]
+    folder = _git_folder(repository)
+    with suppress(OSError):
+        folder /= os.fsdecode((folder / "commondir").read_bytes().strip())
+    return repository / name, folder / "info" / "exclude"
 
 
 def _git_folder(repository: Path) -> Path:

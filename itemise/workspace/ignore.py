@@ -5,11 +5,12 @@ import re
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from itemise.core.errors import UsageError
 from itemise.core.message_codes import Code, Reason
 from itemise.core.settings import Settings
+from itemise.workspace.git_state import outer_exclude_files
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -57,7 +58,16 @@ MIGRATION = "is a migration, so it is never marked: that could break its recorde
 _HEAD_LINES = 8
 _MINIFIED_WIDTH = 250
 
-Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
+
+class RuleFile(NamedTuple):
+    folder: Path
+    spec: "GitIgnoreSpec"
+    reason: Reason
+
+
+Rules = tuple[RuleFile, ...]
+_IGNORED = Reason("is ignored by git", Code.IGNORED)
+_IGNORED_BY_USER = Reason("is ignored by git", Code.IGNORED_BY_USER)
 
 
 def folder_reason(folder: Path) -> Reason | None:
@@ -147,7 +157,7 @@ def settings_reason(path: Path, settings: Settings, *, is_folder: bool) -> Reaso
     return None
 
 
-def rules_above(folder: Path) -> Rules:
+def rules_above(folder: Path, *, users_rules: bool = True) -> Rules:
     """The git rules that reach `folder` from above. Naming an ignored folder overrides them."""
     if _has(folder, ".git"):
         return ()
@@ -157,28 +167,34 @@ def rules_above(folder: Path) -> Rules:
     rules: Rules = ()
     for parent in reversed(folder.parents) if top else ():
         if top and parent.is_relative_to(top):
-            rules = rules_in(parent, rules)
-    return () if is_ignored(folder, rules, is_folder=True) else rules
+            rules = rules_in(parent, rules, users_rules=users_rules)
+    return () if git_reason(folder, rules, is_folder=True) else rules
 
 
-def rules_in(folder: Path, outer: Rules) -> Rules:
-    rules = () if _has(folder, ".git") else outer
-    for file in (folder / ".git" / "info" / "exclude", folder / ".gitignore"):
+def rules_in(folder: Path, outer: Rules, *, users_rules: bool = True) -> Rules:
+    """`users_rules` are those from outside the working tree. Finding them takes a run of git."""
+    is_top = _has(folder, ".git")
+    rules = () if is_top else outer
+    files = dict.fromkeys(
+        outer_exclude_files(folder) if is_top and users_rules else (), _IGNORED_BY_USER
+    )
+    files |= dict.fromkeys((folder / ".git" / "info" / "exclude", folder / ".gitignore"), _IGNORED)
+    for file, reason in files.items():
         try:
             lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
         except OSError:
             continue
         if patterns := tuple(line for line in lines if line.strip() and line[0] != "#"):
-            rules = (*rules, (folder, _git_patterns(patterns)))
+            rules = (*rules, RuleFile(folder, _git_patterns(patterns), reason))
     return rules
 
 
-def is_ignored(path: Path, rules: Rules, *, is_folder: bool) -> bool:
-    for folder, spec in reversed(rules):
+def git_reason(path: Path, rules: Rules, *, is_folder: bool) -> Reason | None:
+    for folder, spec, reason in reversed(rules):
         is_ignored = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
         if is_ignored is not None:
-            return is_ignored
-    return False
+            return reason if is_ignored else None
+    return None
 
 
 def _has(folder: Path, name: str) -> bool:

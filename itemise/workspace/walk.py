@@ -9,6 +9,7 @@ from itemise.core.errors import UsageError
 from itemise.core.message_codes import Code, Reason
 from itemise.core.settings import SUFFIX, Settings
 from itemise.core.show_results import Message
+from itemise.core.text import Text
 from itemise.parsers.registry import could_be_source, extension_of
 from itemise.workspace import ignore
 from itemise.workspace.git import repository_of
@@ -34,6 +35,12 @@ class Target:
 
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
+
+    def say_stray_byte(self, text: Text, rows: range | None = None) -> tuple[Message, ...]:
+        if (found := text.stray_byte(rows)) is None:
+            return ()
+        advice = "such bytes are kept, but may be shown wrongly; save the file as UTF-8"
+        return (self.say(f"{found[1]}; {advice}", found[0], Code.STRAY_BYTE),)
 
 
 @dataclass(slots=True)
@@ -62,13 +69,18 @@ def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
     return Target(path, shown, settings, settings.sidecar_of(path), named=True)
 
 
-def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> Walk:
-    """With `as_walked`, a named file is taken only if a walk of its project would take it."""
+def walk(
+    paths: Paths, *, as_walked: bool = False, documents: bool = False, users_rules: bool = True
+) -> Walk:
+    """With `as_walked`, a named file is taken only if a walk of its project would take it.
+
+    Work that itemises no new file can do without `users_rules`, which take a run of git.
+    """
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     for path in given:
         if not os.path.lexists(path):
             raise UsageError(f"{os.fspath(path)}: no such file or folder")
-    walker, walk_filter = _Walker(documents), WalkFilter()
+    walker, walk_filter = _Walker(documents, users_rules), WalkFilter()
     for path in given:
         if Path(path).is_dir() and not (as_walked and Path(path).is_symlink()):
             walker.add_folder(Path(path))
@@ -89,9 +101,9 @@ def walk(paths: Paths, *, as_walked: bool = False, documents: bool = False) -> W
     return found
 
 
-def is_output(reason: Reason | None) -> bool:
-    """A folder of build output is left out, but for the files in it that are itemised."""
-    return reason is not None and reason.code is Code.BUILD_OUTPUT
+def spares_itemised(reason: Reason | None) -> bool:
+    """Build output and what one user ignores are left out, but for the files that are itemised."""
+    return reason is not None and reason.code in (Code.BUILD_OUTPUT, Code.IGNORED_BY_USER)
 
 
 def _is_document(path: Path) -> bool:
@@ -113,7 +125,7 @@ class WalkFilter:
     def reason_to_skip(self, path: Path, *, is_document: bool = False) -> Reason | None:
         settings = self.finder.for_folder(path.parent)
         reason, rules = self._folder(path.parent)
-        if reason and not (is_output(reason) and os.path.exists(settings.sidecar_of(path))):
+        if reason and not (spares_itemised(reason) and os.path.exists(settings.sidecar_of(path))):
             return Reason(f"is in a folder that {reason.text}", reason.code)
         if is_document:
             return _document_reason(path, settings, rules)
@@ -128,7 +140,7 @@ class WalkFilter:
         if folder not in self._folders:
             top = repository_of(folder) or self.finder.for_folder(folder).root
             reason, rules = (None, ()) if folder == top else self._folder(folder.parent)
-            if folder != top and (not reason or is_output(reason)):
+            if folder != top and (not reason or spares_itemised(reason)):
                 settings = self.finder.for_folder(folder.parent)
                 reason = _kept_out(folder, settings, rules, is_folder=True) or reason
             self._folders[folder] = reason, ignore.rules_in(folder, rules)
@@ -136,12 +148,12 @@ class WalkFilter:
 
 
 class _Walker:
-    def __init__(self, wants_documents: bool) -> None:
+    def __init__(self, wants_documents: bool, users_rules: bool) -> None:
         self.finder = SettingsFinder()
         self.found = Walk()
         self.targets: dict[Path, Target] = {}
         self.orphans: dict[Path, Target] = {}
-        self._wants_documents = wants_documents
+        self._wants_documents, self._users_rules = wants_documents, users_rules
 
     def add(self, target: Target) -> None:
         if not os.path.lexists(target.path) and os.path.lexists(target.sidecar):
@@ -153,10 +165,10 @@ class _Walker:
         top = given.resolve()
         if (sources := self.finder.for_folder(top).source_of(top / "any").parent) != top:
             given, top = Path(display(sources)), sources  # sidecars stand for their sources
-        pending = [(top, ignore.rules_above(top))]
+        pending = [(top, ignore.rules_above(top, users_rules=self._users_rules))]
         while pending:
             folder, rules = pending.pop()
-            rules = ignore.rules_in(folder, rules)
+            rules = ignore.rules_in(folder, rules, users_rules=self._users_rules)
             settings = self.finder.for_folder(folder)
             shown = given / folder.relative_to(top)
             try:
@@ -181,7 +193,7 @@ class _Walker:
                     reason = (_document_reason if is_document else _file_reason)(
                         path, settings, rules
                     )
-                if is_output(reason):
+                if is_folder and spares_itemised(reason):
                     self._add_itemised(path, shown / entry.name)
                 if reason:
                     self.found.skipped.append(
@@ -197,13 +209,19 @@ class _Walker:
             self._add_orphans(folder, shown, settings, names)
 
     def _add_itemised(self, folder: Path, shown: Path) -> None:
-        """A folder with the name of build output may be source that was itemised by name."""
+        """A folder that is left out may hold source that was itemised by name, or by others."""
         settings = self.finder.for_folder(folder.parent)
         for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
             source = settings.source_of(sidecar)
-            if could_be_source(source) and not source.is_dir() and source.resolve() == source:
-                where = (shown / source.relative_to(folder)).as_posix()
-                self.add(Target(source, where, settings, sidecar))
+            if (
+                could_be_source(source)
+                and not os.path.isdir(source)
+                and os.path.realpath(source) == str(source)
+            ):
+                own = self.finder.for_folder(source.parent)
+                if not ignore.settings_reason(source, own, is_folder=False):
+                    where = (shown / source.relative_to(folder)).as_posix()
+                    self.add(Target(source, where, own, own.sidecar_of(source)))
 
     def _add_orphans(self, folder: Path, shown: Path, settings: Settings, names: set[str]) -> None:
         sidecars = [folder / name for name in names if name.endswith(SUFFIX)]
@@ -243,11 +261,12 @@ def _document_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Rea
 def _kept_out(
     path: Path, settings: Settings, rules: ignore.Rules, *, is_folder: bool
 ) -> Reason | None:
-    if ignore.is_ignored(path, rules, is_folder=is_folder):
-        return Reason("is ignored by git", Code.IGNORED)
+    ignored = ignore.git_reason(path, rules, is_folder=is_folder)
+    if ignored and not spares_itemised(ignored):
+        return ignored
     if reason := ignore.settings_reason(path, settings, is_folder=is_folder):
         return reason
     if is_folder:
-        return ignore.folder_reason(path)
-    reason = ignore.name_reason(path, settings)
+        return ignore.folder_reason(path) or ignored
+    reason = ignored or ignore.name_reason(path, settings)
     return None if reason is None or os.path.exists(settings.sidecar_of(path)) else reason

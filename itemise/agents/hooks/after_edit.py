@@ -9,6 +9,7 @@ from itemise.analysis.sections import all_callers
 from itemise.analysis.source import Source, read_source
 from itemise.audit.messages import FindingMessages
 from itemise.core.dates import today
+from itemise.core.message_codes import Code
 from itemise.core.model import PlannedSection, format_number
 from itemise.core.strings import harmless, shorten
 from itemise.operations.update import update_found
@@ -57,7 +58,7 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
         if callers := called_by.get(section):
             lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
     lines += _lost_callees(target, plan, changed)
-    lines += map(str, outcome.report.messages)
+    lines += (str(m) for m in outcome.report.messages if m._code is not Code.STRAY_BYTE)
     for row in (entry.row for entry in changed):
         if row.sum and row.sum.review:
             lines.append(
@@ -119,7 +120,7 @@ def _names(sections: list[PlannedSection]) -> str:
 def write_due_markers() -> None:
     if reason_to_wait(repository_of(project_top())):
         return
-    found = walk(project_top())
+    found = walk(project_top(), users_rules=False)
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
         found.targets = [target for target in found.targets if target.has_sidecar]
     update_found(found, Options(today(), Mode.UPKEEP), jobs=cores(), cache=True)

@@ -185,6 +185,8 @@ class _Json:
 
     def __init__(self, data: bytes | None) -> None:
         self._data, self._text = data, decode(data or b"")
+        if stray := self._text.stray_byte():
+            raise RefusedError(f"is not plain JSON (in line {stray[0]} {stray[1]})")
         try:
             self._saved = json.loads("\n".join(self._text.lines).strip() or "{}")
         except ValueError as error:
