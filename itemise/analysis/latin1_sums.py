@@ -35,8 +35,9 @@ def with_current_sums(
     revised = {e.old.line: row for e in plan.entries if e.old and (row := readings.revised(e))}
     if not revised:
         return sidecar
-    sidecar = _with_rows(sidecar, revised)
-    for entry in make_plan(new, outline, sidecar, request).entries:
+    # A row with an empty cell is given a generated one.
+    emptied = {n: row if is_written(row) else replace(row, cell="") for n, row in revised.items()}
+    for entry in make_plan(new, outline, _with_rows(sidecar, emptied), request).entries:
         if entry.old and entry.old.sum and not entry.old.cell:
             value = replace(entry.old.sum, text=text_digest(entry.row.cell))
             revised[entry.old.line] = replace(entry.old, cell=entry.row.cell, sum=value)
@@ -60,7 +61,7 @@ class _Readings:
         self._spans = {_place(span): span for span in outline.spans}
 
     def revised(self, entry: PlannedRow) -> Row | None:
-        """The old row in today's terms, if it is not in them. A generated cell is left empty."""
+        """The old row in today's terms, if it is not in them."""
         row, section = entry.old, entry.section
         assert row is not None
         if (value := row.sum) is None:
@@ -73,7 +74,7 @@ class _Readings:
         if (new.code, new.label) == (value.code, value.label):
             return None
         notes = labelled_notes(row, label) if label else row.notes
-        return replace(row, cell=row.cell if is_written(row) else "", sum=new, notes=notes)
+        return replace(row, sum=new, notes=notes)
 
     def _sums(self, section: PlannedSection, span: Span, code: str, shape: str) -> tuple[str, str]:
         # A child that has no row yet was among its parent's own lines.

@@ -36,9 +36,12 @@ class Source:
     adopt: bool = False
     brief: bool = False  # only its sections' places and descriptions are wanted
     revised_sidecar: Sidecar | None = None  # to plan from, in place of what `sidecar_data` holds
+    as_latin1: bool = False  # read as release 0.1 read a file with a stray byte
 
     @cached_property
     def text(self) -> Text:
+        if self.as_latin1:
+            return decode(self.data, lambda _: "latin-1")
         declared = self.language.declared_encoding
         text = decode(self.data, declared)
         # Its own compiler or parser rejects such a file.
@@ -53,14 +56,14 @@ class Source:
             return self.revised_sidecar
         sidecar = read_sidecar(self.sidecar_data)
         with suppress(RefusedError):  # the source's own fault is told when it is read or parsed
-            if self._was_once_misread:
+            if self.was_once_misread:
                 from itemise.analysis.latin1_sums import with_current_sums
 
                 return with_current_sums(sidecar, self.data, self.language, self.target.settings)
         return sidecar
 
     @property
-    def _was_once_misread(self) -> bool:
+    def was_once_misread(self) -> bool:
         """Whether it has both stray bytes and characters of more than one byte."""
         text = self.text
         if not text.has_stray_bytes or text.bom:

@@ -20,6 +20,7 @@ from itemise.core.errors import UsageError
 from itemise.core.settings import SUFFIX
 from itemise.parsers.registry import could_be_source
 from itemise.watching.folders import Watches
+from itemise.watching.macos import mac_observer
 from itemise.watching.options import WatchOptions
 
 _RULES = ("itemise.toml", "pyproject.toml", ".gitignore", "CLAUDE.md")
@@ -155,9 +156,7 @@ class EventListener(events.FileSystemEventHandler):
 def _system_observer() -> BaseObserver:
     if sys.platform == "darwin":
         with suppress(ImportError):  # watchdog was built without FSEvents, and does not use them
-            from itemise.watching.macos import MacObserver
-
-            return MacObserver()
+            return mac_observer()
     return Observer()
 
 

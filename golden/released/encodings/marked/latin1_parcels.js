@@ -1,0 +1,28 @@
+// Maße für den Versand, von René.
+
+// 1. SECTION: Functions from größe() on
+// 1.1 größe()
+/** Gibt die Größe des Pakets zurück. */
+export function größe(paket) {
+  return paket.länge * paket.höhe;
+}
+// end of 1.1
+
+// 1.2 prüfe() [calls: 1.1]
+/** Prüft das Übergewicht. */
+export function prüfe(paket) {
+  return größe(paket) > 100 ? "zu groß" : "";
+}
+// end of 1.2
+// end of 1
+
+// 2. SECTION: class Träger
+export class Träger {
+  // 2.1 trägt() [calls: 1.2]
+  /** Trägt es über die Straße. */
+  trägt(paket) {
+    return prüfe(paket) || "schön";
+  }
+  // end of 2.1
+}
+// end of 2
