@@ -30,12 +30,16 @@ def with_stray_bytes(text):
     return text.encode().replace(b"@", b"\xe9")
 
 
+def first_stray_line(data):
+    return data.partition(b"\xe9")[0].count(b"\n") + 1
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_stray_bytes_change_nothing_round_them(project, name):
     saved = with_stray_bytes(SOURCES[name])
     said = project.itemise(name, saved).stderr
     assert said.count("not valid") == 1
-    assert f"{name}:1: {NOTICE}" in said
+    assert f"{name}:{first_stray_line(project.bytes(name))}: {NOTICE}" in said
     assert "Größe" in project.read(f"{name}.index.md")
     project.itemise(f"clean/{name}", SOURCES[name].replace("@", "é"))
     assert project.rows(name) == project.rows(f"clean/{name}")
@@ -50,7 +54,7 @@ def test_a_stray_byte_makes_only_its_own_section_stale(project):
     project.write("bank.py", project.bytes("bank.py").replace(b"<= LIMIT", b"<= LIMIT  # \xe9"))
     assert project.findings(status=1) == [("stale", "3.2")]
     said = project.run("bank.py").stderr
-    line = project.bytes("bank.py").partition(b"\xe9")[0].count(b"\n") + 1
+    line = first_stray_line(project.bytes("bank.py"))
     assert f"bank.py:{line}: {NOTICE}" in said
     project.write("bank.py", project.bytes("bank.py").replace(b"\xe9", b"\xe8"))
     assert project.findings(status=1) == [("stale", "3.2")]
@@ -134,11 +138,13 @@ def test_an_edit_since_the_first_release_is_told_from_the_new_reading(released, 
     assert {n: state for n, state in states.items() if state != "generated"} == {"1.1": "review"}
 
 
-def test_a_file_in_which_the_first_release_found_other_sections_passes(released):
-    assert released.findings("--strict", "--parse", "misparsed", status=0) == []
-    released.run("misparsed")
-    sections = {s["name"]: s["description"] for s in released.sections("misparsed/Cart.cs")}
-    assert sections["Körbe.Total"] == "Zählt alles"
+def test_a_border_that_the_new_reading_moves_is_no_edit(released):
+    """Read as Latin-1, its comment was too long to be a heading."""
+    assert released.findings("--strict", "--parse", "shifted", status=0) == []
+    released.run("shifted", days_later=5)
+    first = released.sections("shifted/limits.py")[0]
+    assert (first["number"], first["start"], first["state"]) == ("1", 3, "written")
+    assert (first["description"], first["last_edit"]) == ("Die Grenzen", "2026-09-21")
 
 
 def test_files_from_the_first_release_are_stripped_to_their_bytes(released):

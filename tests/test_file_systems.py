@@ -105,7 +105,19 @@ def test_the_watcher_names_a_name_too_long_and_goes_on(project, watch):
     name = project.write("x" * 250 + ".py", BANK).name
     watcher = watch()
     watcher.drain()
-    assert "too long" in str(watcher.until_said("refused", name))
+    assert "262 bytes, which is too long" in str(watcher.until_said("refused", name))
+
+
+def test_a_loop_of_symlinks_stops_no_command(project):
+    project.git("init")
+    project.itemise("bank.py")
+    project.commit()
+    project.edit("bank.py", "ValueError", "KeyError")
+    (project.folder / "loop.py").symlink_to("loop.py")
+    assert "bank.py#2.2" in project.run("diff").stdout
+    project.run("handoff")
+    assert "bank.py#2.2" in project.run("brief").stdout
+    assert "Too many levels" in project.run("loop.py", status=1).stderr
 
 
 def test_a_fault_of_the_system_on_one_path_is_one_line(project, monkeypatch):

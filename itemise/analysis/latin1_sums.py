@@ -16,10 +16,11 @@ from itemise.parsers.language import Language
 from itemise.parsers.outline import Detail, Outline
 from itemise.planning.plan import Request, make_plan
 from itemise.planning.previous import marker_digests
-from itemise.planning.rows import PlannedRow, labelled_notes
+from itemise.planning.rows import PlannedRow
 from itemise.sidecars.checksums import Checksums
 from itemise.sidecars.descriptions import is_written, text_digest
 from itemise.sidecars.model import Sidecar
+from itemise.sidecars.note_lines import labelled_notes
 
 
 def with_current_sums(
@@ -33,14 +34,17 @@ def with_current_sums(
     outline = new.plain_tree.outline(detail)
     readings = _Readings(old, new, outline)
     revised = {e.old.line: row for e in plan.entries if e.old and (row := readings.revised(e))}
-    if not revised:
-        return sidecar
     # A row with an empty cell is given a generated one.
     emptied = {n: row if is_written(row) else replace(row, cell="") for n, row in revised.items()}
+    unedited = {entry.old.line for entry in plan.entries if entry.old and not entry.changed}
     for entry in make_plan(new, outline, _with_rows(sidecar, emptied), request).entries:
-        if entry.old and entry.old.sum and not entry.old.cell:
-            value = replace(entry.old.sum, text=text_digest(entry.row.cell))
-            revised[entry.old.line] = replace(entry.old, cell=entry.row.cell, sum=value)
+        if (row := entry.old) and row.sum and entry.row.sum:
+            cell, value = row.cell or entry.row.cell, row.sum
+            if not row.cell:
+                value = replace(value, text=text_digest(cell))
+            if entry.changed and row.line in unedited:  # only its borders have moved
+                value = replace(value, code=entry.row.sum.code)
+            revised[row.line] = replace(row, cell=cell, sum=value)
     return _with_rows(sidecar, revised)
 
 

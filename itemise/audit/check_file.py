@@ -32,6 +32,11 @@ def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> Fil
     """The file's findings, or the reason that the file is out of scope."""
     source = read_source(target)
     audit = _audit(source, day, parse, with_map)
+    if isinstance(audit, FileAudit) and audit.findings and source.was_once_misread:
+        # The misreading may have given it other sections too, and an upgrade is no finding.
+        with suppress(RefusedError):
+            earlier = _audit(replace(source, as_latin1=True), day, parse, with_map)
+            audit = earlier if isinstance(earlier, FileAudit) and not earlier.findings else audit
     if isinstance(audit, FileAudit):
         audit.lines = len(source.text.lines)
     return audit

@@ -18,7 +18,7 @@ from itemise.operations import diff
 from itemise.parsers.registry import could_be_source
 from itemise.workspace.git import fields, git
 from itemise.workspace.ignore import is_linked_worktree
-from itemise.workspace.walk import Target, WalkFilter
+from itemise.workspace.walk import Target, WalkFilter, resolved
 from itemise.workspace.workers import Result, run_each
 
 FOLDER = ".itemise"
@@ -90,7 +90,7 @@ def _is_ignored(target: Target, repository: Path) -> bool:
 
 def _has_sections(target: Target, walk_filter: WalkFilter) -> bool:
     path = target.path
-    return path.resolve() == path and (target.has_sidecar or not walk_filter.reason_to_skip(path))
+    return resolved(path) == path and (target.has_sidecar or not walk_filter.reason_to_skip(path))
 
 
 def _compared(

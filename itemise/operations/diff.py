@@ -23,7 +23,7 @@ from itemise.sidecars.model import Sidecar
 from itemise.workspace import ignore
 from itemise.workspace.git import blobs, commit_of, fields, git, repository_of
 from itemise.workspace.settings_file import SettingsFinder
-from itemise.workspace.walk import Paths, Target, WalkFilter
+from itemise.workspace.walk import Paths, Target, WalkFilter, resolved
 from itemise.workspace.workers import Progress, run_each
 
 
@@ -41,7 +41,7 @@ def diff(
     def is_wanted(path: Path) -> bool:
         if named and not any(map(path.is_relative_to, named)):
             return False
-        return path in named or not (path.resolve() != path or walk_filter.reason_to_skip(path))
+        return path in named or not (resolved(path) != path or walk_filter.reason_to_skip(path))
 
     # A file that was moved out of sight has lost its sections.
     left = {origin: origin for path, origin in changed.items() if origin and not is_wanted(path)}
@@ -74,11 +74,13 @@ def repository_and_commit(revision: str) -> tuple[Path, str | None]:
 def require_known(paths: Paths, repository: Path, commit: str | None) -> list[Path]:
     """The paths in full. Each must be in the repository now, or at the commit."""
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    named = [Path(path).resolve() for path in given]
+    named = [resolved(path) for path in given]
     for path in named:
         if not path.is_relative_to(repository):
             raise UsageError(f"{path}: is outside the repository")
-        if not (path.exists() or (commit and git(repository, "ls-tree", commit, "--", str(path)))):
+        if not (
+            os.path.exists(path) or (commit and git(repository, "ls-tree", commit, "--", str(path)))
+        ):
             raise UsageError(f"{from_here(path)}: no such file or folder")
     return named
 

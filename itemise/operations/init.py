@@ -1,5 +1,6 @@
 """`init`: the settings and git attributes that a project wants. It adds and never overwrites."""
 
+import os
 import re
 from fnmatch import fnmatch
 from pathlib import Path
@@ -75,6 +76,11 @@ def publishing_warning(top: Path) -> str | None:
                     'set sidecar-dir = ".itemise" in the settings to keep them apart'
                 )
             is_shallow = len(path.relative_to(top).parts) <= _SEARCH_DEPTH
-            if is_shallow and path.is_dir() and not path.is_symlink() and not folder_reason(path):
+            if (
+                is_shallow
+                and os.path.isdir(path)
+                and not path.is_symlink()
+                and not folder_reason(path)
+            ):
                 folders.append(path)
     return None

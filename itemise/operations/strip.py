@@ -1,6 +1,5 @@
 """`strip`: remove markers and sidecars."""
 
-import os
 from dataclasses import replace
 from functools import partial
 
@@ -47,7 +46,7 @@ def strip(
 
 def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     changes = []
-    if os.path.exists(target.path) or not target.has_sidecar:
+    if target.path.exists() or not target.has_sidecar:
         source = read_source(target)
         if not dry_run and (source.is_itemised or _would_be_marked(source)):
             tell_watchers_of_strip(target.path)  # first, or one may hear of the write before this

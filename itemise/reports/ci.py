@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from urllib.parse import quote
 
 from itemise._version import __version__
@@ -11,6 +10,7 @@ from itemise.core.finding_codes import MEANINGS, WARNINGS
 from itemise.core.results import Audit, Finding
 from itemise.reports.text import REFUSED, errors_first
 from itemise.workspace.git import repository_of
+from itemise.workspace.walk import resolved
 
 _MOST_RESULTS = 25_000  # code scanning rejects a run with more
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -22,7 +22,7 @@ _top_of = cache(repository_of)
 
 def _from_the_top(shown: str) -> str:
     """Both formats place a path from the top of the repository, wherever we were run."""
-    path = Path(shown).resolve()
+    path = resolved(shown)
     top = _top_of(path.parent)
     return path.relative_to(top).as_posix() if top else shown
 

@@ -60,7 +60,7 @@ class WatchedPaths:
         return self.project.is_dir()
 
     def missing(self) -> list[str]:
-        gone = (path for path in (*self._folders, *self._files) if not path.exists())
+        gone = (path for path in (*self._folders, *self._files) if not os.path.exists(path))
         names = (path.relative_to(self.project).as_posix() for path in gone)
         return [f"{name}: is gone; waiting for it to come back" for name in names]
 
@@ -75,7 +75,7 @@ class WatchedPaths:
         named = path in self._files
         if not named and (not self.holds(path.parent) or self._filter.reason_to_skip(path)):
             return None
-        if os.path.realpath(path) != str(path) or path.is_dir():
+        if os.path.realpath(path) != str(path) or os.path.isdir(path):
             return None
         target = target_for(path, self._filter.finder)
         top = next((folder for folder in path.parents if folder in self._folders), None)
@@ -109,7 +109,7 @@ class WatchedPaths:
         return spares_itemised(self._filter.reason_to_skip_folder(folder))
 
     def scan(self) -> Walk:
-        return walk([path for path in (*self._folders, *self._files) if path.exists()])
+        return walk([path for path in (*self._folders, *self._files) if os.path.exists(path)])
 
     def scan_inside(self, folders: Iterable[Path]) -> Walk:
         return walk([folder for folder in folders if self.holds(folder)])

@@ -4,6 +4,7 @@ While a file is changing only its sidecar is written, as a draft. Once it has se
 again from the sidecar that it had before, so the end is what one `update` would have made.
 """
 
+import os
 import time
 from dataclasses import replace
 from hashlib import blake2b
@@ -228,7 +229,7 @@ def _can_be_drafted(source: Source) -> bool:
 
 
 def _age(target: Target) -> float:
-    files = (path for path in (target.path, target.sidecar) if path.exists())
+    files = (path for path in (target.path, target.sidecar) if os.path.exists(path))
     return max(0, time.time() - max((path.stat().st_mtime for path in files), default=0))
 
 

@@ -50,9 +50,9 @@ def _known_to_git(top: Path) -> Iterator[str]:
 
     def files(names: list[str]) -> Iterator[str]:
         for name in (name for name in names if not is_left_out(name.rpartition("/")[0])):
-            if os.path.islink(path := f"{top}/{name}"):  # noqa: PTH114
+            if os.path.islink(path := f"{top}/{name}"):
                 continue
-            if os.path.isfile(path):  # noqa: PTH113
+            if os.path.isfile(path):
                 yield name
             elif os.path.lexists(f"{path}/.git") and not ignore.folder_reason(Path(path)):
                 yield from (f"{name}/{inner}" for inner in project_files(Path(path)))
@@ -72,10 +72,10 @@ def _on_disk(top: Path, folder: str, rules: ignore.Rules) -> Iterator[str]:
     if folder and has_sign and ignore.folder_reason(top / folder):
         return
     if ".gitignore" in entries:
-        rules = ignore.rules_in(top / folder, rules)
+        rules = ignore.rules_in(top / folder, rules, users_rules=False)
     for name, entry in entries.items():
         is_folder = entry.is_dir(follow_symlinks=False)
-        if rules and ignore.is_ignored(top / folder / name, rules, is_folder=is_folder):
+        if rules and ignore.git_reason(top / folder / name, rules, is_folder=is_folder):
             continue
         if entry.is_file(follow_symlinks=False):
             yield folder + name

@@ -31,7 +31,11 @@ class Target:
 
     @property
     def has_sidecar(self) -> bool:
-        return os.path.exists(self.sidecar)
+        """True too in a folder that is closed to us, so that reading it says so."""
+        try:
+            return self.sidecar.exists()
+        except OSError as error:  # the other usual cause is a name that is too long
+            return isinstance(error, PermissionError)
 
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
@@ -52,6 +56,11 @@ class Walk:
     refused: list[Message] = field(default_factory=list)
 
 
+def resolved(path: StrPath) -> Path:
+    """Path.resolve raises for a loop of symlinks."""
+    return Path(os.path.realpath(path))
+
+
 def display(path: Path) -> str:
     here = Path.cwd().resolve()
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
@@ -60,7 +69,7 @@ def display(path: Path) -> str:
 def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
     """A named file. A sidecar's name stands for its source."""
     finder = finder or SettingsFinder()
-    path, shown = Path(os.path.realpath(given)), Path(given).as_posix()
+    path, shown = resolved(given), Path(given).as_posix()
     if path.name.endswith(SUFFIX):
         source = finder.for_folder(path.parent).source_of(path)
         if could_be_source(source):
@@ -78,11 +87,15 @@ def walk(
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     for path in given:
-        if not os.path.lexists(path):
-            raise UsageError(f"{os.fspath(path)}: no such file or folder")
+        try:
+            os.lstat(path)
+        except PermissionError as error:
+            raise UsageError(f"{os.fspath(path)}: cannot be read: {error.strerror}") from None
+        except (OSError, ValueError):
+            raise UsageError(f"{os.fspath(path)}: no such file or folder") from None
     walker, walk_filter = _Walker(documents, users_rules), WalkFilter()
     for path in given:
-        if Path(path).is_dir() and not (as_walked and Path(path).is_symlink()):
+        if os.path.isdir(path) and not (as_walked and Path(path).is_symlink()):
             walker.add_folder(Path(path))
             continue
         target = target_for(path, walker.finder)
@@ -213,11 +226,7 @@ class _Walker:
         settings = self.finder.for_folder(folder.parent)
         for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
             source = settings.source_of(sidecar)
-            if (
-                could_be_source(source)
-                and not os.path.isdir(source)
-                and os.path.realpath(source) == str(source)
-            ):
+            if could_be_source(source) and not os.path.isdir(source) and resolved(source) == source:
                 own = self.finder.for_folder(source.parent)
                 if not ignore.settings_reason(source, own, is_folder=False):
                     where = (shown / source.relative_to(folder)).as_posix()

@@ -9,7 +9,7 @@ from itemise.agents.setup.config_edits import ConfigEdit
 from itemise.core.errors import RefusedError
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
-from itemise.workspace.walk import display
+from itemise.workspace.walk import display, resolved
 
 _OTHER_PLACES = {"CLAUDE.md": ".claude/CLAUDE.md", ".clinerules": ".clinerules"}
 
@@ -58,7 +58,7 @@ def _fitted(client: Client, top: Path) -> Client:
 def _path_of(edit: ConfigEdit, top: Path) -> Path:
     """CLAUDE.md is often a link to AGENTS.md. Any other link is refused when it is read."""
     path = top / edit.name
-    real = path.resolve()
+    real = resolved(path)
     return real if path.suffix == real.suffix == ".md" and real.is_relative_to(top) else path
 
 

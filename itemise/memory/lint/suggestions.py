@@ -10,7 +10,7 @@ from itemise.core.errors import ItemiseError
 from itemise.memory.lint.finding import POINTER_FAULT, LintFinding
 from itemise.parsers.registry import could_be_source
 from itemise.workspace.project import is_inside, project_top
-from itemise.workspace.walk import display, walk
+from itemise.workspace.walk import display, resolved, walk
 
 
 def file_in_project(name: str, *folders: Path) -> Path | None:
@@ -18,7 +18,7 @@ def file_in_project(name: str, *folders: Path) -> Path | None:
     top = project_top()
     paths = (os.path.normpath(folder / name) for folder in (*folders, Path.cwd(), top))
     found = (path for path in paths if not path.startswith(("//", "\\\\")) and is_file(path))
-    return next((Path(path).resolve() for path in found if is_inside(path, top)), None)
+    return next((resolved(path) for path in found if is_inside(path, top)), None)
 
 
 class Suggestions:
