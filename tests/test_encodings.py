@@ -10,7 +10,7 @@ from itemise.core.text import decode
 
 NOTICE = "the byte 0xE9 is not valid UTF-8"
 SOURCES = {
-    "a.py": '# Ren@\n\n\ndef größe():\n    """Größe, @."""\n    return "@"  # @\n',
+    "a.py": '"""Ren@."""\n\n\ndef größe():\n    """Größe, @."""\n    return "@"  # @\n',
     "a.js": '// Ren@\n\n/** Größe, @. */\nfunction größe() {\n  return "@"; // @\n}\n',
     "a.c": '/* Ren@ */\n\n/** Größe, @. */\nchar *size(void) {\n  return "@"; /* @ */\n}\n',
     "a.sh": '# Ren@\n\n# Größe, @.\nsize() {\n  echo "@" # @\n}\n',
@@ -80,6 +80,11 @@ def test_a_label_has_the_bytes_of_its_name(project):
 def test_stray_bytes_in_a_new_line_never_join_into_another_character():
     text = decode(b"\xc3 \xb6\n").appended(["Ã¶"])
     assert decode(text.encode()).lines == ["Ã ¶", "Ã¶"]
+
+
+def test_a_file_that_breaks_its_own_declaration_is_refused(project):
+    project.write("a.py", b"# coding: cp1252\nNAME = '\x81'\n")
+    assert "in line 2 the byte 0x81 is not valid CP1252" in project.run("a.py", status=1).stderr
 
 
 def test_a_byte_order_mark_does_not_make_a_stray_byte_fatal(project):

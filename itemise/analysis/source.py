@@ -46,8 +46,8 @@ class Source:
         text = decode(self.data, declared)
         # Its own compiler or parser rejects such a file.
         if (stray := text.stray_byte()) and declared and declared(self.data):
-            cause = f"is not the {text.encoding} text that it says it is: {stray[1]}"
-            raise RefusedError(cause, stray[0])
+            cause = f"in line {stray[0]} {stray[1]}"
+            raise RefusedError(f"is not the {text.encoding} text that it says it is: {cause}")
         return text
 
     @cached_property
