@@ -56,6 +56,19 @@ def test_a_map_of_one_file_counts_the_users_outside_it(parts):
     ]
 
 
+def test_the_cached_ranking_follows_the_sources_and_their_settings(project):
+    def users():
+        return {entry["name"]: entry["used_by"] for entry in project.json("map")["definitions"]}
+
+    project.write("lib/one.ts", "export function one() {}\nexport function two() {}\n")
+    project.write("main.ts", 'import { one } from "@lib/one";\n')
+    assert users() == users() == {"one": 0, "two": 0}
+    project.write("tsconfig.json", '{"compilerOptions": {"paths": {"@lib/*": ["./lib/*"]}}}')
+    assert users() == users() == {"one": 1, "two": 0}
+    project.edit("main.ts", "{ one }", "{ two }")
+    assert users() == {"one": 0, "two": 1}
+
+
 def test_too_small_a_budget_is_refused(parts):
     with pytest.raises(itemise.UsageError, match="at least 200 bytes"):
         itemise.project_map(budget=10)

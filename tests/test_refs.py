@@ -113,13 +113,19 @@ def test_a_rename_by_its_answer_leaves_only_the_namesakes(bank, markers):
 def test_the_settings_hide_no_use_but_dependencies_and_ignored_files_do(bank):
     bank.write("itemise.toml", 'exclude = ["tests/"]')
     bank.write(".gitignore", "scratch.py\n")
-    for name in ("scratch.py", "node_modules/a/b.py", "tests/fixtures/use.py"):
+    for name in ("scratch.py", "node_modules/a/b.py", "tests/fixtures/use.py", "file-lock.py"):
         bank.write(name, "from shop import checkout\n")
     bank.write("logo.bin", b"\0 checkout \0")
-    expected = {"tests/test_shop.py", "tests/fixtures/use.py"}
+    expected = {"tests/test_shop.py", "tests/fixtures/use.py", "file-lock.py"}
     assert {use[0] for use in uses(bank, "src/shop.py#checkout")} == expected
     (bank.folder / ".git").rename(bank.folder.parent / "moved")
     assert {use[0] for use in uses(bank, "src/shop.py#checkout")} == expected
+
+
+def test_a_folder_named_build_is_source_if_git_does_not_ignore_it(bank):
+    for name in ("src/build/step.py", "dist/shop_copy.py"):
+        bank.write(name, "from shop import refund\n")
+    assert {use[0] for use in uses(bank, "refund")} == {"src/build/step.py", "tests/test_other.py"}
 
 
 def test_a_file_that_does_not_parse_is_searched_and_named(bank):
@@ -226,13 +232,14 @@ def test_show_finds_an_inherited_method(bank, address):
     )
 
 
-@pytest.mark.parametrize("budget", [300, 1000, 4000])
+@pytest.mark.parametrize("budget", [300, 1000, 1500, 4000])
 def test_a_budget_folds_a_long_class_to_its_outline(bank, budget):
     methods = (f"    def step{n}(self):\n" + "        self.größe = 1\n" * 9 for n in range(60))
     bank.write("long.py", 'class Long:\n    """Takes steps."""\n\n' + "\n".join(methods))
     shown = bank.run("show", "long.py#Long", "src/shop.py#refund", "--budget", budget).stdout
     assert len(shown.encode()) <= budget
     assert "getattr(anything" in shown and "-662 are left out to fit the budget" in shown
+    assert ("1.59 step58(), 1.60 step59()" in shown) == (budget == 1500)
     if budget == 4000:
         assert '"""Takes steps."""' in shown and "\n1.60 653-662 step59()\n" in shown
     assert "left out" not in bank.run("show", "long.py#Long", "--budget", 20_000).stdout

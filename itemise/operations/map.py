@@ -10,7 +10,7 @@ from itemise.core.errors import UsageError
 from itemise.core.reference_results import MapEntry, ProjectMap
 from itemise.operations.project_graph import ProjectGraph, walked_project
 from itemise.references.model import Symbol
-from itemise.references.ranking import is_product, rank
+from itemise.references.ranking import is_product
 from itemise.reports.map import entry_line, file_line, folder_line, map_lines
 from itemise.workspace.walk import Paths
 from itemise.workspace.workers import Progress
@@ -58,12 +58,12 @@ def project_map(
 
 
 def _candidates(project: ProjectGraph, files: list[str]) -> Iterator[_Candidate]:
-    ranks = rank(project.graph.edges())
+    ranks = project.graph.ranks()
     for path in files:
         standing = 1 if is_product(path) else _IN_TEST
         scored = []
         for symbol in project.graph.definitions(path):
-            score, used_by = ranks.get(symbol, (0, 0))
+            score, used_by = ranks.get((path, symbol.name), (0, 0))
             if symbol.kind == "attribute" or symbol.word.startswith(("_", "#")):
                 score *= _DETAIL
             if used_by or symbol.kind not in ("variable", "attribute"):

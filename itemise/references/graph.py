@@ -17,6 +17,7 @@ from itemise.core.show_results import Message
 from itemise.references.edges import EdgeFinder
 from itemise.references.model import CALL, Edge, Occurrence, Symbol
 from itemise.references.occurrences import OccurrenceFinder
+from itemise.references.ranking import Ranks, rank
 from itemise.references.resolver import Resolver
 from itemise.references.store import FactStore
 from itemise.references.symbols import Symbols
@@ -106,6 +107,12 @@ class Graph:
         self.load()
         for path in self.paths:
             yield from self.edges_from(path)
+
+    def ranks(self) -> Ranks:
+        """Resolving every edge is slow, so the answer is cached until any file changes."""
+        self.load()
+        found: Ranks = self._store.remembered("ranks", lambda: rank(self.edges()))
+        return found
 
     def edges_from(self, path: str, first: int = 1, last: int | None = None) -> list[Edge]:
         """The edges from a file, or from some of its lines. Those within the file count too."""

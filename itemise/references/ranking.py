@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import sqrt
 
-from itemise.references.model import Edge, Symbol
+from itemise.references.model import Edge
 from itemise.workspace.ignore import is_test_file
 
 _ROUNDS, _DAMPING = 20, 0.85  # of PageRank
@@ -13,43 +13,43 @@ _GUESS, _FROM_TEST = 0.3, 0.2  # what such a use is worth beside a sure one in t
 _AT_HOME = 0.05  # a use in its own file only orders what no other file uses
 _EXAMPLES = re.compile(r"^(examples?|samples?|demos?|docs?|benchmarks?|bench)/")
 
+# By a definition's path and name: its score, and how many other files use it.
+Ranks = dict[tuple[str, str], tuple[float, int]]
+
 
 def is_product(path: str) -> bool:
     """As against its tests, examples and documents."""
     return not (is_test_file(path) or _EXAMPLES.search(path))
 
 
-def rank(edges: Iterable[Edge]) -> dict[Symbol, tuple[float, int]]:
-    """Each used definition's score, and how many other files use it.
-
-    A file counts once however often it uses a definition, and for more if it is much used itself.
-    """
-    users: dict[Symbol, dict[str, float]] = defaultdict(dict)
+def rank(edges: Iterable[Edge]) -> Ranks:
+    """A file counts once however often it uses a definition, and for more if it is much used."""
+    users: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for edge in edges:
-        weights = users[edge.target]
+        weights = users[edge.target.path, edge.target.name]
         weights[edge.path] = max(weights.get(edge.path, 0), 1 if edge.sure else _GUESS)
     standing = _page_rank(users)
 
-    def worth(user: str, used: Symbol) -> float:
-        if user == used.path:
+    def worth(user: str, home: str) -> float:
+        if user == home:
             return _AT_HOME
         return sqrt(standing[user]) * (1 if is_product(user) else _FROM_TEST)
 
     return {
-        symbol: (
-            sum(weight * worth(user, symbol) for user, weight in weights.items()),
-            sum(weight == 1 for user, weight in weights.items() if user != symbol.path),
+        (home, name): (
+            sum(weight * worth(user, home) for user, weight in weights.items()),
+            sum(weight == 1 for user, weight in weights.items() if user != home),
         )
-        for symbol, weights in users.items()
+        for (home, name), weights in users.items()
     }
 
 
-def _page_rank(users: dict[Symbol, dict[str, float]]) -> dict[str, float]:
+def _page_rank(users: dict[tuple[str, str], dict[str, float]]) -> dict[str, float]:
     """Of the files. One that nothing uses has 1."""
     links: dict[str, Counter[str]] = defaultdict(Counter)
-    for symbol, weights in users.items():
-        for user in weights.keys() - {symbol.path}:
-            links[user][symbol.path] += 1
+    for (home, _), weights in users.items():
+        for user in weights.keys() - {home}:
+            links[user][home] += 1
     standing: dict[str, float] = defaultdict(lambda: 1)
     for _ in range(_ROUNDS):
         earlier, standing = standing, defaultdict(lambda: 1)

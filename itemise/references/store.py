@@ -1,12 +1,15 @@
 """The project's files: their bytes, and their facts from the cache or afresh."""
 
 import codecs
+import marshal
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from itemise.core.errors import RefusedError
 from itemise.core.settings import Settings
@@ -152,6 +155,21 @@ class FactStore:
                 self._facts[target.shown] = unpack_facts(made)
         if len(stale) > 1 and not self.given:
             self._cache.forget_deleted(self.targets.values())
+
+    def remembered(self, question: str, answer: Callable[[], Any]) -> Any:
+        """An answer about the whole project, from the cache if no file that it read has changed."""
+        slot = replace(self._target(""), path=self.top)
+        key = key_of(slot, repr((question, self.paths)).encode(), None)
+        if packed := self._cache.get(slot, key):
+            read, digest, value = marshal.loads(packed)
+            if digest == self._digest(read):
+                return value
+        value, read = answer(), sorted(self._data)
+        self._cache.put(slot, CacheEntry(key, marshal.dumps((read, self._digest(read), value))))
+        return value
+
+    def _digest(self, paths: list[str]) -> bytes:
+        return sha256(b"".join(sha256(self.data(path)).digest() for path in paths)).digest()
 
     def _location(self, path: str) -> Path:
         if path.startswith(PRELUDE):

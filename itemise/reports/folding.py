@@ -38,10 +38,18 @@ def _folded(shown: Excerpt, places: list[IndexedSection], room: int) -> Excerpt:
         shown = _with_fewer_links(shown)
     room -= _size(shown) + len(str(section.end))
     head = lines[: inner[0].first - section.start] if inner else lines
-    sections = [place.section for place in inner]
-    outline = folded_outline(sections, room - _bytes(_fitting(head, room // 3)), as_ranges=True)
-    text = "".join(f"{line}\n" for line in outline)
+    text = _outline(inner, room - _bytes(_fitting(head, room // 3)))
     return replace(shown, text=_fitting(head if text else lines, room - _bytes(text)), outline=text)
+
+
+def _outline(inner: list[IndexedSection], room: int) -> str:
+    """Where a line for each does not fit, their names alone may, and are worth more than ranges."""
+    lines = folded_outline([place.section for place in inner], room, as_ranges=True)
+    level = min((str(place.number).count(".") for place in inner), default=0)
+    names = [f"{p.number} {p.label}" for p in inner if str(p.number).count(".") == level]
+    if len(lines) < len(names) and _bytes(packed := ", ".join(names)) < room:
+        lines = [packed]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _with_fewer_links(shown: Excerpt) -> Excerpt:

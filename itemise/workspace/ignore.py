@@ -101,10 +101,6 @@ def name_reason(path: Path, settings: Settings) -> Reason | None:
     )
 
 
-def is_machine_made(name: str) -> bool:
-    return bool(_LOCK.search(name) or _MACHINE_MADE.search(name))
-
-
 def is_test_file(path: str) -> bool:
     """`path` is from the top of the project."""
     return bool(_TEST_FILE.search(path))

@@ -5,15 +5,19 @@ name. It is also much quicker, as `show` asks for it on every call.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from itemise.core.message_codes import Code
 from itemise.core.settings import SUFFIX
 from itemise.parsers.registry import EXTENSIONS
 from itemise.workspace import ignore
 from itemise.workspace.git import GitError, fields, git, repository_of
+
+_UNREADABLE = re.compile(r"(?i)[.-](min|bundle)\.(c|m)?(js|css)$|[.-]lock\.(json|ya?ml)$")
 
 
 def project_files(top: Path) -> Iterator[str]:
@@ -24,7 +28,7 @@ def project_files(top: Path) -> Iterator[str]:
             names = list(_known_to_git(top))
     # Git lists nothing in a folder that it ignores.
     for name in names or _on_disk(top, "", ()):
-        if not (name.endswith(SUFFIX) or ignore.is_machine_made(name.rpartition("/")[2])):
+        if not (name.endswith(SUFFIX) or _UNREADABLE.search(name)):
             yield name
 
 
@@ -46,7 +50,9 @@ def _known_to_git(top: Path) -> Iterator[str]:
         if above and is_left_out(above):
             return True
         is_suspect = _is_suspect(name) or folder in environments
-        return is_suspect and ignore.folder_reason(top / folder) is not None
+        reason = ignore.folder_reason(top / folder) if is_suspect else None
+        # A folder such as src/build is source unless git ignores it. dist is often committed.
+        return reason is not None and (reason.code is not Code.BUILD_OUTPUT or name == "dist")
 
     def files(names: list[str]) -> Iterator[str]:
         for name in (name for name in names if not is_left_out(name.rpartition("/")[0])):
