@@ -51,7 +51,7 @@ def test_commonjs():
         exports.trim = function () {};
         module.exports.pad = () => {};
         function wrap() {}
-        exports.wrap = wrap;
+        exports.fold = exports.wrap = wrap;
         exports.trim();  // -> util.js:exports.trim
         --- table.js
         function parse() {}
@@ -79,6 +79,7 @@ def test_commonjs():
         const start = require("./again");
         util.trim();  // -> util.js:exports.trim
         util.wrap();  // -> util.js:wrap
+        util.fold();  // -> util.js:wrap
         pad();  // -> util.js:module.exports.pad
         parse();  // -> table.js:parse
         display();  // -> table.js:print
@@ -312,6 +313,7 @@ def test_a_rename_sees_every_spelling_of_an_export():
         const other = (parse) => parse();
         // parse is slow
         plugin.parse();
+        const parse$ = stream($parse);
     """)
     assert uses_of(graph, "a.js:parse") == [
         *("a.js:1 definition", "a.js:2 mention", "a.js:2 mention"),
@@ -346,3 +348,15 @@ def test_overloads_are_one_definition():
     assert graph.definitions("a.ts") == [symbol(graph, "a.ts:pick")]
     assert symbol(graph, "a.ts:pick")[3:] == ("function", 3, 16, 1, 5, "(a: any): any")
     assert uses_of(graph, "a.ts:pick") == [f"a.ts:{line} definition" for line in (1, 2, 3)]
+
+
+def test_members_under_symbols():
+    assert_edges("""
+        --- pool.js
+        const kQueue = Symbol("queue");
+        class Queue { push() {} }
+        class Pool {
+          constructor() { this[kQueue] = new Queue(); }
+          add() { this[kQueue].push(); }  // -> pool.js:Queue.push
+        }
+    """)

@@ -372,3 +372,68 @@ def test_a_question_parses_only_what_it_needs_and_only_once(project):
     assert ask() == "[2] [] False"
     project.write("b.py", "import a\n\na.fetch()\n")
     assert ask() == "[3] [] True"
+
+
+def test_types_in_docstrings_and_receivers_named_after_their_class():
+    assert_edges(f"""{PETS}
+        --- a.py
+        from pets import Cat, Dog
+        def feed(first, second, dog, pet):
+            '''
+            :param Cat first: is fed first
+            :type second: :class:`Dog`
+            :rtype: Cat
+            '''
+            first.speak()  # -> pets.py:Cat.speak
+            second.speak()  # -> pets.py:Dog.speak
+            dog.speak()  # -> pets.py:Dog.speak?
+            pet.speak()  # -> nothing
+        feed().speak()  # -> a.py:feed, pets.py:Cat.speak
+    """)
+
+
+def test_pytest_fixtures():
+    assert_edges(f"""{PETS}
+        --- conftest.py
+        import pets, pytest
+        @pytest.fixture
+        def pet(): return pets.Dog()
+        --- cats/conftest.py
+        import pets, pytest
+        @pytest.fixture(scope="module")
+        def pet():
+            yield pets.Cat()
+        --- cats/test_cats.py
+        def test_it(pet, tmp_path):  # => cats/conftest.py:pet
+            pet.speak()  # -> pets.py:Cat.speak
+        @pytest.mark.parametrize("pet", [])
+        def test_each(pet):  # => nothing
+            pet.speak()  # -> nothing
+        --- test_dogs.py
+        def test_it(pet):
+            pet.speak()  # -> pets.py:Dog.speak
+    """)
+
+
+def test_a_rename_is_told_of_a_mixin_that_stands_in_for_the_method():
+    graph = graph_of("""
+        --- a.py
+        class View:
+            def render(self): ...
+        class Page(View): ...
+        --- b.py
+        class Cached:
+            def render(self): ...
+        class Apart:
+            def render(self): ...
+        --- c.py
+        from a import Page
+        from b import Cached
+        class Home(Cached, Page): ...
+        Home().render()
+    """)
+    assert uses_of(graph, "a.py:View.render") == [
+        "a.py:2 definition",
+        "b.py:2 override?",
+        "c.py:4 call?",
+    ]

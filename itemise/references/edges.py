@@ -59,8 +59,8 @@ class EdgeFinder:
                 for use in self._store.facts(path).uses_of(word):
                     edges = [edge for edge in self.of_use(path, use) if edge.target == target]
                     yield from ((use, edge) for edge in edges)
-                    if edges and use.alias:
-                        pending += (more := set(self._under_alias(path, use.alias)) - seen)
+                    for alias in use.alias.split() if edges else ():
+                        pending += (more := set(self._under_alias(path, alias)) - seen)
                         seen |= more
 
     def _spelling(self, word: str) -> list[str]:

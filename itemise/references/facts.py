@@ -76,7 +76,7 @@ class Use(NamedTuple):
     kind: str
     expression: Expression
     holder: int  # a definition, or -1
-    alias: str = ""  # the name under which it is imported or exported
+    alias: str = ""  # the names under which it is imported or exported, between spaces
     arguments: tuple[Expression, ...] | None = None  # of a call
 
 

@@ -47,6 +47,7 @@ class OccurrenceFinder:
             family |= dict.fromkeys(twins, (DEFINITION, True))
         if symbols.owners(target):
             own, above = set(family), set(symbols.overridden(target))
+            above |= set(symbols.mixed_with(target)) - own if len(namesakes) > 1 else set()
             is_structural = symbols.is_structural(target)
             for other in (symbol for symbol in namesakes if symbol not in own):
                 bases = set(symbols.overridden(other))
@@ -72,6 +73,10 @@ class OccurrenceFinder:
             # A place may have several meanings, as `{ name }` has. The first sure one is given.
             is_surer = verdict and (not earlier or (verdict[1] and not earlier[1]))
             verdicts[place] = verdict if is_surer else earlier
+        for longer in (other for other in facts.uses if "$" in other and other != word):
+            if found := word_pattern(word).search(longer):  # `user$` is another name than `user`
+                for use in facts.uses_of(longer):
+                    verdicts.setdefault((use.line, use.column + found.start()), None)
         lines = self._store.lines(path)
         markers, pattern = self._marker_lines(path, lines), word_pattern(word)
         for line, text in enumerate(lines, 1):

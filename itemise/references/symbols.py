@@ -77,6 +77,27 @@ class Symbols:
                 found.setdefault(symbol.word, []).append(symbol)
         return found
 
+    def mixed_with(self, symbol: Symbol) -> list[Symbol]:
+        """Its namesakes in the other bases of its subclasses, where one stands in for the other."""
+        resolver, found = self._resolver, []
+        family = list(self.owners(symbol))
+        known = {owner[1:3] for owner in family}
+        for parent in family:
+            named = self.at(parent.path, resolver.scope_of(parent).definition)
+            self._store.load(paths := self._store.holding(named.word) if named else [])
+            for child in (value for path in paths for value in self._derived(path)):
+                bases = resolver.ancestors(child) if child[1:3] not in known else ()
+                if any(base[1:3] == parent[1:3] for base in bases):
+                    known.add(child[1:3])
+                    family.append(child)
+                    types = (base for base in bases if base.kind == v.AN_INSTANCE)
+                    found += [s for base in types for s in resolver.own_members(base, symbol.word)]
+        return self.among(found)
+
+    def _derived(self, path: str) -> list[Value]:
+        scopes = enumerate(self._store.facts(path).scopes)
+        return [Value(v.AN_INSTANCE, path, i) for i, s in scopes if s.kind == f.CLASS and s.bases]
+
     def overrides(self, symbol: Symbol) -> list[Symbol]:
         if not self.owners(symbol):
             return []

@@ -82,7 +82,7 @@ class JavaScriptFlowReader(JavaScriptValueReader):
             value = value if declared is f.UNKNOWN else declared
             self.bind_pattern(name, value, home, node.end_byte, f.IMPORTED * is_import)
         elif given and is_import:
-            self.aliases[bare(given).id] = word = self.text(name)
+            self.add_alias(bare(given), word := self.text(name))
             self.field(node, "type")
             value = self.read_as(given, IMPORT)
             self.bind(word, value, flags=f.IMPORTED, scope=home)

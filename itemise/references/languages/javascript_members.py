@@ -12,7 +12,7 @@ from itemise.references.facts import Expression
 from itemise.references.languages.javascript_flow import JavaScriptFlowReader
 from itemise.references.languages.javascript_types import AWAITED, INDEX
 from itemise.references.languages.javascript_values import bare
-from itemise.references.languages.jsdoc import DocTag
+from itemise.references.languages.jsdoc import DocTag, DocType
 from itemise.references.model import INHERIT
 
 Receiver = tuple[Expression, int]  # what `this` is, and the scope for what is assigned to it
@@ -155,7 +155,7 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
             value = (f.PARAMETER, expected, place) if expected else f.UNKNOWN
             flags = f.DECLARED if declared is not f.UNKNOWN and not tag else 0
             if tag and declared is not f.UNKNOWN:
-                value = f.union(declared, value)
+                value = f.union(declared, value) if expected else declared
             value = f.union(value, self.visit(default)) if default else value
             self.bind_pattern(
                 pattern, declared if flags else value, self.scope, pattern.end_byte, flags
@@ -199,6 +199,9 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
                     scope.bases += tuple(self._heritage(child))
                 elif child.type == "decorator":
                     self.visit(child)
+            for tag in (tag for tag in tags if tag.tag in ("extends", "augments")):
+                if (base := DocType(self, tag, self.this).read())[0] == f.INSTANCE and scope.bases:
+                    scope.bases = ((*scope.bases[0][:2], base[2]),)  # it adds type arguments
             with self.receiving((own_instance(index), index)):
                 self.read_members(node.child_by_field_name("body"), index)
         return f.SCOPE, index
@@ -287,7 +290,7 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
             else:
                 if bare(given).type != "object":
                     self.receivers[bare(given).id] = receiver
-                is_exported = self.aliases.get(node.id) in (f.WHOLE, f.DEFAULT)
+                is_exported = {f.WHOLE, f.DEFAULT} & set(self.aliases.get(node.id, ()))
                 self.add_member(
                     self.key_of(member), member, given, index, "attribute" if is_exported else None
                 )
@@ -310,7 +313,7 @@ class JavaScriptMemberReader(JavaScriptFlowReader):
             is_alias = is_alias and self.text(final).rpartition(".")[2] == word
         definition = -1 if is_alias else self.define_value(name, node, given, index, otherwise)
         if is_alias and word != self.text(final):
-            self.aliases[final.id] = word
+            self.add_alias(final, word)
         with self.inside(self.scope, definition):
             value = self.visit(given)
         if is_alias and name != final and self.text(final).rpartition(".")[2] == word:

@@ -103,7 +103,7 @@ class JavaScriptReader(JavaScriptMemberReader):
         if definition < 0 and not is_alias and (final.type != "object" or word == f.DEFAULT):
             name = final.child_by_field_name("name") or mark
             definition = self.define_value(name, node, given, exports, "variable")
-        self.aliases[final.id] = word
+        self.add_alias(final, word)
         with self.inside(self.scope, definition):
             value = self.visit(given)
         if value != OWN_MODULE:

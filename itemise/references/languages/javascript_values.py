@@ -22,6 +22,9 @@ FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}
 _WRAPPERS = {"parenthesized_expression", "non_null_expression", "as_expression"}
 _WRAPPERS |= {"satisfies_expression", "await_expression"}
 _INTEROP = ("__importDefault", "__importStar", "_interopRequireDefault", "_interopRequireWildcard")
+_is_browser_type = re.compile(
+    rb"(?<![\w.])(HTML|SVG|WebGL|Canvas|DOM|CSS|(Mouse|Key\w*|Pointer|Touch|Drag|UI)Event|Element\b)"
+).search
 # By custom, the names of symbols that serve as keys.
 is_symbol = re.compile(r"k[A-Z]\w*|\$\w+|\w+(Symbol|_SYMBOL)").fullmatch
 
@@ -41,14 +44,17 @@ class JavaScriptValueReader(TypeScriptTypeReader):
         self._comments = {} if self.is_typed else doc_comments(self.tree.data)
         # What is known of a node from the code round it, by the node's id.
         self.expected: dict[int, Expression] = {}
-        self.aliases: dict[int, str] = {}
+        self.aliases: dict[int, tuple[str, ...]] = {}
         self.kinds: dict[int, tuple[str, tuple[Expression, ...] | None]] = {}
+
+    def add_alias(self, node: Node, word: str) -> None:
+        self.aliases[node.id] = (*self.aliases.get(node.id, ()), word)
 
     def _use(
         self, node: Node, name: Node, value: Expression, word: str | None = None
     ) -> Expression:
         kind, arguments = self.kinds.get(node.id, (MENTION, None))
-        alias = self.aliases.get(node.id, "")
+        alias = " ".join(self.aliases.get(node.id, ()))
         return self.use(name, value, kind, alias=alias, arguments=arguments, word=word)
 
     def read_as(
@@ -63,7 +69,8 @@ class JavaScriptValueReader(TypeScriptTypeReader):
     def doc_type(self, tag: DocTag) -> Expression:
         """Nothing checks a comment, so the value may always be something else."""
         value = DocType(self, tag, self.this).read()
-        return value if value is f.UNKNOWN else f.union(value, f.UNKNOWN)
+        is_told = value is f.UNKNOWN or _is_browser_type(tag.found[2])
+        return value if is_told else f.union(value, f.UNKNOWN)
 
     def tags_above(self, node: Node, *, touching: bool = False) -> list[DocTag]:
         """Those of the comment before the line's code, or of one just before the node."""

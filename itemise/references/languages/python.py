@@ -3,14 +3,16 @@
 import builtins
 import io
 import posixpath
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
 from itemise.references.rules import Modules, Rules, Sources
 from itemise.references.store import PRELUDE
-from itemise.references.values import FOREIGN, OUTSIDE_MODULE, Value
+from itemise.references.values import ANYTHING, FOREIGN, OUTSIDE_MODULE, Value
 
+FIXTURE = "fixture "  # with a name after it, the specifier of the module that has that fixture
 _IN_PRELUDE = {"typing", "typing_extensions", "collections", "collections.abc", "copy", "weakref"}
 _IN_PRELUDE |= {"builtins", "queue", "contextlib", "dataclasses", "importlib", "abc"}
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
@@ -51,6 +53,8 @@ class PythonModules(Modules):
         return self._joined(found) if found else None
 
     def find(self, specifier: str, importer: str) -> Value:
+        if specifier.startswith(FIXTURE):
+            return self._fixture(specifier.removeprefix(FIXTURE), importer)
         dotted = specifier.lstrip(".")
         words = dotted.split(".") if dotted else []
         folder = importer.rpartition("/")[0]
@@ -77,6 +81,16 @@ class PythonModules(Modules):
             keys = found or [posixpath.join(keys[0], word)]
         return self._joined(keys)
 
+    def _fixture(self, word: str, test: str) -> Value:
+        """The test's own file or the nearest conftest.py, whichever defines the fixture."""
+        folders = test.split("/")[:-1]
+        above = ("/".join([*folders[:n], "conftest.py"]) for n in range(len(folders), -1, -1))
+        pattern = re.compile(rb"fixture\b(?:(?!\bdef ).){0,500}\bdef %s\b" % word.encode(), re.S)
+        for path in (test, *above):
+            if path in self.paths and pattern.search(self.sources.data(path)):
+                return self.own(path)
+        return ANYTHING
+
     def _children(self, keys: list[str], word: str) -> list[str]:
         children = (posixpath.join(key, word) for key in keys)
         return [child for child in children if child in self._files or child in self._folders]
@@ -90,20 +104,23 @@ class PythonModules(Modules):
         for key in self._by_word.get(word, ()):
             root = key.rpartition("/")[0]
             is_above = not root or f"{folder}/".startswith(f"{root}/")
-            if key and root in self._packages and root.rpartition("/")[2] != "src":
-                # A script or a test in a package may still be run from its own folder.
-                if root != folder or word in sys.stdlib_module_names or not self._is_run_from(root):
-                    continue
-            elif word in sys.stdlib_module_names:
-                if not (is_above and key in self._files) or self._is_in_package(root):
-                    continue
-            elif not (is_above or key in self._packages or self._is_on_path(root)) or (
-                not is_above and self._is_in_package(root) and not self._is_on_path(root)
-            ):
-                continue
-            shared = posixpath.commonprefix([folder.split("/"), root.split("/")])
-            ranked.append((root in self._packages, -len(shared), not is_above, key.count("/"), key))
+            if self._is_importable(key, root, folder, is_above):
+                shared = posixpath.commonprefix([folder.split("/"), root.split("/")])
+                is_inner = root in self._packages
+                ranked.append((is_inner, -len(shared), not is_above, key.count("/"), key))
         return [entry[-1] for entry in sorted(ranked)]
+
+    def _is_importable(self, key: str, root: str, folder: str, is_above: bool) -> bool:
+        """Whether `root`, which holds the module, is likely on the path of code in `folder`."""
+        is_standard = key.rpartition("/")[2] in sys.stdlib_module_names
+        if key and root in self._packages and root.rpartition("/")[2] != "src":
+            # A script or a test in a package may still be run from its own folder.
+            return root == folder and not is_standard and self._is_run_from(root)
+        if is_standard:
+            return is_above and key in self._files and not self._is_in_package(root)
+        if is_above or self._is_on_path(root):
+            return True
+        return key in self._packages and not self._is_in_package(root)
 
     def _is_in_package(self, folder: str) -> bool:
         return any(f"{folder}/".startswith(f"{package}/") for package in self._packages)

@@ -1,11 +1,14 @@
 """Reading Python's definitions and imports."""
 
+import re
+
 from tree_sitter import Node
 
 from itemise.parsers.language import Language
 from itemise.references import facts as f
 from itemise.references.builder import code_children, own_instance
 from itemise.references.facts import Expression
+from itemise.references.languages.python import FIXTURE
 from itemise.references.languages.python_flow import PythonFlowReader
 from itemise.references.languages.python_values import element_of
 from itemise.references.model import IMPORT, INHERIT
@@ -94,10 +97,8 @@ class PythonReader(PythonFlowReader):
 
     def on_function_definition(self, node: Node, whole: Node | None = None) -> None:
         whole, name = whole or node, node.child_by_field_name("name")
-        listed, returns = (
-            node.child_by_field_name("parameters"),
-            node.child_by_field_name("return_type"),
-        )
+        listed = node.child_by_field_name("parameters")
+        returns = node.child_by_field_name("return_type")
         if name is None:
             return
         marks = {self.text(d).partition("(")[0].rpartition(".")[2] for d in self._decorators(whole)}
@@ -118,13 +119,19 @@ class PythonReader(PythonFlowReader):
         self.shared, self._results, self._yields = {}, [], []
         with self.inside(self._type_parameters(node), definition):
             index = self.new_scope(f.FUNCTION, definition)
-            declared = self.annotation(returns)
+            declared, documented = self.annotation(returns), self.documented_types(node)
             if first:
                 self._receive(first, index, "classmethod" in marks or word in _ON_THE_CLASS)
-            self._parameters(parameters, index, None)
+                declared = self.this if returns and self._is_own_type(first, returns) else declared
+            self._parameters(parameters, index, None, documented)
+            if word.startswith("test") or "fixture" in marks:
+                self._fixtures(whole, parameters, index)
             with self.inside(index) as scope:
                 self.field(node, "body")
-                scope.value = declared if declared is not f.UNKNOWN else self._inferred_result()
+                if declared is f.UNKNOWN:
+                    declared = f.union(documented.get("return", f.NOTHING), self._inferred_result())
+                is_yielded = "fixture" in marks and self._yields
+                scope.value = element_of(declared) if is_yielded else declared
         self.this, self.receiver, self.owner, self.shared, self._results, self._yields = outer
         if not is_setter:
             flags = f.GETTER * is_getter
@@ -139,15 +146,35 @@ class PythonReader(PythonFlowReader):
     def _receive(self, parameter: Node, function: int, is_class: bool) -> None:
         name = parameter if parameter.type == "identifier" else parameter.children[0]
         self.receiver = self.text(name)
-        self.annotation(annotation := parameter.child_by_field_name("type"))
-        # In `def copy(self: T) -> T`, T is another name for Self.
-        variable = self.text(annotation).rpartition("[")[2].strip("]'\"")
-        if variable.isidentifier() and variable.lstrip("_").startswith(("T", "Self")):
-            self.scopes[function].variables = (variable,)
+        self.annotation(parameter.child_by_field_name("type"))
         self.bind(self.receiver, (f.CLASS_OF, self.this) if is_class else self.this, scope=function)
 
+    def _is_own_type(self, receiver: Node, returns: Node) -> bool:
+        """As in `def copy(self: T) -> T` and `def make(cls: type[T]) -> T`."""
+        own = self.text(receiver.child_by_field_name("type")).rpartition("[")[2]
+        return own.strip("]'\"") == self.text(returns).strip("'\"")
+
+    def _fixtures(self, whole: Node, parameters: list[Node], function: int) -> None:
+        """pytest fills in a parameter from the fixture of its name, unless a decorator does."""
+        marks = " ".join(map(self.text, self._decorators(whole)))
+        if "patch" in marks or "given" in marks:
+            return
+        for parameter in parameters:
+            name = parameter.children[0] if parameter.type == "typed_parameter" else parameter
+            if name.type == "identifier" and (word := self.text(name)) not in re.findall(
+                r"\w+", marks
+            ):
+                value = self.use(name, (f.MEMBER, (f.MODULE, FIXTURE + word), word))
+                self.bind(
+                    word, value, start=name.end_byte, flags=f.IMPORTED | f.GETTER, scope=function
+                )
+
     def _parameters(
-        self, parameters: list[Node], function: int, expected: Expression | None
+        self,
+        parameters: list[Node],
+        function: int,
+        expected: Expression | None,
+        documented: dict[str, Expression],
     ) -> None:
         """Annotations and defaults belong to the scope round the function."""
         scope = self.scopes[function]
@@ -158,6 +185,7 @@ class PythonReader(PythonFlowReader):
             declared = self.annotation(parameter.child_by_field_name("type"))
             default, place = parameter.child_by_field_name("value"), len(scope.parameters)
             value = (f.PARAMETER, expected, place) if expected else f.UNKNOWN
+            value = f.union(documented.get(self.text(name), f.NOTHING), value)
             value = f.union(value, self.visit(default)) if default else value
             flags = 0 if declared is f.UNKNOWN else f.DECLARED
             value = declared if flags else value
@@ -188,7 +216,7 @@ class PythonReader(PythonFlowReader):
 
     def read_lambda(self, node: Node, expected: Expression | None = None) -> Expression:
         index = self.new_scope(f.FUNCTION)
-        self._parameters(code_children(node.child_by_field_name("parameters")), index, expected)
+        self._parameters(code_children(node.child_by_field_name("parameters")), index, expected, {})
         with self.inside(index) as scope:
             scope.value = self.field(node, "body")
         return f.SCOPE, index

@@ -16,6 +16,8 @@ _TRANSPARENT = {"Annotated", "ClassVar", "Final", "Required", "NotRequired", "In
 _TRANSPARENT |= {"Mapped", "ReadOnly"}
 _UNTOLD = {"Any", "object", "type", "Type", "Callable", "Final", "ClassVar", "ModuleType"}
 _LONGEST_ANNOTATION = 1000
+_TYPED_PARAMETER = re.compile(r":param ([\w.]+) (\w+):")
+_TYPE_FIELD = re.compile(r":(?:type (\w+)|rtype): *(?::class:)?[`~.]*([\w.\[\]]+)")
 _MAY_BE_TYPE = re.compile(r"""[\w\s.,|\[\]()'"*]+""").fullmatch
 
 
@@ -148,6 +150,15 @@ class PythonValueReader(FactsBuilder):
         if node.type == "type" and node.named_child_count == 1:
             node = node.named_children[0]
         return self._type_in(self.text(node), node, 0 if record else None)
+
+    def documented_types(self, function: Node) -> dict[str, Expression]:
+        """What a docstring in Sphinx's style gives for each parameter, and for `return`."""
+        first = code_children(function.child_by_field_name("body"))[:1]
+        text = self.text(first[0]) if first and first[0].type == "expression_statement" else ""
+        found = {word: kind for kind, word in _TYPED_PARAMETER.findall(text)}
+        found |= {word or "return": kind for word, kind in _TYPE_FIELD.findall(text)}
+        kinds = {word: self._type_in(kind, function, None) for word, kind in found.items()}
+        return {word: kind for word, kind in kinds.items() if kind is not f.UNKNOWN}
 
     def _type_in(self, text: str, node: Node, skip: int | None) -> Expression:
         if text.isidentifier():
