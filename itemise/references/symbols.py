@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.model import Symbol
 from itemise.references.resolver import Resolver
