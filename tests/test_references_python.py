@@ -437,3 +437,12 @@ def test_a_rename_is_told_of_a_mixin_that_stands_in_for_the_method():
         "b.py:2 override?",
         "c.py:4 call?",
     ]
+
+
+def test_code_too_tangled_to_follow_is_unsure_and_never_ruled_out():
+    graph = graph_of(
+        "--- a.py\nclass A:\n    def step(self): return self\nclass B:\n    def step(self): ...\n"
+        "def run(flag):\n    x = A()\n    while flag:\n" + "        if flag: x = x.step()\n" * 60
+    )
+    assert len(uses_of(graph, "a.py:A.step")) == 61
+    assert all(use.endswith("?") for use in uses_of(graph, "a.py:B.step")[1:])

@@ -1,11 +1,12 @@
 """Finding the bindings that a name or a member stands for, in any language."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.facts import Binding, Expression, ScopeFacts
+from itemise.references.flow import in_force
 from itemise.references.rules import Modules, Rules
 from itemise.references.store import PRELUDE, FactStore
 from itemise.references.values import Outcome, Slot, Value, Values
@@ -14,6 +15,7 @@ Item = TypeVar("Item")
 Outcomes = tuple[Outcome, ...]
 
 _DEEPEST = 56  # questions within questions; each takes about ten of Python's frames
+_MOST_STEPS = 3000  # for one outermost question
 _TYPES = (v.A_CLASS, v.AN_INSTANCE, v.AN_OBJECT, v.A_FUNCTION, v.A_SUPER)
 
 
@@ -26,6 +28,7 @@ class Lookup:
         self._provisional: dict[Hashable, Any] = {}
         self._open: dict[Hashable, int] = {}
         self._leans_on = _DEEPEST
+        self._steps = 0
 
     def evaluate(self, path: str, expression: Expression) -> Values:
         raise NotImplementedError
@@ -42,7 +45,11 @@ class Lookup:
         if found is not None:
             return found
         depth = len(self._open)
-        if key in self._open or key in self._provisional or depth >= _DEEPEST:
+        self._steps = self._steps + 1 if depth else 0
+        if depth >= _DEEPEST or self._steps > _MOST_STEPS:
+            self._leans_on = 0
+            return cast("tuple[Item, ...]", (v.ANYTHING,))
+        if key in self._open or key in self._provisional:
             self._leans_on = min(self._leans_on, self._open.get(key, 0))
             found = self._provisional.get(key, ())
             return found or ()
@@ -52,6 +59,8 @@ class Lookup:
         (self._settled if self._leans_on >= depth else self._provisional)[key] = found
         self._leans_on = min(outer, self._leans_on) if depth else _DEEPEST
         if not depth:
+            if self._steps > _MOST_STEPS // 3:  # too dear to work out again, so kept with a doubt
+                self._settled |= {k: (*part, v.ANYTHING) for k, part in self._provisional.items()}
             self._provisional.clear()
         return found
 
@@ -82,7 +91,7 @@ class Lookup:
                 if slots := tuple(outcome for outcome in found if isinstance(outcome, Slot)):
                     return slots
             elif word in scope.names and not (is_later and scope.kind == f.CLASS):
-                bindings = _in_force(scope, word, offset, is_later, narrows)
+                bindings = in_force(scope, word, offset, is_later, narrows)
                 if bindings:
                     return tuple([Slot(path, binding) for binding in bindings])
             if scope.opens:
@@ -180,7 +189,7 @@ class Lookup:
         scope = self.scope_of(owner)
         found = []
         if scope.kind != f.FUNCTION and word in scope.names:
-            found = [Slot(owner.path, b) for b in _in_force(scope, word, f.END - 1, False)]
+            found = [Slot(owner.path, b) for b in in_force(scope, word, f.END - 1, False)]
         for path, extension in self._extensions(owner, word):
             found += [Slot(path, Binding(*row)) for row in extension.names[word]]
         return found
@@ -224,7 +233,7 @@ class Lookup:
             facts = self.store.facts(path)
             scope = facts.scopes[facts.exports]
             if word in scope.names:
-                bindings = _in_force(scope, word, f.END - 1, False)
+                bindings = in_force(scope, word, f.END - 1, False)
                 found += [Slot(path, b) for b in bindings if not self._is_own_import(path, b, word)]
         return found
 
@@ -283,28 +292,3 @@ class Lookup:
 
 def _is_module(value: Value) -> bool:
     return value.kind == v.A_MODULE
-
-
-def _in_force(
-    scope: ScopeFacts, word: str, offset: int, is_later: bool, narrows: bool = False
-) -> list[Binding]:
-    """The bindings of a word that may hold at an offset."""
-    bindings = [Binding(*row) for row in scope.names[word]]
-    narrowed = [b for b in bindings if b.flags & f.NARROWED and b.start <= offset < b.until]
-    plain = [b for b in bindings if not b.flags & f.NARROWED]
-    if is_later and scope.kind == f.FILE:
-        offset, is_later = f.END - 1, False
-    latest = max((b.start for b in plain if b.start <= offset < b.until), default=0)
-    if narrows and narrowed and (test := max(narrowed, key=lambda b: b.start)).start >= latest:
-        return [test]
-    held = [
-        b
-        for b in plain
-        if is_later
-        or not b.start
-        or b.flags & f.DECLARED
-        or (latest <= b.start <= offset and not b.until <= offset < b.resumes)
-        or (latest < b.loop <= offset < b.start)
-    ]
-    # In a class, a name that is not bound yet is taken from the code round it.
-    return held if held or scope.kind == f.CLASS else plain

@@ -6,7 +6,7 @@ from itemise.parsers.registry import language_for
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.edges import EdgeFinder
-from itemise.references.facts import Use
+from itemise.references.facts import FileFacts, Use
 from itemise.references.model import DEFINITION, MENTION, OVERRIDE, Occurrence, Symbol
 from itemise.references.store import FactStore, word_pattern
 from itemise.references.symbols import Symbols
@@ -73,10 +73,7 @@ class OccurrenceFinder:
             # A place may have several meanings, as `{ name }` has. The first sure one is given.
             is_surer = verdict and (not earlier or (verdict[1] and not earlier[1]))
             verdicts[place] = verdict if is_surer else earlier
-        for longer in (other for other in facts.uses if "$" in other and other != word):
-            if found := word_pattern(word).search(longer):  # `user$` is another name than `user`
-                for use in facts.uses_of(longer):
-                    verdicts.setdefault((use.line, use.column + found.start()), None)
+        verdicts = dict.fromkeys(_inside_other_names(facts, word)) | verdicts
         lines = self._store.lines(path)
         markers, pattern = self._marker_lines(path, lines), word_pattern(word)
         for line, text in enumerate(lines, 1):
@@ -129,3 +126,12 @@ class OccurrenceFinder:
                     holder, text = self._symbols.at(path, use.holder), lines[use.line - 1]
                     is_sure = set(meanings) == {v.MISSING}
                     yield Occurrence(path, *use[1:3], word, holder, use.kind, is_sure, text)
+
+
+def _inside_other_names(facts: FileFacts, word: str) -> Iterator[tuple[int, int]]:
+    """Where a word is only part of a name, as `user` is of `user$`."""
+    uses = [use for other in facts.uses if "$" in other for use in facts.uses_of(other)]
+    names = [(n.word, n.line, n.column) for n in facts.declarations] + [use[:3] for use in uses]
+    for name, line, column in names:
+        if "$" in name and name != word and (found := word_pattern(word).search(name)):
+            yield line, column + found.start()
