@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from itemise.analysis.addresses import is_file
@@ -28,6 +29,12 @@ _PLAIN_PATH_BEFORE = re.compile(r"(?:(?<=#)[0-9.]+/)?([\w./\\%+-]+)$", re.ASCII)
 _LONGEST_PATH = 300
 
 
+class _Problem(NamedTuple):
+    message: str
+    mend: str
+    may_be_example: bool = False  # so in a block of code it is no fault
+
+
 class References:
     """Reads each source once, however many addresses lead into it."""
 
@@ -39,19 +46,16 @@ class References:
         lines = decode(files.read(document.path) or b"").lines
         if lines and lines[0].startswith(REPORT_TITLE) and lines[0].endswith(" report"):
             return
-        in_fence = False
+        code_rows = cache(partial(_code_rows, lines))
         for line_number, line in enumerate(lines, 1):
-            in_fence ^= line.lstrip().startswith(("```", "~~~"))
             for mention in _MENTION.finditer(line):
                 before = line[max(0, mention.start() - _LONGEST_PATH) : mention.start()]
-                problem = self._problem(document, before, mention[1], in_fence=in_fence)
-                if problem:
-                    number = parse_number(mention[1])
-                    yield finding("broken-reference", document.shown, line_number, number, *problem)
+                problem = self._problem(document, before, mention[1])
+                if problem and not (problem.may_be_example and line_number - 1 in code_rows()):
+                    number, said = parse_number(mention[1]), (problem.message, problem.mend)
+                    yield finding("broken-reference", document.shown, line_number, number, *said)
 
-    def _problem(
-        self, document: Target, before: str, number: str, *, in_fence: bool
-    ) -> tuple[str, str] | None:
+    def _problem(self, document: Target, before: str, number: str) -> _Problem | None:
         word = _PATH_BEFORE.search(before)
         if not word or re.search(r"://|^www\.", word[0]):
             return None
@@ -68,12 +72,12 @@ class References:
         if not files:
             suffix = Path(names[-1]).suffix.lower()
             # Without a file it may be an example, an anchor in a page, or `next.js#123`.
-            if in_fence or "." not in number or suffix not in EXTENSIONS or "htm" in suffix:
+            if "." not in number or suffix not in EXTENSIONS or "htm" in suffix:
                 return None
             message = (
                 f"{names[-1]}#{number} names a file that does not exist; {{}} shows the others"
             )
-            return message, command("list", "--depth", "1")
+            return _Problem(message, command("list", "--depth", "1"), may_be_example=True)
         top = repository_of(document.path.parent)
         if top and not files[0].is_relative_to(top):
             return None  # another checkout need not have it
@@ -81,7 +85,7 @@ class References:
         if any(known is None or parse_number(number) in known for known in numbers):
             return None
         message = f"{name}#{number} names no section; {{}} shows them"
-        return message, command("list", as_argument(display(files[0])))
+        return _Problem(message, command("list", as_argument(display(files[0]))))
 
     def _files(self, document: Target, name: str) -> list[Path]:
         """What the name could mean: a path from a folder above the document, or a path's end."""
@@ -96,6 +100,17 @@ class References:
             return []
         namesakes = self._sources(top or document.settings.root).get(Path(name).name, [])
         return [path for path in namesakes if path.as_posix().endswith(f"/{name}")]
+
+
+def _code_rows(lines: list[str]) -> set[int]:
+    """The 0-based lines in blocks of code."""
+    from markdown_it import MarkdownIt  # slow to import, and few documents need it
+
+    # With HTML off, a fence directly under a tag such as <details> is still a fence.
+    parser = MarkdownIt("commonmark", {"html": False}).disable("inline")
+    tokens = parser.parse("\n".join(lines).replace("\r", " "))
+    blocks = (token.map for token in tokens if token.type in ("fence", "code_block"))
+    return {row for block in blocks if block for row in range(*block)}
 
 
 def _sources_by_name(root: Path) -> dict[str, list[Path]]:
