@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from itemise.core.errors import RefusedError
 from itemise.core.text import Text, decode
-from itemise.markers.grammar import has_section_marker
+from itemise.markers.grammar import has_section_marker, marker_like
 from itemise.parsers.hazards import FoundHazard
 from itemise.parsers.language import Language
 from itemise.parsers.registry import extension_of, language_for
@@ -37,6 +37,7 @@ class Source:
     brief: bool = False  # only its sections' places and descriptions are wanted
     revised_sidecar: Sidecar | None = None  # to plan from, in place of what `sidecar_data` holds
     as_latin1: bool = False  # read as release 0.1 read a file with a stray byte
+    marking: bool | None = None  # whether markers are to be written, where a run has settled that
 
     @cached_property
     def text(self) -> Text:
@@ -74,7 +75,10 @@ class Source:
     def document(self) -> "Document":
         from itemise.markers.document import take_apart
 
-        return take_apart(self.text, self.language, self.sidecar, adopt=self.adopt)
+        sidecar, marking = self.sidecar, self.marking
+        if marking is None:
+            marking = self.target.settings.markers and not (sidecar and sidecar.markerless)
+        return take_apart(self.text, self.language, sidecar, adopt=self.adopt, marking=marking)
 
     @cached_property
     def outline(self) -> "Outline":
@@ -104,6 +108,16 @@ class Source:
         )
 
     @property
+    def has_pasted_markers(self) -> bool:
+        """Whether code came with its markers into a file that is not itemised."""
+        may_have = not self.is_itemised and b"end of " in self.data.replace(b"\0", b"")
+        return (
+            may_have
+            and any(hit.is_end for hit in marker_like(self.text.lines, self.language.comments))
+            and bool(self.document.scan.pasted)
+        )
+
+    @property
     def expects_markers(self) -> bool:
         """Whether its sidecar was written for markers, which an edit may have dropped since."""
         sidecar = self.sidecar
@@ -120,7 +134,12 @@ class Source:
         )
         return make_plan(self.document, self.outline, self.sidecar, request)
 
-    def reason_to_leave(self) -> str | None:
+    def reason_not_to_write(self) -> str | None:
+        """Pasted markers must be put right, however short the file. `check` asks no such thing."""
+        reason = self.reason_to_leave()
+        return self.reason_to_leave(any_length=True) if reason and self.has_pasted_markers else reason
+
+    def reason_to_leave(self, *, any_length: bool = False) -> str | None:
         """Why this file is not marked. Only a migration is left when it is named."""
         if ignore.is_migration(self.target.path, self.data):
             return ignore.MIGRATION
@@ -131,7 +150,7 @@ class Source:
         ):
             return "is test data, by the name of its folder"
         lines, least = self.text.lines, self.target.settings.min_lines
-        if len(lines) < least:
+        if len(lines) < least and not any_length:
             return f"has {len(lines)} lines, fewer than min-lines ({least})"
         if ignore.is_minified(lines):
             return "is minified"

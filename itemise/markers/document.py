@@ -9,6 +9,7 @@ from itertools import filterfalse, takewhile
 from itemise.core.model import Marker, PlannedSection, Span
 from itemise.core.text import Text, indent_of
 from itemise.markers import grammar
+from itemise.markers.ownership import Scan, Scanner
 from itemise.parsers.language import Language
 from itemise.parsers.parse import parse
 from itemise.parsers.syntax import Syntax
@@ -20,7 +21,7 @@ class Document:
     text: Text  # as on disk
     language: Language
     tree: Syntax  # of `text`
-    scan: grammar.Scan
+    scan: Scan
     plain: Text
     disk_rows: list[int]  # for each plain row
 
@@ -47,17 +48,15 @@ class Document:
 
 
 def take_apart(
-    text: Text, language: Language, sidecar: Sidecar | None, *, adopt: bool = False
+    text: Text,
+    language: Language,
+    sidecar: Sidecar | None,
+    *,
+    adopt: bool = False,
+    marking: bool = True,
 ) -> Document:
     tree = _parse(text, language)
-    scan = grammar.scan(
-        text.lines,
-        language.comments,
-        tree.is_comment_line,
-        [*sidecar.rows, *sidecar.aside] if sidecar else None,
-        set(sidecar.lookalikes) if sidecar else set(),
-        adopt=adopt,
-    )
+    scan = Scanner(text.lines, language, tree, sidecar, adopt=adopt, marking=marking).scan()
     if not scan.markers:
         return Document(text, language, tree, scan, text, list(range(len(text.lines))))
     added = {row for marker in scan.markers for row in (marker.opens_at, marker.closes_at)}

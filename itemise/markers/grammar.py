@@ -1,9 +1,9 @@
-"""The marker grammar, and which comments in a file are markers rather than the user's own."""
+"""The marker grammar: writing a marker, and reading the lines that have the shape of one."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 
 from itemise.core.model import (
@@ -15,7 +15,6 @@ from itemise.core.model import (
     label_digest,
     parse_number,
 )
-from itemise.core.text import indent_of
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})*"
 _BREAK = re.compile(r"[\r\u2028\u2029]").search
@@ -42,14 +41,6 @@ class Hit:
     is_section: bool
     text: str
     comment: Comment
-
-
-@dataclass(slots=True)
-class Scan:
-    markers: list[Marker] = field(default_factory=list)
-    reserved: set[Number] = field(default_factory=set)  # what the user's comments look like
-    lookalikes: list[Marker] = field(default_factory=list)  # the user's, though closed
-    adoptable: list[int] = field(default_factory=list)  # rows that --adopt would take
 
 
 def start_line(comment: Comment, indent: str, number: Number, label: str) -> str:
@@ -102,80 +93,20 @@ def has_section_marker(lines: list[str], comments: tuple[Comment, ...]) -> bool:
     return any(hit.is_section and not hit.is_end and hit.number in ends for hit in hits)
 
 
-def scan(
-    lines: list[str],
-    comments: tuple[Comment, ...],
+def paired(
+    hits: list[Hit],
     is_comment: Callable[[int], bool],
-    rows: list[Row] | None,
-    lookalikes: set[Number],
+    rows: dict[Number, list[Row]],
     *,
-    adopt: bool = False,
-) -> Scan:
-    """Sort the marker-like lines into markers and the user's. `rows` is None with no sidecar."""
-    hits = list(marker_like(lines, comments))
+    adopt: bool,
+) -> Iterator[Marker]:
+    """What the comments among `hits` would be as markers, closed or not."""
     by_number: dict[Number, list[Hit]] = defaultdict(list)
     for hit in hits:
         if (hit.is_end or hit.is_section or len(hit.number) > 1) and is_comment(hit.row):
             by_number[hit.number].append(hit)
-    vouchers: dict[Number, list[Row]] = defaultdict(list)
-    for row in rows or ():
-        vouchers[row.number].append(row)
-
-    pairs: list[Marker] = []
-    loose: list[Marker] = []
     for number, same in by_number.items():
-        for marker in _pair(same, vouchers.get(number, []), adopt):
-            (pairs if marker.closed else loose).append(marker)
-
-    result = Scan()
-    sections = [marker for marker in pairs if len(marker.number) == 1]
-    tops = {marker.number for marker in sections}
-    unclosed_tops = {m.number for m in loose if len(m.number) == 1 and m.opens_at is not None}
-    inside = _covered_rows(sections)
-    for marker in pairs:
-        enclosed = marker.opens_at in inside
-        if marker.number in lookalikes and not adopt:
-            is_marker = False
-        elif len(marker.number) == 1 or marker.number in vouchers or adopt:
-            is_marker = True
-        elif rows is None:
-            is_marker = marker.number[:1] in tops and (enclosed or is_bare_name(marker.label))
-        else:
-            is_marker = enclosed or is_bare_name(marker.label)
-        if is_marker:
-            result.markers.append(marker)
-        else:
-            result.lookalikes.append(marker)
-            result.adoptable.append(marker.opens_at or 0)
-
-    closed = {marker.number: marker for marker in result.markers}
-    taken: set[Number] = set(closed)
-    # Context Guard's numbering is told from a numbered list by its SECTION lines.
-    foreign = unclosed_tops | {m.number for m in sections if not looks_generated(m.number, m.label)}
-    for marker in sorted(loose, key=position):
-        same_rows = vouchers.get(marker.number, [])
-        first = marker.number not in taken
-        if marker.opens_at is None:
-            twin = closed.get(marker.number)
-            is_marker = bool(same_rows) and (twin is None or _same_indent(lines, twin, marker))
-        else:
-            is_marker = any(_vouches(row, marker, first) for row in same_rows)
-            if not is_marker and first and not same_rows and marker.number[:1] in foreign:
-                is_marker = adopt and 0 not in marker.number
-                if not adopt and rows is None:
-                    result.adoptable.append(marker.opens_at)
-        if is_marker:
-            result.markers.append(marker)
-            taken.add(marker.number)
-
-    for marker in result.markers if adopt and foreign else ():
-        marker.claimed = marker.number not in vouchers
-    result.markers.sort(key=position)
-    ours = {row for marker in result.markers for row in (marker.opens_at, marker.closes_at)}
-    result.reserved = {hit.number for hit in hits if hit.row not in ours}
-    result.reserved.update(marker.number[:1] for marker in result.lookalikes)
-    result.adoptable.sort()
-    return result
+        yield from _pair(same, rows.get(number, []), adopt)
 
 
 def position(marker: Marker) -> int:
@@ -260,19 +191,3 @@ def _likelihood(start: Hit, end: Hit, labels: set[str]) -> tuple[bool, bool, boo
 
 def _repeats(end: Hit, start: Hit) -> bool:
     return start.text.startswith(end.text)
-
-
-def _vouches(row: Row, marker: Marker, first: bool) -> bool:
-    if row.sum is None or row.sum.adopted:
-        return first
-    # A rename by search and replace reaches the label too.
-    renamed = first and (len(marker.number) == 1 or is_bare_name(marker.label))
-    return renamed or row.sum.label == label_digest(marker.label)
-
-
-def _same_indent(lines: list[str], one: Marker, other: Marker) -> bool:
-    return indent_of(lines[position(one)]) == indent_of(lines[position(other)])
-
-
-def _covered_rows(markers: list[Marker]) -> set[int]:
-    return set().union(*(range(m.opens_at or 0, m.closes_at or 0) for m in markers))

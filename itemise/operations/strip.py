@@ -50,7 +50,7 @@ def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
         source = read_source(target)
         if not dry_run and (source.is_itemised or _would_be_marked(source)):
             tell_watchers_of_strip(target.path)  # first, or one may hear of the write before this
-        if not source.is_itemised:
+        if not (source.is_itemised or source.has_pasted_markers):
             report = FileReport(path=target.shown, status="unchanged")
             return report if target.named else skipped(target.say("is not itemised"))
         changes.append(FileWrite(target.path, source.data, _plain_bytes(source, force=force)))

@@ -7,11 +7,19 @@ from itemise.core.model import Number, PlannedSection, PreviousSection, label_di
 
 
 def assign_numbers(
-    tops: list[PlannedSection], spent: Iterable[Number], reserved: set[Number], *, keep: bool
+    tops: list[PlannedSection],
+    spent: Iterable[Number],
+    reserved: set[Number],
+    clashing: set[Number],
+    *,
+    keep: bool,
 ) -> None:
-    """Number the tree. With `keep`, a section that is still under its parent keeps its number."""
+    """Number the tree. With `keep`, a section that is still under its parent keeps its number.
+
+    No section is given a `reserved` number, and none keeps one that is `clashing`.
+    """
     highest = _highest(spent if keep else ())
-    taken: set[Number] = set()
+    taken = set(clashing)
     levels: list[tuple[Number, list[PlannedSection]]] = [((), tops)]
     for prefix, siblings in levels:
         old = [(section, section.previous) for section in siblings if section.previous and keep]

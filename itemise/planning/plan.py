@@ -78,6 +78,9 @@ def make_plan(
     roots = [s for s in nest(outline, matched, settings.max_depth) if s.parent is None]
     tops = group(roots, outline, earlier, fresh=request.renumber)
     sections = list(_in_order(tops))
+    for previous in (section.previous for section in sections if section.previous):
+        if previous.marker in document.scan.pasted and not (previous.row or previous.adopted):
+            previous.number = ()  # it is another file's
     live = {section.previous for section in sections}
     foreign = [PreviousSection((), row=row) for row in request.incoming]
     left = [previous for previous in earlier if previous not in live]
@@ -88,7 +91,8 @@ def make_plan(
 
     spent = [*old.retired, *(previous.number for previous in earlier)]
     spent += [previous.row.number for previous in earlier if previous.row]
-    assign_numbers(tops, spent, document.scan.reserved, keep=not request.renumber)
+    clashing = document.scan.clashing if request.write_markers else set()
+    assign_numbers(tops, spent, document.scan.reserved, clashing, keep=not request.renumber)
     _link_calls(sections, outline)
     unchanged = UnchangedSections(earlier, sections, outline.layout)
     entries = [

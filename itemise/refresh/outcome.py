@@ -52,7 +52,7 @@ def outcome_of(
     sums = (planned.row.sum for planned in plan.entries if _is_new(planned, markers))
     added = [f"{value.label} {value.code} {value.role.value}" for value in sums if value]
     just_lost = [previous.row for previous in plan.lost if previous.row and not previous.aside]
-    lookalikes = source.document.scan.lookalikes
+    lookalikes = [*source.document.scan.lookalikes, *source.document.scan.pasted]
     # The proof includes a second pass. Text that is set aside may yet be wanted by another file.
     if (writes[0].needed or not writes[1].needed) and not (aside or lookalikes or report.messages):
         entry = up_to_date_entry(source.target, writes, markers, report.sections)

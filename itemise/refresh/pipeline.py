@@ -46,7 +46,9 @@ def refresh(
 def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER) -> Prepared:
     """Decide, plan and prove. Nothing is written."""
     target = source.target
-    if reason := _reason_to_skip(source, options.mode):
+    if options.mode is Mode.REQUESTED:
+        source = replace(source, marking=options.writes_markers(target))
+    if not transfer.incoming and (reason := _reason_to_skip(source, options.mode)):
         return Prepared(Outcome(skipped(target.say(reason))))
     source = _after_transfer(source, transfer)
     removes_markers = _removes_markers(source, options)
@@ -73,12 +75,13 @@ def write(prepared: Prepared, *, dry_run: bool = False) -> Outcome:
 
 
 def _reason_to_skip(source: Source, mode: Mode) -> str | None:
-    reason = source.reason_to_leave()
+    reason = source.reason_not_to_write()
     if reason and source.target.named:
         raise RefusedError(reason)
     if reason or mode is Mode.REQUESTED:
         return reason
-    if not source.is_itemised or (source.sidecar and source.sidecar.is_legacy):
+    is_ours = source.is_itemised or source.has_pasted_markers
+    if not is_ours or (source.sidecar and source.sidecar.is_legacy):
         return "is not itemised yet, or is still in Context Guard's format"
     is_stripped = source.sidecar and source.sidecar.stripped and not source.document.markers
     return "has been stripped" if is_stripped else None

@@ -97,7 +97,7 @@ class FileUpdater:
         has_new_settings = last_written is not None and last_written[:2] == digests[:2]
         is_review = pending.is_catch_up or has_new_settings
         if (
-            (not target.named and source.reason_to_leave())
+            (not target.named and source.reason_not_to_write())
             or self._is_stripped(source)
             or (not (is_ours or is_review) and _came_in_order_from_git(target))
         ):
