@@ -82,6 +82,6 @@ def to_section(entry: PlannedRow, source: Source) -> Section:
 
 def _state(entry: PlannedRow) -> State:
     value = entry.row.sum
-    if value and value.written:
+    if value and (value.written or value.review):
         return "review" if value.review else "written"
     return "blank" if is_blank(entry.row.cell) else "generated"

@@ -137,7 +137,9 @@ class Source:
     def reason_not_to_write(self) -> str | None:
         """Pasted markers must be put right, however short the file. `check` asks no such thing."""
         reason = self.reason_to_leave()
-        return self.reason_to_leave(any_length=True) if reason and self.has_pasted_markers else reason
+        return (
+            self.reason_to_leave(any_length=True) if reason and self.has_pasted_markers else reason
+        )
 
     def reason_to_leave(self, *, any_length: bool = False) -> str | None:
         """Why this file is not marked. Only a migration is left when it is named."""

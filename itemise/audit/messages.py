@@ -8,7 +8,7 @@ from itemise.core.dates import format_date
 from itemise.core.finding_codes import ERRORS
 from itemise.core.model import Number, Row, format_number
 from itemise.core.results import Finding
-from itemise.sidecars.descriptions import MAX_DESCRIPTION, unescape, without_blank
+from itemise.sidecars.descriptions import MAX_DESCRIPTION, is_written, unescape, without_blank
 from itemise.workspace.walk import Target, display
 
 
@@ -91,6 +91,8 @@ class FindingMessages:
             message = (
                 f'the code has changed since "{description}" was written; rewrite it, or run {{}}'
             )
+            if not is_written(row):
+                message = "its notes may have been written for other code; move them, or run {}"
             mend = self.describe(row, "--confirm")
             yield finding("review", path, line, row.number, message, mend)
         if len(description) > MAX_DESCRIPTION:

@@ -157,6 +157,7 @@ class PreviousSection:
     span: Span | None = None  # the code that it turned out to mean
     own_label: bool = False  # a person wrote the marker's label
     adopted: bool = False  # a person chose its number and place
+    doubtful: bool = False  # `span` has its place, but nothing shows that it is the same code
 
     @property
     def sum(self) -> Sum | None:

@@ -111,7 +111,8 @@ class Scanner:
         closed = {marker.number: marker for marker in result.markers}
         taken = set(closed)
         # Context Guard's numbering is told from a numbered list by its SECTION lines.
-        foreign = {m.number for m in self._loose if len(m.number) == 1 and m.opens_at is not None}
+        starts = (marker for marker in self._loose if marker.opens_at is not None)
+        foreign: set[Number] = {marker.number for marker in starts if len(marker.number) == 1}
         foreign |= {m.number for m in self._sections if not looks_generated(m.number, m.label)}
         for marker in self._loose:
             first = marker.number not in taken
@@ -189,7 +190,9 @@ class Scanner:
         if (code := self._code(marker)) is None:
             return []
         first, last = code[0], code[1] if marker.closed else code[0]
-        return [s for s in self._outline.spans if first <= s.code_start <= last and s.kind != "step"]
+        return [
+            s for s in self._outline.spans if first <= s.code_start <= last and s.kind != "step"
+        ]
 
     def _code(self, marker: Marker) -> tuple[int, int] | None:
         return self._outline.code_range(position(marker), marker.closes_at or len(self._lines))

@@ -119,7 +119,7 @@ def _require_row(entry: PlannedRow, edit: Edit, source: Source) -> None:
 
 def _cell(edit: Edit, entry: PlannedRow) -> str:
     if edit.text is None:
-        if not (entry.row.sum and entry.row.sum.written):
+        if not (entry.row.sum and (entry.row.sum.written or entry.row.sum.review)):
             raise AddressError(f"{edit.address}: has no written description to confirm")
         return entry.row.cell
     if is_blank(text := edit_sidecar.typed_line(edit.text)):

@@ -64,7 +64,8 @@ def update_found(
     again = replace(options, renumber=False, prune=False, adopt=False)
     if not dry_run:
         left = [orphan for orphan in found.orphans if orphan.has_sidecar]
-        told = follow_moves(outcomes, left, partial(refresh, options=again))
+        skipped = [target for target, report in told.items() if report.status == "skipped"]
+        told = follow_moves(outcomes, left, skipped, partial(refresh, options=again))
     for target, report in told.items():
         if options.prune and not dry_run and outcomes[target].aside:
             report = _pruned(target, report, again)

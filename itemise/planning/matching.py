@@ -3,11 +3,9 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
-from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Span, label_digest
-from itemise.parsers.outline import Outline
+from itemise.core.model import Number, PreviousSection, Role, Span, label_digest
 from itemise.planning.evidence import (
     is_named,
     old_identity,
@@ -18,46 +16,30 @@ from itemise.planning.evidence import (
     span_label,
 )
 from itemise.planning.manual_sections import close_adopted, own_span
-from itemise.planning.nesting import nest
-from itemise.sidecars.checksums import code_digest, own_lines, shape_digest
+from itemise.planning.matches import Matches
+from itemise.planning.succession import Succession
 from itemise.sidecars.descriptions import unescape
 
-_GONE = object()  # the scope of a section whose parent has no match
 _FEW_PAIRS = 16  # a 12-bit shape alone is trusted among no more pairs than this
 
 _OldKey = Callable[[PreviousSection], Hashable]
 _SpanKey = Callable[[Span], Hashable]
+_Test = Callable[[PreviousSection, Span], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class _Facts:
-    code: str
-    shape: str
-    parent: Span | None
-    scope: Span | None  # the nearest definition round it
-
-
-class Matcher:
-    def __init__(self, outline: Outline, max_depth: int) -> None:
-        self._outline = outline
-        self._max_depth = max_depth
-        self._free = {span: None for span in outline.spans if span.markable}  # an ordered set
-        self._by_number: dict[Number, PreviousSection] = {}
-        self._matched: set[tuple[Number, str | None]] = set()
-        self.ambiguous: list[PreviousSection] = []
-
+class Matcher(Matches):
     def by_label(self, earlier: list[PreviousSection]) -> None:
         """A marker means the code of its label that stands in it, or where half of it is left."""
         if not earlier:
             return
         labelled: dict[str, list[Span]] = defaultdict(list)
-        for span in self._free:
+        for span in self.free:
             labelled[label_digest(span.label)].append(span)
         # A marker that fits its code exactly must not lose it to one that merely holds it.
         for exact in (True, False):
             for previous in earlier:
                 if previous.span is None and previous.marker:
-                    self._take(previous, self._labelled_span(previous, labelled, exact))
+                    self.take(previous, self._labelled_span(previous, labelled, exact))
 
     def _labelled_span(
         self, previous: PreviousSection, labelled: dict[str, list[Span]], exact: bool
@@ -67,8 +49,9 @@ class Matcher:
         digest = old_label(previous) if previous.row else label_digest(marker.label)
         spans = labelled.get(digest or "", [])
         index = bisect_left(spans, marker.start, key=lambda span: span.code_start)
+        overlapping = []
         for span in (*spans[index : index + 3], *spans[max(0, index - 1) : index]):
-            if span not in self._free or not (previous.row or span.label == marker.label):
+            if span not in self.free or not (previous.row or span.label == marker.label):
                 continue
             if previous.adopted and span.kind == "step":
                 continue
@@ -81,88 +64,43 @@ class Matcher:
             if opens and closes:
                 return span
             if not exact and marker.closed and span.start <= marker.end >= marker.start <= span.end:
-                return span
-        return None
+                overlapping.append(span)
+        if len(overlapping) > 1 and overlapping[0].role is Role.DEFINITION:
+            return None  # a namesake was typed inside the markers, and the row must decide
+        return next(iter(overlapping), None)
 
     def by_all_else(self, earlier: list[PreviousSection]) -> None:
+        succession = Succession(self, earlier)
+        succession.question_new_labels()
         self.by_label([previous for previous in earlier if previous.span is None and previous.row])
         self._adopted(earlier)
         for previous in sorted(earlier, key=lambda previous: previous.span is not None):
-            self._by_number[previous.number] = previous
+            self.by_number[previous.number] = previous
         pending = [t for t in earlier if t.span is None and old_role(t) is not Role.GROUP]
-        if not pending or not self._free:
+        if not pending or not self.free:
             self._own_ranges(earlier)
             return
         repeated = Counter(old_identity(previous) for previous in pending)
         for depth in sorted({len(previous.number) for previous in pending}):
             level = [previous for previous in pending if len(previous.number) == depth]
             live = [previous for previous in level if not previous.aside]
-            self._in_scope(level, old_identity, self._span_identity)
+            self._in_scope(level, old_identity, self.span_identity)
             unique = [previous for previous in live if repeated[old_identity(previous)] == 1]
-            self._assign(unique, old_identity, self._span_identity, sure=False)
-            self._by_position(live, same_shape=True)
+            self._assign(unique, old_identity, self.span_identity, sure=False)
+            self._by_position(live)
             self._in_scope(live, old_label, span_label, sure=False)
-            self._by_position(live, same_shape=False)
+            succession.among_namesakes(live)
+            self._by_position(live, succession.may_follow)
+            succession.renamed_in_place(live)
             self._by_shape(live)
-            self._in_scope(self._unmatched(live), old_label, other_label, sure=False, renamed=True)
+            succession.renamed_nearby(live)
+            succession.renamed_together(live)
+            self._in_scope(self.unmatched(live), old_label, other_label, sure=False, renamed=True)
             self._by_children(live, earlier)
             self._in_scope(level, old_label, span_label, sure=False)
-        self._assign(pending, old_identity, self._span_identity)
+        self._assign(pending, old_identity, self.span_identity)
         self._moved_and_edited(pending, earlier)
         self._own_ranges(earlier)
-
-    def _take(self, previous: PreviousSection, span: Span | None) -> None:
-        if span is not None:
-            previous.span = span
-            self._free.pop(span, None)
-            self._matched.add((previous.number, old_label(previous)))
-            if (known := self._by_number.get(previous.number)) and known.span is None:
-                self._by_number[previous.number] = previous
-
-    def _unmatched(self, earlier: Iterable[PreviousSection]) -> list[PreviousSection]:
-        """Leaves out the second of two rows that a merge left for one section."""
-        return [
-            previous
-            for previous in earlier
-            if previous.span is None
-            and (previous.marker or (previous.number, old_label(previous)) not in self._matched)
-        ]
-
-    @cached_property
-    def _facts(self) -> dict[Span, _Facts]:
-        """The sums that each span would have in a file itemised afresh."""
-        lines = self._outline.layout.lines
-        placed = nest(self._outline, {}, self._max_depth)
-        sections = {section.span: section for section in placed}
-        facts: dict[Span, _Facts] = {}
-        stack: list[PlannedSection] = []
-        for span in self._outline.spans:
-            while stack and stack[-1].end < span.code_end:
-                stack.pop()
-            children = sections[span].children if span in sections else []
-            own = own_lines(lines, span.start, span.end, ((c.start, c.end) for c in children))
-            scope = next((s.span for s in reversed(stack) if s.span.role is Role.DEFINITION), None)
-            parent = stack[-1].span if stack else None
-            facts[span] = _Facts(code_digest(own), shape_digest(own, span.word), parent, scope)
-            if span in sections:
-                stack.append(sections[span])
-        return facts
-
-    def _span_identity(self, span: Span) -> Hashable:
-        return label_digest(span.label), self._facts[span].code
-
-    def _old_parent(self, previous: PreviousSection) -> object:
-        parent = self._by_number.get(previous.number[:-1])
-        return parent.span if parent and parent.span else self._old_scope(previous)
-
-    def _old_scope(self, previous: PreviousSection) -> object:
-        for depth in range(len(previous.number) - 1, 0, -1):
-            above = self._by_number.get(previous.number[:depth])
-            if above and above.span and above.span.role is Role.DEFINITION:
-                return above.span
-            if above and above.span is None and old_role(above) is Role.DEFINITION:
-                return _GONE
-        return None
 
     def _in_scope(
         self,
@@ -175,12 +113,12 @@ class Matcher:
     ) -> None:
         assign = partial(self._assign, earlier, sure=sure, renamed=renamed)
         assign(
-            lambda previous: (key := old_key(previous)) and (self._old_parent(previous), key),
-            lambda span: (self._facts[span].parent, span_key(span)),
+            lambda previous: (key := old_key(previous)) and (self.old_parent(previous), key),
+            lambda span: (self.facts[span].parent, span_key(span)),
         )
         assign(
-            lambda previous: (key := old_key(previous)) and (self._old_scope(previous), key),
-            lambda span: (self._facts[span].scope, span_key(span)),
+            lambda previous: (key := old_key(previous)) and (self.old_scope(previous), key),
+            lambda span: (self.facts[span].scope, span_key(span)),
         )
 
     def _assign(
@@ -198,7 +136,7 @@ class Matcher:
             if previous.span is None and (key := old_key(previous)):
                 wanted[key].append(previous)
         candidates: dict[Hashable, list[Span]] = defaultdict(list)
-        for span in self._free if wanted else ():
+        for span in self.free if wanted else ():
             if (key := span_key(span)) in wanted:
                 candidates[key].append(span)
         for key, spans in candidates.items():
@@ -213,28 +151,29 @@ class Matcher:
                 spans = [span for span in spans if span.wanted]
             if sure or len(claimants) == len(spans):
                 for previous, span in zip(claimants, spans, strict=False):
-                    self._take(previous, span)
+                    self.take(previous, span)
             elif spans:
                 self._break_tie(claimants, spans)
 
     def _break_tie(self, earlier: list[PreviousSection], spans: list[Span]) -> None:
         for previous in earlier:
             cell = unescape(previous.row.cell) if previous.row else ""
-            fits = [s for s in spans if s in self._free and cell.endswith(s.summary or s.signature)]
+            fits = [s for s in spans if s in self.free and cell.endswith(s.summary or s.signature)]
             fits = [span for span in fits if span.summary or span.signature]
             if len(fits) == 1:
-                self._take(previous, fits[0])
+                self.take(previous, fits[0])
             else:
                 self.ambiguous.append(previous)
 
-    def _by_position(self, earlier: list[PreviousSection], *, same_shape: bool) -> None:
-        """A renamed section is still between its markers."""
+    def _by_position(self, earlier: list[PreviousSection], if_edited: _Test | None = None) -> None:
+        """A renamed section is still between its markers. One of another shape needs a test."""
+        same_shape = if_edited is None
         waiting = [previous for previous in earlier if previous.span is None and previous.marker]
-        spans = sorted(self._free, key=lambda span: span.code_start) if waiting else []
+        spans = sorted(self.free, key=lambda span: span.code_start) if waiting else []
         for previous in waiting:
             marker = previous.marker
             assert marker is not None
-            code = self._outline.code_range(marker.start, marker.end) if marker.closed else None
+            code = self.outline.code_range(marker.start, marker.end) if marker.closed else None
             first = bisect_left(spans, marker.start, key=lambda span: span.code_start)
             if code:
                 stop = bisect_left(spans, marker.end + 1, key=lambda span: span.code_start)
@@ -250,34 +189,35 @@ class Matcher:
             fits = (
                 span
                 for span in inside
-                if span in self._free
+                if span in self.free
                 and (role is span.role or (role is None and len(previous.number) > 1))
-                and not (same_shape and self._facts[span].shape != shape)
+                and not (same_shape and self.facts[span].shape != shape)
                 and not (previous.own_label and span.role is not Role.DEFINITION)
-                and (same_shape or self._facts[span].scope is self._scope_at(marker.start))
+                and (same_shape or self.facts[span].scope is self._scope_at(marker.start))
+                and (if_edited is None or if_edited(previous, span))
             )
-            self._take(previous, next(fits, None))
+            self.take(previous, next(fits, None))
 
     def _scope_at(self, row: int) -> Span | None:
         """The innermost definition that began above this row and is still open."""
-        spans = self._outline.spans
+        spans = self.outline.spans
         index = bisect_left(spans, row, key=lambda span: span.start) - 1
         span = spans[index] if index >= 0 else None
         while span is not None and not (
             span.role is Role.DEFINITION and span.wanted and span.code_start < row <= span.end
         ):
-            span = self._facts[span].scope
+            span = self.facts[span].scope
         return span
 
     def _by_shape(self, earlier: list[PreviousSection]) -> None:
         """A section renamed with no markers round it."""
-        waiting = list(filter(old_shape, self._unmatched(earlier)))
+        waiting = list(filter(old_shape, self.unmatched(earlier)))
         if not waiting:
             return
-        free = [span for span in self._free if span.wanted]
-        pairs = Counter(self._facts[span].scope for span in free)
-        scopes = Counter(self._old_scope(previous) for previous in waiting)
-        after = self._neighbours()
+        free = [span for span in self.free if span.wanted]
+        pairs = Counter(self.facts[span].scope for span in free)
+        scopes = Counter(self.old_scope(previous) for previous in waiting)
+        after = self.neighbours()
 
         def place(scope: object, neighbour: object) -> Hashable:
             few = scopes[scope] * pairs.get(scope, 0) <= _FEW_PAIRS  # type: ignore[call-overload]
@@ -285,45 +225,29 @@ class Matcher:
 
         self._assign(
             waiting,
-            lambda t: (place(self._old_scope(t), after.get(t)), old_role(t), old_shape(t)),
-            lambda s: (place(self._facts[s].scope, after.get(s)), s.role, self._facts[s].shape),
+            lambda t: (place(self.old_scope(t), after.get(t)), old_role(t), old_shape(t)),
+            lambda s: (place(self.facts[s].scope, after.get(s)), s.role, self.facts[s].shape),
             sure=False,
             renamed=True,
         )
 
-    def _neighbours(self) -> dict[Span | PreviousSection, Span | None]:
-        """For each span and row, the matched definition that comes last before it in its scope."""
-        after: dict[Span | PreviousSection, Span | None] = {}
-        last: dict[object, Span] = {}
-        for span in self._outline.spans:
-            after[span] = last.get(self._facts[span].scope)
-            if span.markable and span not in self._free and span.role is Role.DEFINITION:
-                last[self._facts[span].scope] = span
-        last.clear()
-        rowed = {old: old.row.line for old in self._by_number.values() if old.row}
-        for previous in sorted(rowed, key=rowed.__getitem__):
-            after[previous] = last.get(self._old_scope(previous))
-            if previous.span and previous.span.role is Role.DEFINITION:
-                last[self._old_scope(previous)] = previous.span
-        return after
-
     def _by_children(self, level: list[PreviousSection], earlier: list[PreviousSection]) -> None:
         """A class that was renamed and edited at once is known by most of its methods."""
-        waiting = {t.number: t for t in self._unmatched(level) if old_role(t) is Role.DEFINITION}
+        waiting = {t.number: t for t in self.unmatched(level) if old_role(t) is Role.DEFINITION}
         if not waiting:
             return
         holders: dict[Hashable, list[Span]] = defaultdict(list)
-        for span, facts in self._facts.items():
-            if facts.parent and facts.parent in self._free and span.role is Role.DEFINITION:
-                holders[self._span_identity(span)].append(facts.parent)
+        for span, facts in self.facts.items():
+            if facts.parent and facts.parent in self.free and span.role is Role.DEFINITION:
+                holders[self.span_identity(span)].append(facts.parent)
         children: dict[Number, list[PreviousSection]] = defaultdict(list)
         for previous in earlier:
             children[previous.number[:-1]].append(previous)
         for number, previous in waiting.items():
             votes = Counter(s for c in children[number] for s in holders.get(old_identity(c), ()))
             for span, count in votes.most_common(1):
-                if 2 * count > len(children[number]) and span in self._free:
-                    self._take(previous, span)
+                if 2 * count > len(children[number]) and span in self.free:
+                    self.take(previous, span)
 
     def _moved_and_edited(
         self, pending: list[PreviousSection], earlier: list[PreviousSection]
@@ -331,10 +255,10 @@ class Matcher:
         """A name that only one definition had, and only one has, still means it."""
         distinct = {(previous.number, old_label(previous)) for previous in earlier}
         old = Counter(label for _, label in distinct)
-        new: Counter[str | None] = Counter(span_label(span) for span in self._outline.spans)
+        new: Counter[str | None] = Counter(span_label(span) for span in self.outline.spans)
         unique = [
             previous
-            for previous in self._unmatched(pending)
+            for previous in self.unmatched(pending)
             if old_role(previous) is Role.DEFINITION
             and old[old_label(previous)] == new[old_label(previous)] == 1
             and not previous.aside
@@ -345,11 +269,11 @@ class Matcher:
         adopted = [previous for previous in earlier if previous.adopted and previous.marker]
         if not adopted:
             return
-        close_adopted(earlier, self._outline)
+        close_adopted(earlier, self.outline)
         holders = {previous.span: previous for previous in earlier if previous.span}
         spans = {
             (span.code_start, span.code_end): span
-            for span in reversed(self._outline.spans)
+            for span in reversed(self.outline.spans)
             if span.markable and span.kind != "step"
         }
         for previous in sorted(adopted, key=lambda previous: -len(previous.number)):
@@ -359,7 +283,7 @@ class Matcher:
                 previous.span = None
             if previous.span is not None:
                 continue
-            span = spans.get(self._outline.code_range(marker.start, marker.end) or (-1, -1))
+            span = spans.get(self.outline.code_range(marker.start, marker.end) or (-1, -1))
             holder = holders.get(span) if span else None
             if holder and not holder.adopted and holder.number[:-1] != previous.number:
                 holder.span = None
@@ -367,7 +291,7 @@ class Matcher:
                 span = None
             if span is None and old_role(previous) is Role.DEFINITION:
                 continue
-            self._take(previous, span or own_span(previous, self._outline))
+            self.take(previous, span or own_span(previous, self.outline))
             if span is not None:
                 holders[span] = previous
 
@@ -375,5 +299,5 @@ class Matcher:
         """A label that a person wrote stays for as long as there is code under it."""
         for previous in earlier:
             if not previous.span and previous.own_label and old_role(previous) is not Role.GROUP:
-                previous.span = own_span(previous, self._outline)
+                previous.span = own_span(previous, self.outline)
                 previous.adopted |= previous.span is not None

@@ -64,6 +64,8 @@ def make_entry(
         cell = old.cell
     else:
         cell = generate(span, size)
+    if old and previous and old.notes:
+        review |= previous.doubtful or needs_review(old)
     value = Sum(
         code,
         checksums.shape(start, end, holes, span.word),
@@ -98,7 +100,9 @@ def _has_new_home(section: PlannedSection) -> bool:
 def with_description(row: Row, cell: str) -> Row:
     """The row as a person has written or confirmed it."""
     assert row.sum is not None
-    value = replace(row.sum, text=text_digest(cell), written=True, review=False)
+    # Confirming only the notes of a generated description leaves it free to follow the code.
+    is_for_notes = row.sum.review and not row.sum.written and cell == row.cell
+    value = replace(row.sum, text=text_digest(cell), written=not is_for_notes, review=False)
     return replace(row, cell=cell, sum=value)
 
 

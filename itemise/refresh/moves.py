@@ -1,7 +1,7 @@
 """Following code that moved to another file in the same run."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from itemise.core.results import FileReport
 from itemise.core.show_results import Message
 from itemise.planning.rows import holds_text, worth_keeping
 from itemise.refresh.edit_sidecar import sidecar_write
+from itemise.refresh.new_homes import definitions_in
 from itemise.refresh.options import Transfer
 from itemise.refresh.outcome import Outcome
 from itemise.refresh.renames import read_orphan
@@ -24,11 +25,15 @@ _RowInFile = tuple[Target, Row]  # a row, and the file that it is in
 
 
 def follow_moves(
-    outcomes: dict[Target, Outcome], orphans: list[Target], refresh: Callable[..., Outcome]
+    outcomes: dict[Target, Outcome],
+    orphans: list[Target],
+    passed_over: Iterable[Target],
+    refresh: Callable[..., Outcome],
 ) -> dict[Target, FileReport]:
     """Move written text to the file that its code went to, where it is stored first.
 
     `refresh` takes a target and a `transfer`. Gives each file's report as it now stands.
+    A file that was `passed_over` is itemised if code with written text turns out to be in it.
     """
     reports = {target: outcome.report for target, outcome in outcomes.items()}
     left = [(o, row) for o in orphans if (sidecar := read_orphan(o)) for row in sidecar.rows]
@@ -38,15 +43,18 @@ def follow_moves(
     pasted = _carried_markers([row for _, row in (*lost, *left, *movable)], outcomes)
     carried = [pair for pair in movable if any(pair[1].number in v for v in pasted.values())]
     incoming = _destinations(movable, [*lost, *left, *carried], outcomes)
+    incoming |= _new_homes(movable, incoming, passed_over)
 
     departed: dict[Target, list[Row]] = defaultdict(list)
-    for home in (target for target in outcomes if target in incoming or target in pasted):
+    for home in (t for t in {**outcomes, **incoming} if t in incoming or t in pasted):
         bound_here, numbers = incoming.get(home, []), pasted.get(home, frozenset())
         arrivals = Transfer(tuple(row for _, row in bound_here), pasted_markers=numbers)
         result = attempt(partial(refresh, transfer=arrivals), home)
         if isinstance(result, Message):
             continue
-        if numbers and not result.lookalikes:
+        if home not in reports or reports[home].status == "skipped":
+            reports[home] = result.report
+        elif numbers and not result.lookalikes:
             reports[home] = _amended(reports[home], Code.ADOPTABLE)
         for origin, row in bound_here:
             if row in result.arrived and row.notes and origin not in outcomes:
@@ -89,6 +97,19 @@ def _destinations(
         if not found and (origin, row.sum) in recent_sums:
             found = homes.get((row.sum.label,))
         if found and len(found) == 1 and origin not in found:
+            incoming[next(iter(found))].append((origin, row))
+    return incoming
+
+
+def _new_homes(
+    movable: list[_RowInFile], placed: dict[Target, list[_RowInFile]], passed_over: Iterable[Target]
+) -> dict[Target, list[_RowInFile]]:
+    """Nothing says what is new in a file with no sidecar, so here a name alone never counts."""
+    left = [pair for pair in movable if not any(pair in some for some in placed.values())]
+    homes = definitions_in(passed_over) if left else {}
+    incoming: dict[Target, list[_RowInFile]] = defaultdict(list)
+    for origin, row in left:
+        if row.sum and len(found := homes.get((row.sum.label, row.sum.code), ())) == 1:
             incoming[next(iter(found))].append((origin, row))
     return incoming
 

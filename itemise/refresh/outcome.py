@@ -94,6 +94,12 @@ def _stray_bytes(
         yield source.target.say(f"{cause}; the sidecar is UTF-8 now, so check that line")
 
 
+def _doubt(entry: PlannedRow) -> str:
+    number, label = format_number(entry.row.number), entry.section.span.label
+    text = f"{label} is taken for the former {number}, edited, though it may be other code"
+    return text + "; review what was written for it" * worth_keeping(entry.row)
+
+
 def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
     say = source.target.say
     if not source.is_itemised and says_generated(source.text.lines):
@@ -105,6 +111,9 @@ def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
     for line, cause in source.sidecar.faults if source.sidecar else ():
         if cause.code is Code.BAD_DATE:
             yield say(f"line {line} of its sidecar had {cause.text}; it now has today's date")
+    for entry in plan.entries:
+        if entry.section.previous and entry.section.previous.doubtful:
+            yield say(_doubt(entry))
     before = source.sidecar.aside if source.sidecar else []
     ambiguous = {previous.number for previous in plan.ambiguous}
     for row in plan.sidecar.aside:

@@ -30,10 +30,17 @@ class RecentMoves:
     def __init__(self) -> None:
         self._recent: dict[Path, _RecentChange] = {}  # oldest first
         self._aside: dict[Path, tuple[Target, Sequence[Row]]] = {}
+        self._passed_over: dict[Path, Target] = {}
         self.has_news = False
+
+    def pass_over(self, target: Target) -> None:
+        """A file that is too short to itemise may still be where code has gone."""
+        self._passed_over[target.path] = target
+        self.has_news |= bool(self._aside)
 
     def note(self, target: Target, outcome: Outcome) -> None:
         path = target.path
+        self._passed_over.pop(path, None)
         self._aside.pop(path, None)
         if outcome.aside:
             self._aside[path] = target, outcome.aside
@@ -55,6 +62,7 @@ class RecentMoves:
 
     def forget(self, path: Path, *, may_be_renamed: bool = False) -> None:
         self._aside.pop(path, None)
+        self._passed_over.pop(path, None)
         if not may_be_renamed:
             self._recent.pop(path, None)
 
@@ -82,5 +90,6 @@ class RecentMoves:
             for path, change in known.items()
             if may_write(change.target)
         }
-        reports = follow_moves(outcomes, orphans, refresh)
+        passed_over = filter(may_write, self._passed_over.values())
+        reports = follow_moves(outcomes, orphans, passed_over, refresh)
         return [message for report in reports.values() for message in report.messages]

@@ -103,6 +103,8 @@ class FileUpdater:
         ):
             self._recover(target, silently=False)
             self.recent_moves.forget(target.path)
+            if source.sidecar_data is None:
+                self.recent_moves.pass_over(target)
             self.up_to_date[target.path] = digests
             return None
 

@@ -35,6 +35,11 @@ def fields(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
+def dirty_files(repository: Path) -> set[Path]:
+    status = git(repository, "status", "--porcelain", "-z", "-uall", "--no-renames")
+    return {repository / entry[3:] for entry in fields(status)}
+
+
 def commit_of(repository: Path, revision: str) -> str | None:
     """The commit's id, or None if the name stands for no commit."""
     if "\n" in revision:

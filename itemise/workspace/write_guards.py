@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from itemise.core.errors import UsageError
-from itemise.workspace.git import fields, git, repository_of
+from itemise.workspace.git import dirty_files, repository_of
 from itemise.workspace.walk import Target, display
 
 _DISABLED = re.compile(
@@ -20,7 +20,7 @@ class WriteGuards:
     def __init__(self, *, skip_dirty: bool = False) -> None:
         self._skip_dirty = skip_dirty
         self._switch = cache(self._find_switch)
-        self._dirty = cache(_dirty_files)
+        self._dirty = cache(dirty_files)
 
     def disabled(self, target: Target) -> str | None:
         file = self._switch(
@@ -45,8 +45,3 @@ class WriteGuards:
             except OSError:
                 continue
         return self._switch(folder.parent, top) if top in folder.parents else None
-
-
-def _dirty_files(repository: Path) -> set[Path]:
-    status = git(repository, "status", "--porcelain", "-z", "-uall", "--no-renames")
-    return {repository / entry[3:] for entry in fields(status)}

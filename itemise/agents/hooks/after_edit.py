@@ -15,6 +15,7 @@ from itemise.core.strings import harmless, shorten
 from itemise.operations.update import update_found
 from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
+from itemise.refresh.new_homes import lately_changed
 from itemise.refresh.options import Mode, Options
 from itemise.refresh.pipeline import refresh
 from itemise.sidecars.descriptions import unescape
@@ -60,7 +61,7 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
     lines += _lost_callees(target, plan, changed)
     lines += (str(m) for m in outcome.report.messages if m._code is not Code.STRAY_BYTE)
     for row in (entry.row for entry in changed):
-        if row.sum and row.sum.review:
+        if row.sum and row.sum.review and row.sum.written:
             lines.append(
                 f"The code of {target.shown}#{format_number(row.number)} has changed since it was "
                 f'described as "{unescape(row.cell)[:200]}". '
@@ -122,5 +123,7 @@ def write_due_markers() -> None:
         return
     found = walk(project_top(), users_rules=False)
     if not found.orphans:  # else a file with no sidecar may be one that was renamed
-        found.targets = [target for target in found.targets if target.has_sidecar]
+        # One that has just changed may have been given code from another.
+        fresh = set(lately_changed(found.targets))
+        found.targets = [t for t in found.targets if t in fresh or t.has_sidecar]
     update_found(found, Options(today(), Mode.UPKEEP), jobs=cores(), cache=True)

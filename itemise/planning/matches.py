@@ -1,0 +1,105 @@
+"""The matches made so far between old sections and spans, and what is known of each span."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Span, label_digest
+from itemise.parsers.outline import Outline
+from itemise.planning.evidence import old_label, old_role
+from itemise.planning.nesting import nest
+from itemise.sidecars.checksums import code_digest, own_lines, shape_digest
+
+_GONE = object()  # the scope of a section whose parent has no match
+
+
+@dataclass(frozen=True, slots=True)
+class _Facts:
+    own: list[str]
+    code: str
+    shape: str
+    parent: Span | None
+    scope: Span | None  # the nearest definition round it
+
+
+class Matches:
+    def __init__(self, outline: Outline, max_depth: int) -> None:
+        self.outline = outline
+        self._max_depth = max_depth
+        self.free = {span: None for span in outline.spans if span.markable}  # an ordered set
+        self.by_number: dict[Number, PreviousSection] = {}
+        self._matched: set[tuple[Number, str | None]] = set()
+        self.ambiguous: list[PreviousSection] = []
+
+    def take(self, previous: PreviousSection, span: Span | None) -> None:
+        if span is not None:
+            previous.span = span
+            self.free.pop(span, None)
+            self._matched.add((previous.number, old_label(previous)))
+            if (known := self.by_number.get(previous.number)) and known.span is None:
+                self.by_number[previous.number] = previous
+
+    def unmatched(self, earlier: Iterable[PreviousSection]) -> list[PreviousSection]:
+        """Leaves out the second of two rows that a merge left for one section."""
+        return [
+            previous
+            for previous in earlier
+            if previous.span is None
+            and (previous.marker or (previous.number, old_label(previous)) not in self._matched)
+        ]
+
+    @cached_property
+    def facts(self) -> dict[Span, _Facts]:
+        """The sums that each span would have in a file itemised afresh."""
+        lines = self.outline.layout.lines
+        placed = nest(self.outline, {}, self._max_depth)
+        sections = {section.span: section for section in placed}
+        facts: dict[Span, _Facts] = {}
+        stack: list[PlannedSection] = []
+        for span in self.outline.spans:
+            while stack and stack[-1].end < span.code_end:
+                stack.pop()
+            children = sections[span].children if span in sections else []
+            own = own_lines(lines, span.start, span.end, ((c.start, c.end) for c in children))
+            scope = next((s.span for s in reversed(stack) if s.span.role is Role.DEFINITION), None)
+            parent = stack[-1].span if stack else None
+            facts[span] = _Facts(own, code_digest(own), shape_digest(own, span.word), parent, scope)
+            if span in sections:
+                stack.append(sections[span])
+        return facts
+
+    def span_identity(self, span: Span) -> Hashable:
+        return label_digest(span.label), self.facts[span].code
+
+    def old_parent(self, previous: PreviousSection) -> object:
+        parent = self.by_number.get(previous.number[:-1])
+        return parent.span if parent and parent.span else self.old_scope(previous)
+
+    def old_scope(self, previous: PreviousSection) -> object:
+        for depth in range(len(previous.number) - 1, 0, -1):
+            above = self.by_number.get(previous.number[:depth])
+            if above and above.span and above.span.role is Role.DEFINITION:
+                return above.span
+            if above and above.span is None and old_role(above) is Role.DEFINITION:
+                return _GONE
+        return None
+
+    def release(self, previous: PreviousSection) -> None:
+        spans = (s for s in self.outline.spans if s in self.free or s is previous.span)
+        self.free, previous.span = dict.fromkeys(spans), None
+
+    def neighbours(self) -> dict[Span | PreviousSection, Span | None]:
+        """For each span and row, the matched definition that comes last before it in its scope."""
+        after: dict[Span | PreviousSection, Span | None] = {}
+        last: dict[object, Span] = {}
+        for span in self.outline.spans:
+            after[span] = last.get(self.facts[span].scope)
+            if span.markable and span not in self.free and span.role is Role.DEFINITION:
+                last[self.facts[span].scope] = span
+        last.clear()
+        rowed = {old: old.row.line for old in self.by_number.values() if old.row}
+        for previous in sorted(rowed, key=rowed.__getitem__):
+            after[previous] = last.get(self.old_scope(previous))
+            if previous.span and previous.span.role is Role.DEFINITION:
+                last[self.old_scope(previous)] = previous.span
+        return after
