@@ -96,9 +96,8 @@ def main(seed):
         lost = [(name, old, new) for name, old, new in pairs if old["number"] != new.get("number")]
         kept = len(pairs) - len(lost)
         short |= kept < TARGET * len(pairs)
-        print(
-            f"{what} definitions, {len(before)} files: {kept} of {len(pairs)} kept ({kept / len(pairs):.2%})"
-        )
+        share = f"{kept} of {len(pairs)} kept ({kept / len(pairs):.2%})"
+        print(f"{what} definitions, {len(before)} files: {share}")
         for name, old, new in lost:
             print(f"  {name}#{old['number']} {old['name']} → {new.get('number')} {new.get('name')}")
     return short

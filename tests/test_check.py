@@ -151,6 +151,24 @@ def test_references_in_markdown(project):
     ]
 
 
+@pytest.mark.parametrize(
+    "block",
+    [
+        "````md\n```\n{}\n```\n````",
+        "````md\n```sh\n{}\n````",
+        "```\n~~~\n{}\n```",
+        "> ```\n> {}\n> ```",
+        "- ```\n  {}\n  ```",
+        "<details>\n```\n{}\n```\n</details>",
+        "```inline``` code\n\n    {}",
+    ],
+)
+def test_a_missing_file_is_an_example_only_in_a_block_of_code(project, block):
+    text = block.format("example.py#1.1") + "\n\nSee gone.py#2.2.\n"
+    project.write("notes.md", text.replace("\n", "\r\n").encode())
+    assert project.findings(status=0) == [("broken-reference", "2.2")]
+
+
 def test_punctuation_beside_a_reference_is_not_part_of_it(project):
     project.itemise(SOURCE)
     forms = ["“{}”", "—{}", "@{}", "~~{}~~", "{{{}}}", "bank.py#2/{}", "見る{}を", "_{}_", "see:{}"]
