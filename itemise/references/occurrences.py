@@ -104,10 +104,11 @@ class OccurrenceFinder:
         extension = self._store.extension(path)
         if not extension or not any("SECTION:" in line for line in lines):
             return set()
-        from itemise.markers.grammar import scan
+        from itemise.markers.grammar import marker_like, paired
 
-        found = scan(lines, language_for(extension).comments, lambda _: True, None, set())
-        return {marker.opens_at + 1 for marker in found.markers if marker.opens_at is not None}
+        hits = list(marker_like(lines, language_for(extension).comments))
+        pairs = paired(hits, lambda _: True, {}, adopt=False)
+        return {pair.opens_at + 1 for pair in pairs if pair.closed and pair.opens_at is not None}
 
     def holder(self, path: str, line: int) -> Symbol | None:
         holders = (s for s in self._symbols.in_file(path) if s.first <= line <= s.last)
