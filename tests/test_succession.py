@@ -65,6 +65,12 @@ RENAMES = {
     "new name in the body": ("a.py", CLOSE, ["finish"], ["flush"]),
     "recursive": ("a.py", "def {0}(t):\n    return t.walk + {0}(t.up)\n", ["walk"], ["visit"]),
     "mutual": ("a.py", PARITY, ["even", "odd"], ["is_even", "is_odd"]),
+    "under a banner": (
+        "a.py",
+        "import io\n\n### Files\n\nclass {}(io.File):\n    pass\n",
+        ["File"],
+        ["Log"],
+    ),
     "javascript": ("a.js", "function {}(h) {{\n  h.close();\n}}\n", ["close"], ["finish"]),
     "go": ("a.go", "package a\n\nfunc (t T) {}() {{\n\tt.f.Close()\n}}\n", ["Close"], ["End"]),
 }

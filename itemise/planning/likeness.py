@@ -63,8 +63,13 @@ def _choices(count: int) -> Iterator[tuple[int, ...]]:
         yield from combinations(range(min(count, 2 * _MOST_MENTIONS)), size)
 
 
-def is_renamed_along(row: Row, span: Span, own: list[str], new_names: set[str]) -> bool:
-    """Whether other definitions' new names could be all that has changed in it, beside its own."""
+def is_renamed_along(
+    row: Row, span: Span, own: list[str], banner: int, new_names: set[str]
+) -> bool:
+    """Whether other definitions' new names could be all that has changed in it, beside its own.
+
+    `banner` is how many of `own` lie outside the span.
+    """
     if new_names.isdisjoint(_IDENTIFIERS("\n".join(own))):
         return False
     if is_unrelated(row, span, own) and new_names.isdisjoint(_IDENTIFIERS(span.signature)):
@@ -72,7 +77,7 @@ def is_renamed_along(row: Row, span: Span, own: list[str], new_names: set[str]) 
     if not row.lines:
         return reads_the_same(row, span)
     first, last = map(int, row.lines.split("-"))
-    return span.code_end - span.code_start <= last - first <= span.end - span.start
+    return span.code_end - span.code_start <= last - first <= span.end - span.start + banner
 
 
 def has_renamed_parameters(row: Row, span: Span, own: list[str]) -> bool:
@@ -97,8 +102,9 @@ def is_unrelated(row: Row, span: Span, own: list[str]) -> bool:
     quoted = _quoted(row)
     if quoted is None or not _words(quoted[1]):
         return False
-    header = next((line for line in own if span.word in line), "")
-    new = _words(f"{span.word} {span.summary} {span.signature} {header.partition(span.word)[2]}")
+    above, _, below = "\n".join(own).partition(span.word)
+    banner = above.rpartition("\n")[0]
+    new = _words(" ".join([span.word, span.summary, span.signature, banner, below.split("\n")[0]]))
     return new.isdisjoint(_words(quoted[0].rpartition(" ")[2] + quoted[1]))
 
 

@@ -68,6 +68,15 @@ class Matches:
                 stack.append(sections[span])
         return facts
 
+    def readings(self, span: Span) -> list[list[str]]:
+        """Its own lines and, for a class that may be a top-level section, those with its banner."""
+        own, lines = self.facts[span].own, self.outline.layout.lines
+        units = self.outline.units if span.top and not span.indent else []
+        unit = next((unit for unit in units if unit.code_start == span.code_start), None)
+        if unit is None or (unit.start, unit.end) == (span.start, span.end):
+            return [own]
+        return [own, [*lines[unit.start : span.start], *own, *lines[span.end + 1 : unit.end + 1]]]
+
     def span_identity(self, span: Span) -> Hashable:
         return label_digest(span.label), self.facts[span].code
 

@@ -45,19 +45,18 @@ class Succession:
 
         Where nothing shows that it is or is not, it may, and is marked as doubtful.
         """
-        row, facts = previous.row, self._matches.facts[span]
+        row, own = previous.row, self._matches.readings(span)[-1]
         if row is None or previous.adopted or not _is_definition(previous):
             return True
         kept, children = self._kept_children(previous, span)
         if (
             old_label(previous) in (span_label(span), other_label(span))
             or 2 * kept > children
-            or (span.summary and likeness.reads_the_same(row, span))
             or self._is_renamed(previous, span)
-            or likeness.has_renamed_parameters(row, span, facts.own)
+            or likeness.has_renamed_parameters(row, span, own)
         ):
             return True
-        is_related = kept > 0 or not likeness.is_unrelated(row, span, facts.own)
+        is_related = kept > 0 or not likeness.is_unrelated(row, span, own)
         previous.doubtful = (
             is_related or self._has_old_caller(previous, span) or self._has_new_base(span)
         )
@@ -105,8 +104,10 @@ class Succession:
     def renamed_together(self, level: list[PreviousSection]) -> None:
         """One that mentions another's new name has no sum left, only its place and length."""
         for previous, span in self._in_step(level):
-            row, own = previous.row, self._matches.facts[span].own
-            if row and likeness.is_renamed_along(row, span, own, self._new_names - {span.word}):
+            row, own = previous.row, self._matches.readings(span)[-1]
+            banner = len(own) - len(self._matches.facts[span].own)
+            names = self._new_names - {span.word}
+            if row and likeness.is_renamed_along(row, span, own, banner, names):
                 previous.doubtful = not likeness.reads_the_same(row, span)
                 self._matches.take(previous, span)
 
@@ -129,10 +130,10 @@ class Succession:
                 yield from (pair for pair in zip(old, new, strict=True) if pair[0] in due)
 
     def _is_renamed(self, previous: PreviousSection, span: Span) -> bool:
-        row, facts = previous.row, self._matches.facts[span]
-        if old_shape(previous) == facts.shape:
+        row, matches = previous.row, self._matches
+        if old_shape(previous) == matches.facts[span].shape:
             return True
-        return row is not None and likeness.is_pure_rename(row, span, facts.own)
+        return any(row and likeness.is_pure_rename(row, span, o) for o in matches.readings(span))
 
     def _fit(self, previous: PreviousSection, span: Span) -> tuple[bool, bool, bool, int]:
         row, marker, matches = previous.row, previous.marker, self._matches
