@@ -55,6 +55,16 @@ def pypi_package(name, version, *, source=False):
     return folder
 
 
+def python_tools(name, *requirements):
+    """The `bin` folder of a virtual environment that holds these packages."""
+    folder = CACHE / name
+    if not (folder / "installed").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", *requirements], check=True)
+        (folder / "installed").touch()
+    return folder / "bin"
+
+
 def debian_package(name):
     folder = CACHE / name
     if not folder.exists():

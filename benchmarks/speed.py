@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from _corpus import CACHE, copy_standard_library
+from _corpus import copy_standard_library, python_tools
 
 PEERS = ("ast-outline==1.9.0", "ast-grep-cli==0.51.3")
 ITEMISE = Path(sys.executable).with_name("itemise")
@@ -52,14 +52,6 @@ def run(folder, *command, stdin=b""):
     return Cost(used.ru_utime + used.ru_stime, time.perf_counter() - start, megabytes)
 
 
-def install_peers():
-    folder = CACHE / "peers"
-    if not (folder / "bin/ast-grep").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *PEERS], check=True)
-    return folder / "bin"
-
-
 def first_update(plain, marked, *paths):
     shutil.rmtree(marked, ignore_errors=True)
     shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
@@ -68,7 +60,7 @@ def first_update(plain, marked, *paths):
 
 
 def rows(plain, marked):
-    peers = install_peers()
+    peers = python_tools("peers", *PEERS)
     structure = ("outline", "--items", "structure", "--view", "expanded")
     event = {"cwd": str(marked), "hook_event_name": "PreToolUse", "tool_name": "Read"}
     event["tool_input"] = {"file_path": str(marked / "bisect.py")}
