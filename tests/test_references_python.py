@@ -446,3 +446,19 @@ def test_code_too_tangled_to_follow_is_unsure_and_never_ruled_out():
     )
     assert len(uses_of(graph, "a.py:A.step")) == 61
     assert all(use.endswith("?") for use in uses_of(graph, "a.py:B.step")[1:])
+
+
+def test_a_table_of_classes_and_arguments_passed_in_the_same_file():
+    assert_edges(f"""{PETS}
+        --- a.py
+        from pets import Cat, Dog
+        KINDS = {{{"0: Cat, " * 20}1: Dog}}
+        KINDS[1]().speak()  # -> pets.py:Cat.speak, pets.py:Dog.speak
+        class Walk:
+            def __init__(self, led):
+                led.speak()  # -> pets.py:Dog.speak
+                self.meet(other=Cat())
+            def meet(self, other):
+                other.speak()  # -> pets.py:Cat.speak
+        Walk(Dog())
+    """)

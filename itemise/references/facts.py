@@ -39,6 +39,7 @@ SELF = "Self"  # the type variable that stands for a method's receiver
 WHOLE = "="  # the export that stands for its whole module, as `module.exports = f` makes
 DEFAULT = "default"
 CALLED = "__call__"  # the member that answers when an instance is called
+MOST_OPTIONS = 100  # enough for a table of the classes to dispatch to
 END = 1 << 30  # an offset past the end of any file
 
 # Kinds of scope. An extension adds members or bases to a type that is declared elsewhere.
@@ -147,9 +148,11 @@ def unpack_facts(data: bytes) -> FileFacts:
 
 
 def union(*options: Expression) -> Expression:
-    """Only the first few are kept, since the items of a long list tell nothing new."""
+    """Those past a limit count as unknown."""
     kept = tuple({id(option): option for option in options if option is not NOTHING}.values())
-    return kept[0] if len(kept) == 1 else (UNION, kept[:12]) if kept else NOTHING
+    if len(kept) > MOST_OPTIONS:
+        kept = (*kept[:MOST_OPTIONS], UNKNOWN)
+    return kept[0] if len(kept) == 1 else (UNION, kept) if kept else NOTHING
 
 
 def builtin(word: str, *arguments: Expression) -> Expression:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from itemise.references.facts import Binding
+from itemise.references.facts import MOST_OPTIONS, Binding
 
-_MOST_VALUES = 16
 _DEEPEST_TYPE = 4
 
 A_MODULE, A_CLASS, AN_INSTANCE, A_FUNCTION = "module", "class", "instance", "function"
@@ -47,7 +46,7 @@ Outcome = Slot | Value
 
 def distinct(values: Iterable[Value]) -> Values:
     kept = tuple(dict.fromkeys(values))
-    return kept if len(kept) <= _MOST_VALUES else (*kept[:_MOST_VALUES], ANYTHING)
+    return kept if len(kept) <= MOST_OPTIONS else (*kept[:MOST_OPTIONS], ANYTHING)
 
 
 def bounds(values: Values) -> Values:

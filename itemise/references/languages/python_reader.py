@@ -9,6 +9,7 @@ from itemise.references import facts as f
 from itemise.references.builder import code_children, own_instance
 from itemise.references.facts import Expression
 from itemise.references.languages.python import FIXTURE
+from itemise.references.languages.python_arguments import pass_arguments
 from itemise.references.languages.python_flow import PythonFlowReader
 from itemise.references.languages.python_values import element_of
 from itemise.references.model import IMPORT, INHERIT
@@ -24,6 +25,10 @@ class PythonReader(PythonFlowReader):
         self._results: list[Expression] = []
         self._yields: list[Expression] = []
         self._is_public_known = True
+
+    def read(self) -> f.FileFacts:
+        pass_arguments(facts := super().read())
+        return facts
 
     def on_import_statement(self, node: Node) -> None:
         for imported in node.children_by_field_name("name"):
