@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from itemise.core.results import (
         Audit,
         Change,
+        ChangedLine,
         Diff,
         FileIndex,
         FileReport,
@@ -37,6 +38,7 @@ __all__ = [
     "AddressError",
     "Audit",
     "Change",
+    "ChangedLine",
     "Diff",
     "Excerpt",
     "FileIndex",

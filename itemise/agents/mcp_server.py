@@ -92,10 +92,11 @@ def _check(path: str = ".") -> Iterator[str]:
     yield from text.finding_lines(audit)
 
 
-def _diff(revision: str = "HEAD", path: str = "") -> Iterator[str]:
-    """Sections added, changed and removed since a commit, with their callers."""
-    found = itemise.diff(revision, _confined(path) if path else ())
-    yield from (text.diff_summary(found), *_refusals(found.refused), *text.change_lines(found))
+def _diff(revision: str = "HEAD", path: str = "", patch: bool = False) -> Iterator[str]:
+    """Sections changed since a commit, or in A..B, with their callers."""
+    found = itemise.diff(revision, _confined(path) if path else (), patch=patch)
+    yield from (text.diff_summary(found), *_refusals(found.refused), *text.skipped_lines(found))
+    yield from text.change_lines(found)
 
 
 def _refusals(refused: Iterable[Message], *, alone: bool = False) -> list[str]:

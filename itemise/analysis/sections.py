@@ -6,6 +6,8 @@ from itemise.analysis.file_index import CachedIndex, IndexedSection, PackedNote
 from itemise.analysis.source import Source
 from itemise.core.model import PlannedSection, Role, Row, Span, format_number
 from itemise.core.show_results import Section, State
+from itemise.core.strings import shorten
+from itemise.parsers.labels import without_brackets
 from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
 from itemise.sidecars.descriptions import generate, is_blank, unescape
@@ -29,6 +31,14 @@ def all_callers(plan: Plan) -> dict[PlannedSection, list[PlannedSection]]:
             if called not in listed:
                 callers[called].append(caller)
     return callers
+
+
+def written_name(span: Span) -> str:
+    """A step's name has lost its brackets, so that it can be an address. This one has them."""
+    title = shorten(span.title, 60)
+    if span.kind == "step" and (word := without_brackets(title)) and span.name.endswith(word):
+        return span.name.removesuffix(word) + title
+    return span.name
 
 
 def _numbered(entry: PlannedRow, source: Source, callers: list[PlannedSection]) -> IndexedSection:

@@ -3,42 +3,54 @@
 import os
 import shlex
 import sys
-from pathlib import Path
 
 import click
 
 from itemise.commands import terminal
+from itemise.core.errors import UsageError
 from itemise.core.results import Diff
 from itemise.core.strings import count
-from itemise.operations.diff import diff, repository_and_commit, require_known
+from itemise.operations.changed_files import comparison_for, require_known
 from itemise.reports.json import diff_json
 from itemise.reports.markdown import diff_markdown
-from itemise.reports.text import change_lines, diff_summary
-from itemise.workspace.git import commit_of, repository_of
+from itemise.reports.text import change_lines, diff_summary, skipped_lines
 
 
 @click.command("diff")
-@click.argument("words", nargs=-1, metavar="[REV] [PATH]...")
+@click.argument("words", nargs=-1, metavar="[REV|A..B|A...B] [PATH]...")
+@click.option("-p", "--patch", is_flag=True, help="Print the changed lines under their section.")
 @click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @click.option("--scope", is_flag=True, help="Print changes outside the scope; exit 1 if any.")
 @terminal.jobs_option
-@terminal.no_cache_option
-def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs: int) -> None:
+@terminal.cache_option
+def command(
+    words: tuple[str, ...],
+    patch: bool,
+    style: str,
+    as_json: bool,
+    scope: bool,
+    jobs: int,
+    no_cache: bool,
+) -> None:
     """Print the sections that changed since a commit, and their callers.
 
-    REV is HEAD by default. It works on files that were never itemised.
+    REV is HEAD by default. A..B compares two commits, and A...B compares B with their merge base.
+    It works on files that were never itemised.
     """
-    repository = repository_of(Path.cwd().resolve())
-    if not words or (
-        os.path.lexists(words[0]) and repository and not commit_of(repository, words[0])
-    ):
+    if not words or _is_path(words[0]):
         words = ("HEAD", *words)
+    if scope and patch:
+        raise UsageError("--scope does not take --patch; `itemise diff --patch PATH` has the lines")
     if scope:
         found, closing = _outside_scope(words[0], words[1:], jobs)
     else:
+        from itemise.operations.diff import diff
+
         with terminal.progress_bar("Comparing") as progress:
-            found = diff(words[0], words[1:], jobs=jobs, progress=progress)
+            found = diff(
+                words[0], words[1:], patch=patch, cache=not no_cache, jobs=jobs, progress=progress
+            )
         closing = [diff_summary(found)]
     if as_json or style == "json":
         terminal.out([diff_json(found)])
@@ -47,9 +59,21 @@ def command(words: tuple[str, ...], style: str, as_json: bool, scope: bool, jobs
     else:
         terminal.out(change_lines(found))
     terminal.say_left_out(found.refused)
-    for line in closing:
+    for line in (*skipped_lines(found), *closing):
         terminal.say(line)
     sys.exit(1 if found.refused or (scope and found.changes) else 0)
+
+
+def _is_path(word: str) -> bool:
+    if {".", ".."} & set(word.split("/")):  # no name of a commit has such a part
+        return True
+    if not os.path.lexists(word):
+        return False
+    try:
+        comparison_for(word)
+    except UsageError:
+        return True
+    return False
 
 
 def _outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Diff, list[str]]:
@@ -57,9 +81,11 @@ def _outside_scope(revision: str, paths: tuple[str, ...], jobs: int) -> tuple[Di
     from itemise.memory.scope.file import require_scope
     from itemise.memory.scope.violations import violations
 
-    repository, commit = repository_and_commit(revision)
+    repository, commit, until = comparison = comparison_for(revision)
+    if until:
+        raise UsageError(f"--scope checks the working tree, so it takes one commit, not {revision}")
     scope = require_scope(repository)
-    found = violations(repository, commit, scope, require_known(paths, repository, commit), jobs)
+    found = violations(repository, commit, scope, require_known(paths, comparison), jobs)
     closing = []
     if revision == "HEAD" and scope.commit not in ("", commit):
         typed = shlex.join(["itemise", "diff", scope.commit[:10], "--scope"])

@@ -1,9 +1,9 @@
 """What the operations return. Lines are 1-based and inclusive, in the file as it is on disk."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from itemise.core.show_results import Message, Section
+from itemise.core.show_results import Link, Message, Section
 
 Status = Literal["changed", "unchanged", "skipped", "refused"]
 
@@ -101,6 +101,13 @@ class Audit:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ChangedLine:
+    sign: Literal["-", "+"]
+    line: int  # in the older version for a line that was removed, and else in the newer
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
     """`number`, `start` and `end` are today's, or for a removed section those that it had."""
 
@@ -111,12 +118,23 @@ class Change:
     change: Literal["added", "changed", "removed"]
     start: int
     end: int
-    called_by: tuple[str, ...]
+    called_by: tuple[str, ...]  # numbers in the same file
     old_name: str | None = None  # if it was renamed or moved
-    _callers: tuple[str, ...] = field(default=(), repr=False, compare=False)  # their names
+    # The first few, from any file. If it was removed or renamed, those that still use the old name.
+    callers: tuple[Link, ...] = field(default=(), compare=False)
+    more_callers: int = field(default=0, compare=False)
+    patch: tuple[ChangedLine, ...] = ()  # if it was asked for
+    _lost_name: bool = field(default=False, repr=False, compare=False)
+    _searched_project: bool = field(default=True, repr=False, compare=False)
+    _written_name: str = field(default="", repr=False, compare=False)
+
+    def _as_written(self) -> "Change":
+        """Scopes and handoffs know a step by the name that it has in an address."""
+        return replace(self, name=self._written_name or self.name)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Diff:
     changes: tuple[Change, ...]
     refused: tuple[Message, ...]
+    skipped: tuple[Message, ...] = ()  # the other files that changed, and why no section is named

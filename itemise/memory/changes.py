@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
@@ -12,16 +12,19 @@ from itemise.analysis.sections import index_sections
 from itemise.analysis.source import Source
 from itemise.core.dates import today
 from itemise.core.results import Change
-from itemise.core.settings import SUFFIX
 from itemise.core.show_results import Message
-from itemise.operations import diff
-from itemise.parsers.registry import could_be_source
+from itemise.operations.changed_files import (
+    Comparison,
+    changed_files,
+    from_here,
+    is_bookkeeping,
+    target_in,
+    versions_of,
+)
+from itemise.operations.changed_sections import changes_between, file_change
 from itemise.workspace.git import fields, git
-from itemise.workspace.ignore import is_linked_worktree
 from itemise.workspace.walk import Target, WalkFilter, resolved
 from itemise.workspace.workers import Result, run_each
-
-FOLDER = ".itemise"
 
 
 class FileVersion:
@@ -60,7 +63,7 @@ def each_edited(
     within: Sequence[Path] = (),
 ) -> Iterator[Result]:
     """Sidecars, markers, our own folder and other worktrees do not count."""
-    origins, walk_filter = diff.changed_files(repository, commit), WalkFilter()
+    origins, walk_filter = changed_files(repository, commit), WalkFilter()
     if commit:
         # The index may only have seen a file touched, which its line counts then show.
         counts = git(repository, "diff-index", "-z", "--numstat", "--no-renames", commit, "--")
@@ -68,8 +71,8 @@ def each_edited(
         origins = {p: o for p, o in origins.items() if o != p or p in differing}
     targets = [
         target
-        for target in (diff.target_in(path, walk_filter.finder) for path in sorted(origins))
-        if not _is_ignored(target, repository)
+        for target in (target_in(path, walk_filter.finder) for path in sorted(origins))
+        if not is_bookkeeping(target, repository)
         and (not within or any(map(target.path.is_relative_to, within)))
     ]
     sources = {t.path for t in targets if _has_sections(t, walk_filter)}
@@ -80,12 +83,6 @@ def each_edited(
             yield job(EditedFile(target, origin, [_whole_file(target, origin)], refusal=result))
         else:
             yield result
-
-
-def _is_ignored(target: Target, repository: Path) -> bool:
-    path = target.path
-    is_sidecar = path.name.endswith(SUFFIX) and could_be_source(target.settings.source_of(path))
-    return is_sidecar or path.is_relative_to(repository / FOLDER) or is_linked_worktree(path)
 
 
 def _has_sections(target: Target, walk_filter: WalkFilter) -> bool:
@@ -103,11 +100,13 @@ def _compared(
 ) -> Result:
     origin = origins[target.path]
     whole = _whole_file(target, origin)
-    versions = target.path in sources and diff.versions_of(target, origin, repository, commit)
-    if not versions:
+    versions = target.path in sources and versions_of(
+        target, origin, Comparison(repository, commit)
+    )
+    if not isinstance(versions, tuple):
         return job(EditedFile(target, origin, [whole]))
     old, new = map(FileVersion, versions)
-    changes = list(diff.changes_between(old.source, new.source, today()))
+    changes = changes_between(old.source, new.source, today())
     if whole.change != "changed":
         is_explained = bool(changes)
     else:
@@ -122,14 +121,5 @@ def _whole_file(target: Target, origin: Path | None) -> Change:
     change: Literal["added", "changed", "removed"] = "changed" if origin else "added"
     if not (target.path.is_symlink() or os.path.exists(target.path)):
         change = "removed"
-    return Change(
-        path=target.shown,
-        number="",
-        name="",
-        kind="file",
-        change=change,
-        start=1,
-        end=1,
-        called_by=(),
-        old_name=diff.from_here(origin) if origin and origin != target.path else None,
-    )
+    old_name = from_here(origin) if origin and origin != target.path else None
+    return replace(file_change(target.shown, change), old_name=old_name)

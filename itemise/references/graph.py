@@ -54,6 +54,7 @@ class Graph:
 
     def _use(self, store: FactStore) -> None:
         self._store = store
+        self._emptied: dict[frozenset[str], Graph] = {}
         self._resolver = Resolver(store)
         self._symbols = Symbols(self._resolver)
         self._edges = EdgeFinder(self._resolver, self._symbols)
@@ -159,12 +160,28 @@ class Graph:
         """
         return self._occurrences.uses(target)
 
-    def unresolved(self, word: str) -> list[Occurrence]:
+    def unresolved(self, word: str, deleted: Iterable[str] = ()) -> list[Occurrence]:
         """The uses of a word in code that lead to no definition.
 
-        One is sure if the module, class or scope where it should be is known and lacks it.
+        One is sure if the module, class or scope where it should be is known and lacks it. An
+        import of a file that is gone looks like that of a library, unless it is among `deleted`.
         """
-        return sorted(self._occurrences.unresolved(word), key=lambda found: found[:3])
+        if not (gone := frozenset(filter(self.resolves, deleted))):
+            return sorted(self._occurrences.unresolved(word), key=lambda found: found[:3])
+        if gone not in self._emptied:
+            self._emptied[gone] = self.with_files(dict.fromkeys(gone, b""))
+        return [  # another file may have taken its place, as `a.ts` does that of `a.js`
+            use
+            for use in self._emptied[gone].unresolved(word)
+            if not any(
+                edge.sure and edge.column == use.column
+                for edge in self.edges_from(use.path, use.line, use.line)
+            )
+        ]
+
+    def unexplained(self, word: str) -> list[Occurrence]:
+        """Each place, in code or not, where a word does not surely mean something that exists."""
+        return list(self._occurrences.unexplained(word))
 
     def left_behind(self, gone: Symbol, before: "Graph") -> list[Occurrence]:
         """The uses that meant `gone`, a definition of `before`, and now lead to nothing."""
@@ -173,7 +190,7 @@ class Graph:
             key = use.path, use.text.strip()
             earlier[key] = use.sure or earlier.get(key, False)
         found = []
-        for use in self.unresolved(gone.word):
+        for use in self.unresolved(gone.word, set(before.paths) - set(self.paths)):
             if (key := (use.path, use.text.strip())) in earlier:
                 found.append(use._replace(sure=earlier[key]))
             elif use.sure and self._store.data(use.path) != before._store.data(use.path):

@@ -21,11 +21,11 @@ class OccurrenceFinder:
         self._store, self._symbols, self._edges = store, symbols, edges
 
     def uses(self, target: Symbol) -> list[Occurrence]:
-        family = self._family(target)
+        family, is_member = self._family(target), bool(self._symbols.owners(target))
         found = {
             occurrence[:3]: occurrence
             for path in self._store.holding(target.word)
-            for occurrence in self._spelled_in(path, target, family)
+            for occurrence in self._spelled_in(path, target.word, family, is_member)
         }
         lines: dict[str, list[str]] = {}
         for use, edge in self._edges.towards(target):
@@ -60,13 +60,12 @@ class OccurrenceFinder:
         return family
 
     def _spelled_in(
-        self, path: str, target: Symbol, family: dict[Symbol, tuple[str, bool]]
+        self, path: str, word: str, family: dict[Symbol, tuple[str, bool]], is_member: bool
     ) -> Iterator[Occurrence]:
-        word, facts = target.word, self._store.facts(path)
+        facts = self._store.facts(path)
         verdicts: dict[tuple[int, int], _Verdict] = {}
         for symbol in self._symbols.called(word, path):
             verdicts[symbol.line, symbol.column] = family.get(symbol)
-        is_member = bool(self._symbols.owners(target))
         for use in facts.uses_of(word):
             earlier = verdicts.get(place := (use.line, use.column))
             verdict = self._verdict(path, use, family, is_member)
@@ -113,6 +112,10 @@ class OccurrenceFinder:
     def holder(self, path: str, line: int) -> Symbol | None:
         holders = (s for s in self._symbols.in_file(path) if s.first <= line <= s.last)
         return min(holders, key=lambda symbol: symbol.last - symbol.first, default=None)
+
+    def unexplained(self, word: str) -> Iterator[Occurrence]:
+        for path in self._store.holding(word):
+            yield from self._spelled_in(path, word, {}, is_member=False)
 
     def unresolved(self, word: str) -> Iterator[Occurrence]:
         self._store.load(paths := self._store.holding(word))

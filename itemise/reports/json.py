@@ -88,8 +88,9 @@ def audit_json(audit: Audit) -> str:
 
 def diff_json(diff: Diff) -> str:
     changes = [public_fields(change) | {"number": change.number or None} for change in diff.changes]
-    refused = {"refused": list(map(public_fields, diff.refused))} if diff.refused else {}
-    return dump(changes=changes, **refused)
+    others = {"refused": diff.refused, "skipped": diff.skipped}
+    present = {key: list(map(public_fields, value)) for key, value in others.items() if value}
+    return dump(changes=changes, **present)
 
 
 def report_json(report: Report) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from itemise.core.results import Audit, Diff, Finding
 from itemise.core.strings import harmless
-from itemise.reports.text import audit_summary, callers, change_address, errors_first
+from itemise.reports.text import (
+    audit_summary,
+    callers,
+    change_address,
+    change_subject,
+    errors_first,
+    patch_lines,
+    skipped_lines,
+)
 from itemise.sidecars.descriptions import escape
 
 _MOST_ROWS = 2000  # GitHub drops a job summary of over 1 MiB
@@ -55,13 +63,19 @@ def diff_markdown(diff: Diff, summary: str) -> Iterator[str]:
     yield from ("# itemise diff report", "", f"{summary}.")
     for message in diff.refused:
         yield from ("", f"Left out: {_text(str(message))}.")
+    if diff.skipped:
+        yield from ("", *(f"- {_text(line)}" for line in skipped_lines(diff)))
     rows = [
         [
             change.change,
             _code(change_address(change)),
             _text(change.name + (f" (was {change.old_name})" if change.old_name else "")),
-            _text(callers(change)),
+            _text("still " * bool(change._lost_name and change.callers) + callers(change)),
         ]
         for change in diff.changes
     ]
     yield from _table(["Change", "Address", "Name", "Called by"], rows)
+    for change in (change for change in diff.changes if change.patch):
+        lines = list(map(_one_line, patch_lines(change)))
+        # Each line starts with a sign, so none of them can close the fence.
+        yield from ("", f"## {_text(change_subject(change))}", "", "```diff", *lines, "```")

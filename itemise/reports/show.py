@@ -15,10 +15,12 @@ def excerpt_heading(shown: Excerpt) -> str:
     if shown.inherited_by:
         lines.append(f"{shown.inherited_by} inherits it from {section.name.rpartition('.')[0]}")
     if shown.callees or shown.more_callees:
-        lines.append(f"calls: {_links(shown.callees, shown.more_callees, shown.path)}")
+        lines.append(f"calls: {link_list(shown.callees, shown.more_callees, shown.path)}")
     if shown.callers or shown.more_callers:
         advice = "; `itemise refs` lists all" * bool(shown.more_callers)
-        lines.append(f"called by: {_links(shown.callers, shown.more_callers, shown.path)}{advice}")
+        lines.append(
+            f"called by: {link_list(shown.callers, shown.more_callers, shown.path)}{advice}"
+        )
     if not shown._searched_project:
         lines.append("this project is large, so only `itemise refs` looks in other files")
     for note in shown.notes:
@@ -26,7 +28,7 @@ def excerpt_heading(shown: Excerpt) -> str:
     return "\n".join(lines)
 
 
-def _links(links: tuple[Link, ...], more: int, home: str) -> str:
+def link_list(links: tuple[Link, ...], more: int, home: str) -> str:
     """In the section's own file, the number is address enough."""
     named = [
         f"{link.address.removeprefix(f'{home}#')} {link.name}" + " (unsure)" * (not link.sure)

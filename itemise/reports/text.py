@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itemise.core.results import Audit, Change, Diff, FileIndex, Finding, Listing, Report
 from itemise.core.show_results import Section
 from itemise.core.strings import count, shorten
+from itemise.reports.show import link_list
 from itemise.sidecars.descriptions import without_blank
 
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
+_MOST_SKIPPED = 40
 
 
 def file_lines(file: FileIndex, *, full: bool) -> Iterator[str]:
@@ -64,7 +66,10 @@ def errors_first(audit: Audit) -> list[Finding]:
 
 
 def callers(change: Change) -> str:
-    return ", ".join(map(" ".join, zip(change.called_by, change._callers, strict=True)))
+    if not change.callers:
+        return ""
+    named = link_list(change.callers, change.more_callers, change.path)
+    return named + " (other files were not searched)" * (not change._searched_project)
 
 
 def change_address(change: Change) -> str:
@@ -79,14 +84,30 @@ def change_subject(change: Change) -> str:
 def change_lines(diff: Diff) -> Iterator[str]:
     for change in diff.changes:
         line = f"{change.change:7} {change_subject(change)}"
-        line += f"; called by {callers(change)}" if change.called_by else ""
+        if change.callers:
+            still = (
+                "" if not change._lost_name else "old name still " if change.old_name else "still "
+            )
+            line += f"; {still}called by {callers(change)}"
         yield line.replace("\n", "\\n")
+        yield from patch_lines(change)
+
+
+def patch_lines(change: Change) -> Iterator[str]:
+    width = len(str(max((line.line for line in change.patch), default=0)))
+    return (f"{line.sign}{line.line:<{width}} {line.text}" for line in change.patch)
+
+
+def skipped_lines(diff: Diff) -> Iterator[str]:
+    yield from map(str, diff.skipped[:_MOST_SKIPPED])
+    if more := len(diff.skipped[_MOST_SKIPPED:]):
+        yield f"and {count(more, 'more file')}, which `itemise diff --json` names"
 
 
 def diff_summary(diff: Diff) -> str:
-    kinds = Counter(change.change for change in diff.changes)
+    kinds = Counter(change.change for change in diff.changes if change.number)
     parts = [f"{kinds[kind]:,} {kind}" for kind in ("added", "changed", "removed") if kinds[kind]]
-    total = count(len(diff.changes), "section")
+    total = count(kinds.total(), "section")
     return f"{total}: {', '.join(parts)}" if parts else "no section has changed"
 
 

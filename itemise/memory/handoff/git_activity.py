@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from itemise.core.model import digest
-from itemise.memory.changes import FOLDER, EditedFile, each_edited
+from itemise.memory.changes import EditedFile, each_edited
+from itemise.operations.changed_files import FOLDER
 from itemise.reports.text import change_subject
 from itemise.workspace.git import GitError, commit_of, fields, git
 from itemise.workspace.workers import cores

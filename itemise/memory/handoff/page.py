@@ -11,8 +11,8 @@ from pathlib import Path
 from itemise.core.dates import today
 from itemise.core.errors import ChangedMeanwhileError, RefusedError, UsageError
 from itemise.core.text import decode
-from itemise.memory.changes import FOLDER
 from itemise.memory.handoff.git_activity import Checkpoint, Observed, observe
+from itemise.operations.changed_files import FOLDER
 from itemise.refresh.edit_sidecar import typed_line
 from itemise.sidecars.descriptions import escape
 from itemise.workspace import files

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from itemise.core.errors import RefusedError, UsageError
 from itemise.core.text import decode
-from itemise.memory.changes import FOLDER
+from itemise.operations.changed_files import FOLDER
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
 

@@ -12,7 +12,7 @@ from itemise.analysis.source import read_source
 from itemise.core.errors import RefusedError
 from itemise.memory.changes import FileVersion
 from itemise.memory.scope.file import Scope, ScopeEntry, read_scope, write_scope
-from itemise.operations.diff import changed_files
+from itemise.operations.changed_files import changed_files
 from itemise.workspace.git import commit_of
 from itemise.workspace.walk import target_for
 

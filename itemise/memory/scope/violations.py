@@ -21,7 +21,7 @@ def violations(
     check = _ScopeCheck(repository, with_new_paths(repository, scope))
     found = list(each_edited(repository, commit, check, jobs, within))
     return Diff(
-        changes=tuple(change for diff in found for change in diff.changes),
+        changes=tuple(change._as_written() for diff in found for change in diff.changes),
         refused=tuple(message for diff in found for message in diff.refused),
     )
 
