@@ -109,6 +109,7 @@ def test_an_edit_refreshes_the_sidecar_and_names_what_it_touches(project, settin
     source = project.bytes(SOURCE)
     context = edited(project)["additionalContext"]
     assert "bank.py#2.2 Account.require is called by 2.1 Account.withdraw." in context
+    assert "in the same file; `itemise refs 'bank.py#2.2'` looks in every file" in context
     assert 'described as "Raises ValueError"' in context
     assert project.bytes(SOURCE) == source
     assert project.findings(status=0) == [("review", "2.2")]
@@ -221,6 +222,7 @@ def test_the_callers_of_what_was_deleted_or_renamed(project, fate):
     else:
         project.edit(SOURCE, "def require", "def insist")
     expected = rf"bank.py#2.2 require\(.*\) {fate}, and was called by 2.1 Account.withdraw."
+    expected += " Other files were not searched, and may use it too."
     assert re.fullmatch(expected, edited(project)["additionalContext"])
 
 

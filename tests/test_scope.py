@@ -36,6 +36,20 @@ def test_a_plan_names_the_sections_and_their_callers_and_records_nothing(bank):
     assert "no scope is set" in bank.run("diff", "--scope", status=2).stderr
 
 
+def test_a_plan_has_the_first_callers_from_other_files(bank):
+    bank.write("a_guess.py", "def spend(account):\n    account.require(1)\n")
+    caller = "def pay_{}():\n    Account().require(1)\n\n\n"
+    for sure, unsure in ((2, ["spend"]), (8, [])):
+        bank.write(
+            "shop.py", "from bank import Account\n" + "".join(map(caller.format, range(sure)))
+        )
+        listed = bank.json("scope", "plan", "raise ValueError over the balance", SOURCE, "-n", 1)
+        assert [(section["name"], section["sure"]) for section in listed["sections"][2:]] == [
+            *((f"pay_{index}", True) for index in range(sure)),
+            *((name, False) for name in unsure),
+        ]
+
+
 def test_sections_files_and_globs(bank):
     bank.run(
         "scope",

@@ -16,6 +16,7 @@ from itemise.reports.refs import uses_json, uses_lines, uses_summary
     "--depth", type=click.IntRange(min=1), metavar="N", help="Follow callers N levels upward."
 )
 @click.option("--tests", is_flag=True, help="Print only the tests that reach it.")
+@click.option("--unresolved", is_flag=True, help="Print the uses of a name that lead nowhere.")
 @terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option

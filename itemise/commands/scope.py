@@ -55,13 +55,16 @@ def plan(request: str, paths: tuple[str, ...], limit: int, as_json: bool) -> Non
         listed = [
             section_fields(each.place.section)
             | {"path": each.target.shown, "address": each.address, "caller_of": each.calls}
+            | {"sure": each.sure}
             for each in proposals
         ]
         terminal.out([json.dumps({"sections": listed})])
         return
     for each in proposals:
         line = f"{each.address} {each.place.start}-{each.place.end} {each.place.name}"
-        terminal.out([line + f" (calls {each.calls})" * bool(each.calls)])
+        terminal.out(
+            [line + f" ({'calls' if each.sure else 'may call'} {each.calls})" * bool(each.calls)]
+        )
     typed = shlex.join(["itemise", "scope", "set", *(each.address for each in proposals)])
     terminal.say(
         f"to record it: {typed}" if proposals else "no section contains any of those words"

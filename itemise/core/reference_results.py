@@ -26,6 +26,7 @@ class Uses:
     references: tuple[Reference, ...]
     unparsed: tuple[Message, ...] = ()  # files in which no use of the name could be ruled out
     stopped_at: int | None = None  # the last depth, if a search for tests became too wide
+    undefined: tuple[str, ...] = ()  # the names whose uses here lead to no definition
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

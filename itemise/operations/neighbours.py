@@ -75,7 +75,7 @@ def add(found: Candidates, path: str, name: str, line: int, is_sure: bool) -> No
     found[path, name] = first, is_sure or was_sure
 
 
-def links(found: Candidates, home: str, project: ProjectGraph) -> tuple[Link, ...]:
+def ranked(found: Candidates, home: str) -> list[tuple[str, str]]:
     """Sure before unsure and source before tests, with every file's first before any's second."""
     turns: Counter[str] = Counter()
 
@@ -83,7 +83,11 @@ def links(found: Candidates, home: str, project: ProjectGraph) -> tuple[Link, ..
         turns[key[0]] += 1
         return not found[key][1], is_test_file(key[0]), turns[key[0]], key[0] != home
 
-    chosen = sorted(found, key=rank)[:MOST_NAMED]
+    return sorted(found, key=rank)
+
+
+def links(found: Candidates, home: str, project: ProjectGraph) -> tuple[Link, ...]:
+    chosen = ranked(found, home)[:MOST_NAMED]
     chosen.sort(key=lambda key: (key[0] != home, key[0], found[key][0]))
     project.load_sections(path for path, _ in chosen)
     return tuple(_link(project, path, name, *found[path, name]) for path, name in chosen)

@@ -1,9 +1,11 @@
 """`refs`: every use of a definition, and the callers above those."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from itemise.core.errors import UsageError
+from itemise.analysis.addresses import path_and_selector
+from itemise.core.errors import UnknownAddressError, UsageError
 from itemise.core.reference_results import Reference, Uses
 from itemise.operations.definitions import definition_at, file_in
 from itemise.operations.project_graph import ProjectGraph
@@ -22,6 +24,7 @@ def refs(
     *,
     depth: int | None = None,
     tests: bool = False,
+    unresolved: bool = False,
     cache: bool = True,
     jobs: int = 1,
     progress: Progress | None = None,
@@ -31,14 +34,31 @@ def refs(
     A use of the name that cannot be ruled out is included, and is not `sure`. A `depth` above 1
     adds the callers of the callers. `tests` keeps to the uses in tests, at any depth unless one is
     given. Raises AddressError for an address that names no definition, or more than one.
+
+    A name that has lost its definition gives the uses that are left. `unresolved` asks for those
+    even if something else still has the name.
     """
     given = [addresses] if isinstance(addresses, str) else list(addresses)
     if depth is not None and depth < 1:
         raise UsageError(f"depth must be at least 1, not {depth}")
     around = [file for address in given for file in file_in(address)]
     with ProjectGraph(around, texts=True, cache=cache, jobs=jobs, progress=progress) as project:
-        targets = list(dict.fromkeys(definition_at(project, address) for address in given))
-        found = [(use, target, 1) for target in targets for use in _uses(project, target)]
+        targets: list[Symbol] = []
+        found: list[_Found] = []
+        for address in dict.fromkeys(given):
+            if unresolved:
+                found += _left_over(project, address, is_asked=True)
+                continue
+            try:
+                target = definition_at(project, address)
+            except UnknownAddressError:
+                if not (left := _left_over(project, address, is_asked=False)):
+                    raise
+                found += left
+            else:
+                if target not in targets:
+                    targets.append(target)
+                    found += [(use, target, 1) for use in _uses(project, target)]
         definitions = [each for each in found if each[0].kind == DEFINITION]
         found = [each for each in found if each[0].kind != DEFINITION]
         above, stopped_at = _callers_above(project, targets, depth or (None if tests else 1))
@@ -51,7 +71,29 @@ def refs(
             references=tuple(_reference(project, *each) for each in found),
             unparsed=project.unparsed(),
             stopped_at=stopped_at,
+            undefined=tuple(dict.fromkeys(t.name for _, t, _ in found if not t.path)),
         )
+
+
+def _left_over(project: ProjectGraph, address: str, *, is_asked: bool) -> list[_Found]:
+    """The uses of a name that lead to no definition, and the definitions that it still has."""
+    from itemise.operations.changed_files import deleted_files
+
+    word = path_and_selector(address)[1].removesuffix("()").rpartition(".")[2]
+    if not re.fullmatch(r"(?!\d)[#@]?[\w$]+[?!]?", word):
+        if is_asked:
+            raise UsageError(f"{address}: is not a name, which unresolved uses are looked for by")
+        return []
+    graph = project.graph
+    in_code = graph.unresolved(word, filter(None, map(project.path_of, deleted_files(project.top))))
+    if not (is_asked or any(use.sure for use in in_code) or (in_code and not graph.named(word))):
+        return []  # it is more likely a slip in the address
+    uses = {use[:3]: use for use in (*graph.unexplained(word), *in_code) if "\0" not in use.text}
+    for each in graph.named(word):
+        place, text = (each.path, each.line, each.column), graph.lines(each.path)[each.line - 1]
+        uses[place] = Occurrence(*place, word, each, DEFINITION, True, text)
+    nowhere = Symbol("", word, word, "", 0, 0, 0, 0, "")
+    return [(uses[place], nowhere, 1) for place in sorted(uses)]
 
 
 def _uses(project: ProjectGraph, target: Symbol) -> Iterator[Occurrence]:

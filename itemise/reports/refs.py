@@ -17,6 +17,7 @@ def uses_json(uses: Uses) -> str:
         definitions=list(map(asdict, uses.definitions)),
         unparsed=list(map(public_fields, uses.unparsed)),
         stopped_at=uses.stopped_at,
+        undefined=uses.undefined,
     )
 
 
@@ -54,6 +55,8 @@ def _code(reference: Reference) -> str:
 def uses_summary(uses: Uses, *, tests: bool) -> Iterator[str]:
     for message in uses.unparsed:
         yield f"{message}; no use in it is ruled out"
+    for name in uses.undefined:
+        yield f"these uses of {name} lead to no definition"
     if uses.stopped_at is not None:
         yield f"stopped at depth {uses.stopped_at}, as the callers are so many; --depth goes on"
     found, noun = uses.references, "test file" if tests else "file"

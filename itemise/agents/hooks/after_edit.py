@@ -1,11 +1,15 @@
 """The hooks that update a file's index after an edit, and its markers when the agent stops."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
+from itemise.agents.hooks.earlier_text import EarlierText
 from itemise.agents.hooks.events import HookEvent
-from itemise.analysis.sections import all_callers
+from itemise.analysis.sections import all_callers, written_name
 from itemise.analysis.source import Source, read_source
 from itemise.audit.messages import FindingMessages
 from itemise.core.dates import today
@@ -29,36 +33,56 @@ from itemise.workspace.write_guards import WriteGuards
 _NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*").findall
 _MOST_NAMED = 6
 _MOST_CHARACTERS = 2000
+_ROOM_FOR_USES = 1400
+_THE_REST = "\n`itemise diff` has the rest."
 
 
-def after_edit(event: HookEvent) -> str | None:
+class _News(NamedTuple):
+    lost: list[str]  # what the markers tell of lost names, for where the graph cannot
+    others: list[str]
+
+
+def after_edit(event: HookEvent, suspects: list[EarlierText]) -> str | None:
     guards = WriteGuards()
     targets = [t for t in targets_inside(event.paths) if t.has_sidecar]
+    lines: list[str] = []
+    judged: set[Path] = set()
+    # The sidecars come first, in case the client will not wait for a search of the project.
     refresher = partial(_refresh_sidecar, event=event)
-    results = (attempt(refresher, t) for t in targets if not guards.disabled(t))
-    text = "\n".join(line for result in results if isinstance(result, list) for line in result)
+    results = {t.path: attempt(refresher, t) for t in targets if not guards.disabled(t)}
+    if suspects:
+        from itemise.agents.hooks.left_behind import left_behind
+
+        lines, judged = left_behind(event, suspects, _ROOM_FOR_USES)
+    for path, result in results.items():
+        if isinstance(result, _News):
+            lines += result.lost * (path not in judged) + result.others
+    text = "\n".join(lines)
     if len(text) > _MOST_CHARACTERS:
-        text = text[:_MOST_CHARACTERS].rpartition("\n")[0] + "\n`itemise diff` has the rest."
+        text = text[: _MOST_CHARACTERS - len(_THE_REST)].rpartition("\n")[0] + _THE_REST
     return event.context(harmless(text)) if text else None
 
 
-def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
+def _refresh_sidecar(target: Target, event: HookEvent) -> _News | None:
     """The source is not written, since the agent would then have to read it again."""
     source = read_source(target)
     if source.sidecar is None or source.sidecar.is_legacy:
-        return []
+        return None
     plan = source.plan_as_it_stands(today())
     outcome = refresh(target, options=Options(today(), Mode.INTERIM))
     if outcome.report.status == "skipped":
-        return []
+        return None
     changed = [entry for entry in plan.entries if entry.changed]
     if not outcome.report.written and _is_watched():  # the watcher was there first
         changed = _holding(event.edited_rows(source.text.lines), source, plan)
-    lines, called_by = [], all_callers(plan)
+    lines, called, called_by = [], [], all_callers(plan)
     for section in dict.fromkeys(entry.section.owner for entry in changed):
         if callers := called_by.get(section):
             lines.append(f"{target.shown}#{_name(section)} is called by {_names(callers)}.")
-    lines += _lost_callees(target, plan, changed)
+            called.append(f"{target.shown}#{format_number(section.number)}")
+    if called:
+        typed = shlex.join(["itemise", "refs", *called[:_MOST_NAMED]])
+        lines.insert(0, f"These callers are in the same file; `{typed}` looks in every file.")
     lines += (str(m) for m in outcome.report.messages if m._code is not Code.STRAY_BYTE)
     for row in (entry.row for entry in changed):
         if row.sum and row.sum.review and row.sum.written:
@@ -68,7 +92,7 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> list[str]:
                 f"`{FindingMessages(target).describe(row, '--confirm')}` says that this still "
                 "holds; new text in place of --confirm replaces it."
             )
-    return lines
+    return _News(list(_lost_callees(target, plan, changed)), lines)
 
 
 def _lost_callees(target: Target, plan: Plan, changed: list[PlannedRow]) -> Iterator[str]:
@@ -90,7 +114,10 @@ def _lost_callees(target: Target, plan: Plan, changed: list[PlannedRow]) -> Iter
             cell = unescape(previous.row.cell) if previous.row else ""
             name = f"{number} {previous.marker.label if previous.marker else shorten(cell, 60)}"
             names = _names(list(dict.fromkeys(callers)))
-            yield f"{target.shown}#{name} {fate}, and was called by {names}."
+            yield (
+                f"{target.shown}#{name} {fate}, and was called by {names}. "
+                "Other files were not searched, and may use it too."
+            )
 
 
 def _is_watched() -> bool:
@@ -110,7 +137,7 @@ def _holding(rows: Iterable[int], source: Source, plan: Plan) -> list[PlannedRow
 
 
 def _name(section: PlannedSection) -> str:
-    return f"{format_number(section.number)} {section.span.name}"
+    return f"{format_number(section.number)} {written_name(section.span)}"
 
 
 def _names(sections: list[PlannedSection]) -> str:

@@ -1,20 +1,15 @@
 """The hook that answers a whole read of a long file with its outline, or with advice."""
 
-import hashlib
 import shlex
-import time
-from contextlib import suppress
 from functools import partial
 
 from itemise.agents.hooks.events import HookEvent
+from itemise.agents.hooks.told import is_first_time
 from itemise.core.results import FileIndex
 from itemise.parsers.registry import extension_of
-from itemise.workspace.cache import cache_folder
 from itemise.workspace.project import targets_inside
 from itemise.workspace.walk import Target
 
-# After this long the outline has probably left the agent's context.
-_REMEMBERED_SECONDS = 3600
 # Clients cut an answer at 10,000 characters, and JSON adds its escapes.
 _ROOM = 8800
 
@@ -22,7 +17,8 @@ _ROOM = 8800
 def before_whole_read(event: HookEvent) -> str | None:
     for target in targets_inside(event.paths):
         mode = target.settings.read_hook
-        if mode != "off" and extension_of(target.path) and _is_first_request(event, target):
+        # This raises if the request cannot be remembered, so that no read is refused for ever.
+        if mode != "off" and extension_of(target.path) and is_first_time(event, target.path):
             return _outline_or_advice(event, target)
     return None
 
@@ -51,19 +47,3 @@ def _outline_or_advice(event: HookEvent, target: Target) -> str | None:
     )
     outline = folded_outline(index.sections, _ROOM - len(heading.encode(errors="replace")))
     return event.deny("\n".join([heading, *outline]))
-
-
-def _is_first_request(event: HookEvent, target: Target) -> bool:
-    """Raises OSError if the request cannot be remembered, so that no read is refused for ever."""
-    folder = cache_folder() / "outlined"
-    folder.mkdir(exist_ok=True)
-    for old in folder.iterdir():
-        with suppress(FileNotFoundError):
-            if abs(time.time() - old.stat().st_mtime) > _REMEMBERED_SECONDS:
-                old.unlink()
-    name = hashlib.blake2s(repr((event.reader, target.path)).encode()).hexdigest()
-    try:
-        (folder / name).touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    return True

@@ -52,10 +52,14 @@ def _answer(event: HookEvent, flags: list[str]) -> str | None:
             from itemise.agents.hooks.memory import guard_decisions
 
             return guard_decisions(event)
-        case "PostToolUse", "edit" if any(map(_may_be_itemised, event.paths)):
-            from itemise.agents.hooks.after_edit import after_edit
+        case "PostToolUse", "edit":
+            from itemise.agents.hooks.earlier_text import suspect_edits
 
-            return after_edit(event)
+            suspects = list(suspect_edits(event))
+            if suspects or any(map(_may_be_itemised, event.paths)):
+                from itemise.agents.hooks.after_edit import after_edit
+
+                return after_edit(event, suspects)
         case "Stop", _:
             from itemise.agents.hooks.after_edit import write_due_markers
 

@@ -12,6 +12,24 @@ _TOOLS = {
     **dict.fromkeys(("Edit", "MultiEdit", "Write", "edit", "create", "apply_patch"), "edit"),
 }
 _PATCHED_FILE = r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+?)\r?$"
+_PATCH_HEADING = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)"
+
+
+class FileEdit:
+    def __init__(self, path: str) -> None:
+        self.path = self.old_path = path
+        self.original: str | None = None  # the whole earlier text, if the client sends it
+        self.replacements: list[tuple[str, str]] = []
+
+    def undone(self, text: str) -> str | None:
+        """What the file held before it held `text`. None if the event does not tell."""
+        if isinstance(self.original, str):
+            return self.original.removeprefix("\ufeff").replace("\r\n", "\n")
+        for old, new in reversed(self.replacements):
+            if not new or text.count(new) != 1:
+                return None
+            text = text.replace(new, old)
+        return text if self.replacements else None
 
 
 class HookEvent:
@@ -26,6 +44,7 @@ class HookEvent:
             name, self.tool, arguments = "PostToolUse", "edit", payload
         self.name: str = name[:1].upper() + name[1:]
         self.arguments = arguments
+        self._response = payload.get("tool_response")
         folders = [payload["cwd"]] if payload.get("cwd") else payload.get("workspace_roots")
         self.folders = [os.path.abspath(folder) for folder in folders or ["."]]  # noqa: PTH100
         self.transcript: str = payload.get("transcript_path") or ""
@@ -41,9 +60,36 @@ class HookEvent:
         if name := self.arguments.get("file_path") or self.arguments.get("path"):
             names = [name]
         else:
-            patch = "\n".join(value for value in self.arguments.values() if isinstance(value, str))
-            names = list(dict.fromkeys(re.findall(_PATCHED_FILE, patch)))
-        return [os.path.join(self.folders[0], name) for name in names]  # noqa: PTH118
+            names = list(dict.fromkeys(re.findall(_PATCHED_FILE, self._patch)))
+        return list(map(self._in_full, names))
+
+    @property
+    def _patch(self) -> str:
+        return "\n".join(value for value in self.arguments.values() if isinstance(value, str))
+
+    def _in_full(self, name: str) -> str:
+        return os.path.join(self.folders[0], name)  # noqa: PTH118
+
+    def edited_files(self) -> list[FileEdit]:
+        """After the edit, what the event tells of each file that it changed."""
+        if self.arguments.get("file_path") or self.arguments.get("path"):
+            response = self._response if isinstance(self._response, dict) else {}
+            edit = FileEdit(self.paths[0])
+            edit.original = "" if response.get("type") == "create" else response.get("originalFile")
+            edit.replacements = [pair for pair in self._replacements() if any(pair)]
+            return [edit]
+        edits = []
+        parts = re.split(_PATCH_HEADING, self._patch.replace("\r\n", "\n"))
+        for action, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            edits.append(edit := FileEdit(self._in_full(name)))
+            if moved := re.match(r"\n\*\*\* Move to: (.+)", body):
+                edit.path = self._in_full(moved[1])
+            edit.original = "" if action == "Add" else None
+            for hunk in re.split(r"(?m)^@@.*", body):
+                lines = [line or " " for line in hunk.strip("\n").split("\n")]
+                old, new = ("\n".join(x[1:] for x in lines if x[0] in s) for s in (" -", " +"))
+                edit.replacements += [(old, new)] * (old != new)
+        return edits
 
     @property
     def reads_whole_file(self) -> bool:

@@ -25,6 +25,7 @@ class Proposal(NamedTuple):
     target: Target
     place: IndexedSection
     calls: str | None  # the address that it is proposed for calling
+    sure: bool = True
 
     @property
     def address(self) -> str:
@@ -44,12 +45,30 @@ def propose(request: str, paths: Paths, limit: int) -> list[Proposal]:
             chosen.setdefault(proposal.address, proposal)
     # A class matches because its methods do, and would bring all the others into scope.
     chosen = {key: p for key, p in chosen.items() if not any(_holds(p, q) for q in chosen.values())}
-    for called in list(chosen.values()):
-        for place in reader.places(called.target):
-            if place.number and place.number in called.place.called_by:
-                proposal = Proposal(called.target, place, called.address)
-                chosen.setdefault(proposal.address, proposal)
+    for proposal in _callers(list(chosen.values()), reader) if chosen else ():
+        chosen.setdefault(proposal.address, proposal)
     return list(chosen.values())
+
+
+def _callers(proposals: list[Proposal], reader: Reader) -> list[Proposal]:
+    """For each, all in its own file and the first few from other files. The sure ones come first."""
+    from itemise.operations import neighbours
+    from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
+
+    files, callers = [each.target.path for each in proposals], []
+    with ProjectGraph(files, most_files=MOST_FILES_UNASKED, reader=reader, jobs=cores()) as project:
+        for called in proposals:
+            if (home := project.path_of(called.target.path)) is None:
+                continue
+            found = neighbours.callers_of(project, home, called.place)
+            ranked = neighbours.ranked(found, home)
+            others = [key for key in ranked if key[0] != home]
+            for key in [key for key in ranked if key[0] == home] + others[: neighbours.MOST_NAMED]:
+                line, is_sure = found[key]
+                if place := project.section_at(key[0], line):
+                    target = called.target if key[0] == home else project.target(key[0])
+                    callers.append(Proposal(target, place, called.address, is_sure))
+    return sorted(callers, key=lambda caller: not caller.sure)
 
 
 def _holds(outer: Proposal, inner: Proposal) -> bool:

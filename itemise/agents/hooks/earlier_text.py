@@ -1,0 +1,113 @@
+"""What a file held before an edit, and whether a name or a signature may have been lost since.
+
+Every edit of an agent waits for this, so it looks at the text alone and imports next to nothing.
+It errs towards suspicion, which only costs the time to parse the file.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from itemise.agents.hooks.events import FileEdit, HookEvent
+
+_MOST_BYTES = 4 * 1024 * 1024
+_BRACKETS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+_TYPE = "class|interface|enum|struct|trait|impl|type|namespace|module|record|union|exports?"
+_FUNCTION = "def|function|func|fn|define"
+_NO_HEADER = r"(?!(?:if|elif|else|for|foreach|while|switch|catch|with|return|await|throw|new)\b)"
+# With a keyword; like `name(...) {`; like `type name(...);`. It looks ahead, as headers may nest.
+_HEADER = (
+    rf"(?m)^[ \t]*+{_NO_HEADER}(?=("
+    rf"(?:[\w#()]+ ){{0,5}}?(?:{_TYPE}|{_FUNCTION})[ *][^\n(]*+(?:{_BRACKETS}[^\n(]*+)*+"
+    rf"|[^\n(]*+{_BRACKETS}(?:\s*+(?:\{{|=>)|[ ]*+(?:->|:|throws|const|noexcept)[^\n{{]*+)"
+    rf"|[^\n(=]*?[\w>*&\]] [*&]*+\w++{_BRACKETS};))"
+)
+# What stands before `=`, `:` or `;`, as the name of a variable or a field does.
+_DECLARED = r"(?m)^([ \t]*+)([\w$@#][\w$@#.?<>\[\]*&, \t]*+)(?=[=:;]|$)"
+_MEMBER = r"(self|cls|this|module|exports)\.|@|.*\.prototype\."
+
+
+class EarlierText:
+    def __init__(self, edit: FileEdit, data: bytes, *, is_from_git: bool) -> None:
+        self.path, self.old_path = os.path.realpath(edit.path), os.path.realpath(edit.old_path)
+        self.data = data
+        self.is_from_git = is_from_git  # then earlier edits count as part of this one
+
+
+def suspect_edits(event: HookEvent) -> Iterator[EarlierText]:
+    for edit in event.edited_files():
+        data = b""
+        if os.path.isfile(edit.path):  # noqa: PTH113
+            with open(edit.path, "rb") as file:  # noqa: PTH123
+                data = file.read(_MOST_BYTES + 1)
+        text = _as_text(data)
+        before = edit.undone(text)
+        is_moved = edit.path != edit.old_path
+        if len(data) > _MOST_BYTES or (
+            before is not None and not (is_moved or _loses(before, text))
+        ):
+            continue
+        if not _is_source(edit.old_path):
+            continue
+        if before is not None:
+            yield EarlierText(edit, before.encode(errors="surrogateescape"), is_from_git=False)
+        elif (old := from_git(edit.old_path)) and (is_moved or _loses(_as_text(old), text)):
+            yield EarlierText(edit, old, is_from_git=True)
+
+
+def from_git(path: str) -> bytes | None:
+    """The version in the index, which is the committed one unless a later one was staged."""
+    from pathlib import Path
+
+    from itemise.workspace.git import GitError, blobs, repository_of
+
+    file, repository = Path(os.path.realpath(path)), repository_of(Path.cwd().resolve())
+    try:
+        is_inside = repository and file.is_relative_to(repository)
+        return next(blobs(repository, [(":0", file)])) if repository and is_inside else None
+    except GitError:
+        return None
+
+
+def _is_source(path: str) -> bool:
+    from pathlib import Path
+
+    from itemise.parsers.registry import could_be_source
+
+    return could_be_source(Path(path))
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def _loses(before: str, after: str) -> bool:
+    if before == after or not before:
+        return False
+    if "\0" in before or Counter(re.findall(_HEADER, before)) - Counter(re.findall(_HEADER, after)):
+        return True
+    lost = Counter(re.findall(_DECLARED, before)) - Counter(re.findall(_DECLARED, after))
+    if not lost:
+        return False
+    lines, kept = before.split("\n"), Counter(after.split("\n"))
+    gone = Counter(lines) - kept
+    for row, line in enumerate(lines):
+        if line in gone and (found := re.match(_DECLARED, line)) and found.groups() in lost:
+            if re.match(_MEMBER, found[2]) or not _is_local(lines, row):
+                return True
+    return False
+
+
+def _is_local(lines: list[str], row: int) -> bool:
+    """Whether, going by indentation, the line is in a function rather than a type or the file."""
+    depth = len(lines[row]) - len(lines[row].lstrip())
+    for line in reversed(lines[:row]):
+        code = line.lstrip()
+        if code[:1] not in ("", "{", "#", "/") and len(line) - len(code) < depth:
+            depth = len(line) - len(code)
+            if re.match(rf"(\w+ )*({_TYPE}|const \(|var \()(?!\w)(?! function| async)", code):
+                return False
+            if re.search(r"[()]|\bdef ", code):
+                return True
+    return False
