@@ -98,6 +98,12 @@ def test_gits_version_stands_in_and_its_news_is_told_once(shop):
     assert "transfer" not in context
 
 
+def test_with_no_git_a_deletion_and_a_replacement_of_all_are_guessed(shop):
+    assert "  shop.py:6 Till.deposit" in replace(shop, "require", "insist")
+    context = replace(shop, BANK[BANK.index(OLD) : BANK.index("def audit")], "")
+    assert context.startswith("bank.py#transfer is gone. Left behind: 2 uses in 1 other file.")
+
+
 def test_an_override_is_left_behind_too(shop):
     shop.run(SOURCE)
     context = replace(shop, "def deposit", "def pay_in")

@@ -38,22 +38,19 @@ class EarlierText:
 def suspect_edits(event: HookEvent) -> Iterator[EarlierText]:
     for edit in event.edited_files():
         data = b""
-        if os.path.isfile(edit.path):  # noqa: PTH113
+        if os.path.isfile(edit.path):
+            if os.path.getsize(edit.path) > _MOST_BYTES or not os.access(edit.path, os.R_OK):  # noqa: PTH202
+                continue
             with open(edit.path, "rb") as file:  # noqa: PTH123
-                data = file.read(_MOST_BYTES + 1)
-        text = _as_text(data)
-        before = edit.undone(text)
-        is_moved = edit.path != edit.old_path
-        if len(data) > _MOST_BYTES or (
-            before is not None and not (is_moved or _loses(before, text))
-        ):
-            continue
-        if not _is_source(edit.old_path):
-            continue
-        if before is not None:
-            yield EarlierText(edit, before.encode(errors="surrogateescape"), is_from_git=False)
-        elif (old := from_git(edit.old_path)) and (is_moved or _loses(_as_text(old), text)):
-            yield EarlierText(edit, old, is_from_git=True)
+                data = file.read()
+        text, committed = _as_text(data), None
+        if (before := edit.undone(text)) is None and _is_source(edit.old_path):
+            committed = from_git(edit.old_path)
+            before = _as_text(committed) if committed else edit.undone(text, by_guess=True)
+        is_suspect = before and (edit.path != edit.old_path or _loses(before, text))
+        if before and is_suspect and _is_source(edit.old_path):
+            data = committed or before.encode(errors="surrogateescape")
+            yield EarlierText(edit, data, is_from_git=bool(committed))
 
 
 def from_git(path: str) -> bytes | None:
@@ -83,7 +80,7 @@ def _as_text(data: bytes) -> str:
 
 
 def _loses(before: str, after: str) -> bool:
-    if before == after or not before:
+    if before == after:
         return False
     if "\0" in before or Counter(re.findall(_HEADER, before)) - Counter(re.findall(_HEADER, after)):
         return True
@@ -93,9 +90,11 @@ def _loses(before: str, after: str) -> bool:
     lines, kept = before.split("\n"), Counter(after.split("\n"))
     gone = Counter(lines) - kept
     for row, line in enumerate(lines):
-        if line in gone and (found := re.match(_DECLARED, line)) and found.groups() in lost:
-            if re.match(_MEMBER, found[2]) or not _is_local(lines, row):
-                return True
+        found = re.match(_DECLARED, line) if line in gone else None
+        if not found or found.groups() not in lost:
+            continue
+        if re.match(_MEMBER, found[2]) or not _is_local(lines, row):
+            return True
     return False
 
 

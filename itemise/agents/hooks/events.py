@@ -21,14 +21,17 @@ class FileEdit:
         self.original: str | None = None  # the whole earlier text, if the client sends it
         self.replacements: list[tuple[str, str]] = []
 
-    def undone(self, text: str) -> str | None:
-        """What the file held before it held `text`. None if the event does not tell."""
+    def undone(self, text: str, *, by_guess: bool = False) -> str | None:
+        """What the file held before it held `text`. None if the event does not tell.
+
+        A guess takes every copy of the new string to be new, and puts deleted text at the end.
+        """
         if isinstance(self.original, str):
             return self.original.removeprefix("\ufeff").replace("\r\n", "\n")
         for old, new in reversed(self.replacements):
-            if not new or text.count(new) != 1:
+            if not by_guess and (not new or text.count(new) != 1):
                 return None
-            text = text.replace(new, old)
+            text = text.replace(new, old) if new else f"{text}\n{old}"
         return text if self.replacements else None
 
 

@@ -51,7 +51,7 @@ def propose(request: str, paths: Paths, limit: int) -> list[Proposal]:
 
 
 def _callers(proposals: list[Proposal], reader: Reader) -> list[Proposal]:
-    """For each, all in its own file and the first few from other files. The sure ones come first."""
+    """For each, all in its own file and the first few from others. The sure ones come first."""
     from itemise.operations import neighbours
     from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
 
