@@ -138,7 +138,7 @@ def test_ranges_take_no_notice_of_the_working_tree(shop):
     assert callers(shop, "topic...") == {"audit": []}
     assert list(callers(shop, "main..topic", SOURCE)) == ["transfer", "audit"]
     (moved,) = shop.json("diff", "main...topic", "store.py")["skipped"]
-    assert moved["text"] == "was renamed from shop.py, but no section of it has changed"
+    assert moved["text"] == "was renamed from shop.py, but no section differs"
     shop.write("lib/empty.txt", "")
     assert changes(shop, "../untracked.py", cwd=shop.folder / "lib")[-1][2] == "pay"
     assert "tpoic: no such commit" in shop.run("diff", "main..tpoic", status=2).stderr

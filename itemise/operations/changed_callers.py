@@ -23,6 +23,7 @@ from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
 from itemise.parsers.registry import extension_in, extension_of, language_for
 from itemise.references.graph import Graph
 from itemise.references.model import IMPORT, Occurrence
+from itemise.references.rules import rules_for
 from itemise.workspace import ignore
 from itemise.workspace.git import blobs
 from itemise.workspace.project_files import is_source_name
@@ -93,7 +94,11 @@ def _left_behind(project: "_ComparedProject", origin: str, name: str) -> list[Oc
     symbols = [symbol for symbol in before.definitions(origin) if symbol.name == name]
     for symbol in symbols:
         uses = project.graph.left_behind(symbol, before)
-        if not all(use.sure for use in uses):
+        rules = rules_for(extension_of(Path(origin)))
+        is_common = project.graph.named(symbol.word) or (
+            rules and symbol.word in rules.common_members
+        )
+        if is_common and not all(use.sure for use in uses):
             # Not every `.get` whose receiver is unknown was a call of the method that has gone.
             likely = {(e.path, e.holder and e.holder.name) for e in before.edges_to(symbol)}
             uses = [u for u in uses if u.sure or (u.path, u.holder and u.holder.name) in likely]

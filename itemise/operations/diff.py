@@ -27,6 +27,8 @@ from itemise.workspace.git import fields, git
 from itemise.workspace.walk import Paths, Target, WalkFilter, resolved
 from itemise.workspace.workers import Progress, run_each
 
+_SAME_SECTIONS = "no section differs"
+
 
 def diff(
     revision: str = "HEAD",
@@ -112,11 +114,13 @@ def _changes_in(
     versions = versions_of(target, origin, comparison)
     if isinstance(versions, str):
         return versions
-    if versions is None or has_same_lines(*versions):
-        return [] if origin in (None, target.path) else "no section of it has changed"
+    if versions is None:  # it is empty, or only its name or its mode has changed
+        return _SAME_SECTIONS
+    if has_same_lines(*versions):
+        return [] if origin == target.path else _SAME_SECTIONS
     found = SectionChanges(*versions, day)
     changes = with_lines(found) if patch else found.changes
-    return [change._as_written() for change in changes] or "no section of it has changed"
+    return [change._as_written() for change in changes] or _SAME_SECTIONS
 
 
 def _skipped(

@@ -12,6 +12,7 @@ from itemise.sidecars.descriptions import without_blank
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
 _MOST_SKIPPED = 40
+_CALLABLE = ("function", "method")
 
 
 def file_lines(file: FileIndex, *, full: bool) -> Iterator[str]:
@@ -89,6 +90,8 @@ def change_lines(diff: Diff) -> Iterator[str]:
                 "" if not change._lost_name else "old name still " if change.old_name else "still "
             )
             line += f"; {still}called by {callers(change)}"
+        elif change._lost_name and not change._searched_project and change.kind in _CALLABLE:
+            line += "; other files were not searched for its callers"
         yield line.replace("\n", "\\n")
         yield from patch_lines(change)
 

@@ -21,6 +21,7 @@ _HEADER = (
     rf"(?m)^[ \t]*+{_NO_HEADER}(?=("
     rf"(?:[\w#()]+ ){{0,5}}?(?:{_TYPE}|{_FUNCTION})[ *][^\n(]*+(?:{_BRACKETS}[^\n(]*+)*+"
     rf"|[^\n(]*+{_BRACKETS}(?:\s*+(?:\{{|=>)|[ ]*+(?:->|:|throws|const|noexcept)[^\n{{]*+)"
+    r"|Object\.defineProperty\([^,]*+,[^,]*+"
     rf"|[^\n(=]*?[\w>*&\]] [*&]*+\w++{_BRACKETS};))"
 )
 # What stands before `=`, `:` or `;`, as the name of a variable or a field does.
