@@ -37,7 +37,8 @@ def test_a_plan_names_the_sections_and_their_callers_and_records_nothing(bank):
 
 
 def test_a_plan_has_the_first_callers_from_other_files(bank):
-    bank.write("a_guess.py", "import bank\ndef spend(account):\n    account.require(1)\n")
+    (bank.folder / "src/other.py").unlink()
+    bank.write("a_guess.py", "def spend(account):\n    account.require(1)\n")
     caller = "def pay_{}():\n    Account().require(1)\n\n\n"
     for sure, unsure in ((2, ["spend"]), (8, [])):
         bank.write(
