@@ -24,9 +24,8 @@ from itemise.parsers.registry import extension_in, extension_of, language_for
 from itemise.references.graph import Graph
 from itemise.references.model import IMPORT, Occurrence
 from itemise.references.rules import rules_for
-from itemise.workspace import ignore
 from itemise.workspace.git import blobs
-from itemise.workspace.project_files import is_source_name
+from itemise.workspace.project_files import is_source_name, would_be_listed
 from itemise.workspace.walk import Target
 from itemise.workspace.workers import Progress, attempt
 
@@ -176,10 +175,9 @@ def _files_at(
     """Those of the files that bear on references, as they are at the commit."""
 
     def counts(file: Path) -> bool:
-        name, folders = file.name, file.parents[: len(file.parts) - len(repository.parts) - 1]
-        suspects = (folder for folder in folders if folder.name in ignore.FOLDER_NAMES)
-        is_left_out = ignore.is_machine_made(name) or any(map(ignore.folder_reason, suspects))
-        return not is_left_out and (is_source_name(name) or name.endswith((".json", ".mod")))
+        name = file.relative_to(repository).as_posix()
+        is_read = is_source_name(name) or name.endswith((".json", ".mod"))
+        return is_read and would_be_listed(repository, name)
 
     if not (commit and files):
         return {}

@@ -43,6 +43,18 @@ def is_source_name(name: str) -> bool:
     return not dot or f".{suffix.lower()}" in EXTENSIONS
 
 
+def would_be_listed(top: Path, name: str) -> bool:
+    """Whether `project_files` would give a file that git knows, if it were on disk."""
+    folders = (top / folder for folder in Path(name).parents if _is_suspect(folder.name))
+    return not (name.endswith(SUFFIX) or _UNREADABLE.search(name) or any(map(_is_foreign, folders)))
+
+
+def _is_foreign(folder: Path) -> bool:
+    """A folder such as src/build is source unless git ignores it. dist is often committed."""
+    reason = ignore.folder_reason(folder)
+    return reason is not None and (reason.code is not Code.BUILD_OUTPUT or folder.name == "dist")
+
+
 def _known_to_git(top: Path) -> Iterator[str]:
     @cache
     def is_left_out(folder: str) -> bool:
@@ -50,9 +62,7 @@ def _known_to_git(top: Path) -> Iterator[str]:
         if above and is_left_out(above):
             return True
         is_suspect = _is_suspect(name) or folder in environments
-        reason = ignore.folder_reason(top / folder) if is_suspect else None
-        # A folder such as src/build is source unless git ignores it. dist is often committed.
-        return reason is not None and (reason.code is not Code.BUILD_OUTPUT or name == "dist")
+        return is_suspect and _is_foreign(top / folder)
 
     def files(names: list[str]) -> Iterator[str]:
         for name in (name for name in names if not is_left_out(name.rpartition("/")[0])):
