@@ -124,6 +124,16 @@ def test_one_edited_as_a_namesake_is_added_keeps_its_notes(project, name, marker
     assert project.findings("--strict", status=0) == []
 
 
+def test_of_two_classes_with_one_name_the_old_one_is_known_by_its_methods(project):
+    source = "if new:\n{}else:\n    class Spec:\n        size = {}\n\n"
+    source += "        def f(self):\n            pass\n"
+    project.write("itemise.toml", "markers = false")
+    project.itemise("a.py", source.format("    pass\n", 1))
+    number = project.numbers("a.py")["Spec.f"]
+    project.itemise("a.py", source.format("    class Spec:\n        size = 3\n", 2))
+    assert project.numbers("a.py")["Spec.f"] == number
+
+
 def test_git_revert_frees_a_number_unless_the_sidecar_is_kept(project):
     project.git("init")
     project.itemise("bank.py")

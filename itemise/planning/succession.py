@@ -135,11 +135,12 @@ class Succession:
             return True
         return any(row and likeness.is_pure_rename(row, span, o) for o in matches.readings(span))
 
-    def _fit(self, previous: PreviousSection, span: Span) -> tuple[bool, bool, bool, int]:
+    def _fit(self, previous: PreviousSection, span: Span) -> tuple[bool, int, bool, bool, int]:
         row, marker, matches = previous.row, previous.marker, self._matches
         assert row is not None
         return (
             marker is None or marker.start <= span.code_start <= marker.end,
+            self._kept_children(previous, span)[0],
             likeness.reads_the_same(row, span),
             not likeness.is_companion(span, matches.outline.layout.lines),
             likeness.shared_words(row, span),
