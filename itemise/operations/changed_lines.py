@@ -41,7 +41,11 @@ def with_lines(found: SectionChanges) -> list[Change]:
                 add("+", after[new_start:new_end])
     changes = [replace(c, patch=tuple(patches[index])) for index, c in enumerate(found.changes)]
     if rest := tuple(patches[None]):
-        changes.insert(0, replace(file_change(found.new.target.shown, "changed"), patch=rest))
+        whole = file_change(
+            found.new.target.shown,
+            "added" if not found.old.data else "changed" if found.new.data else "removed",
+        )
+        changes.insert(0, replace(whole, patch=rest))
     return changes
 
 

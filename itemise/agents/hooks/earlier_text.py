@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from itemise.agents.hooks.events import FileEdit, HookEvent
 
 _MOST_BYTES = 4 * 1024 * 1024
+_LONGEST_HEADER = 100  # lines
 _BRACKETS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _TYPE = "class|interface|enum|struct|trait|impl|type|namespace|module|record|union|exports?"
 _FUNCTION = "def|function|func|fn|define"
@@ -25,8 +26,8 @@ _HEADER = (
     rf"|[^\n(=]*?[\w>*&\]] [*&]*+\w++{_BRACKETS};))"
 )
 # What stands before `=`, `:` or `;`, as the name of a variable or a field does.
-_DECLARED = r"(?m)^([ \t]*+)([\w$@#][\w$@#.?<>\[\]*&, \t]*+)(?=[=:;]|$)"
-_MEMBER = r"(self|cls|this|module|exports)\.|@|.*\.prototype\."
+_DECLARED = r"(?m)^[ \t]*+[\w$@#][\w$@#.?<>\[\]*&, \t]*+(?=[=:;]|$)"
+_MEMBER = r"\s*((self|cls|this|module|exports|\w+\.prototype)\.|@)"
 
 
 class EarlierText:
@@ -83,20 +84,29 @@ def _as_text(data: bytes) -> str:
 def _loses(before: str, after: str) -> bool:
     if before == after:
         return False
-    if "\0" in before or Counter(re.findall(_HEADER, before)) - Counter(re.findall(_HEADER, after)):
+    old, new = before.split("\n"), after.split("\n")
+    # Only the lines that differ are scanned, with room round them for the rest of a signature.
+    start = max(0, _alike_at_start(old, new) - _LONGEST_HEADER)
+    spared = max(0, _alike_at_start(old[::-1], new[::-1]) - _LONGEST_HEADER)
+    before, after = ("\n".join(lines[start : len(lines) - spared]) for lines in (old, new))
+
+    def lost(pattern: str) -> Counter[str]:
+        return Counter(re.findall(pattern, before)) - Counter(re.findall(pattern, after))
+
+    if "\0" in before or lost(_HEADER):
         return True
-    lost = Counter(re.findall(_DECLARED, before)) - Counter(re.findall(_DECLARED, after))
-    if not lost:
-        return False
-    lines, kept = before.split("\n"), Counter(after.split("\n"))
-    gone = Counter(lines) - kept
-    for row, line in enumerate(lines):
+    names = lost(_DECLARED)
+    gone = Counter(old) - Counter(new) if names else ()
+    for row, line in enumerate(old):
         found = re.match(_DECLARED, line) if line in gone else None
-        if not found or found.groups() not in lost:
-            continue
-        if re.match(_MEMBER, found[2]) or not _is_local(lines, row):
+        if found and found[0] in names and (re.match(_MEMBER, line) or not _is_local(old, row)):
             return True
     return False
+
+
+def _alike_at_start(old: list[str], new: list[str]) -> int:
+    unlike = (row for row, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(unlike, min(len(old), len(new)))
 
 
 def _is_local(lines: list[str], row: int) -> bool:
