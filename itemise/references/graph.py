@@ -185,12 +185,13 @@ class Graph:
 
     def left_behind(self, gone: Symbol, before: "Graph") -> list[Occurrence]:
         """The uses that meant `gone`, a definition of `before`, and now lead to nothing."""
+        unresolved = self.unresolved(gone.word, set(before.paths) - set(self.paths))
         earlier: dict[tuple[str, str], bool] = {}
-        for use in before.uses(gone):  # by their text, since an edit moves lines
+        for use in before.uses(gone) if unresolved else ():  # by text, since an edit moves lines
             key = use.path, use.text.strip()
             earlier[key] = use.sure or earlier.get(key, False)
         found = []
-        for use in self.unresolved(gone.word, set(before.paths) - set(self.paths)):
+        for use in unresolved:
             if (key := (use.path, use.text.strip())) in earlier:
                 found.append(use._replace(sure=earlier[key]))
             elif use.sure and self._store.data(use.path) != before._store.data(use.path):
