@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from itemise.references import facts as f
 from itemise.references import values as v
+from itemise.references.declared.sorts import CONSTRUCTOR
 from itemise.references.facts import Use
 from itemise.references.guesses import Guesser
 from itemise.references.lookup import Outcomes
-from itemise.references.model import CALL, IMPORT, Edge, Symbol
+from itemise.references.model import CALL, IMPORT, MENTION, Edge, Symbol
 from itemise.references.resolver import Resolver
 from itemise.references.symbols import Symbols
-from itemise.references.values import Outcome, Slot
+from itemise.references.values import Slot
 
 _NOT_VALUES = ("interface", "type", "namespace")
 _UNTOLD = {v.ANYTHING, v.MISSING, v.FOREIGN}
@@ -23,29 +24,39 @@ class EdgeFinder:
 
     def meanings(self, path: str, use: Use) -> Outcomes:
         found = self._resolver.meanings(path, use.expression) or (v.ANYTHING,)
-        if use.arguments is not None and len(found) > 1 and self._resolver.rules(path).overloads:
-            count = len(use.arguments)
-            return tuple(outcome for outcome in found if self._takes(outcome, count)) or found
+        if use.kind == CALL and self._resolver.rules(path).overloads:
+            return found + self._resolver.declared.constructors(
+                path, found, use.word, use.arguments
+            )
         return found
-
-    def _takes(self, outcome: Outcome, count: int) -> bool:
-        values = self._resolver.values_of((outcome,)) if isinstance(outcome, Slot) else ()
-        return all(self._resolver.takes(x, count) for x in values if x.kind == v.A_FUNCTION)
 
     def of_use(self, path: str, use: Use) -> list[Edge]:
         if use.kind in (f.LOCAL, f.KEY):
             return []
         meanings = self.meanings(path, use)
+        if self._resolver.rules(path).declared and any(isinstance(m, Slot) for m in meanings):
+            return self._declared_edges(path, use, meanings)
         targets = self._symbols.among(meanings)
         is_sure = bool(targets)
-        if len(targets) > 1 and self._resolver.rules(path).overloads:
-            is_sure = use.kind == IMPORT or len({target.name for target in targets}) == len(targets)
         if use.kind == CALL and len(targets) > 1:
             targets = [t for t in targets if t.kind not in _NOT_VALUES] or targets
         if not targets and _is_untold(meanings):
             targets = self._guesser.guess(path, use)
         holder = self._symbols.at(path, use.holder) if targets else None
         return [Edge(path, use.line, use.column, t, holder, use.kind, is_sure) for t in targets]
+
+    def _declared_edges(self, path: str, use: Use, meanings: Outcomes) -> list[Edge]:
+        """A call that runs a constructor only mentions the class. Rivals make each other unsure."""
+        made = [m for m in meanings if isinstance(m, Slot) and m.binding.flags & CONSTRUCTOR]
+        named = [meaning for meaning in meanings if meaning not in made]
+        holder, edges = self._symbols.at(path, use.holder), []
+        is_known = v.ANYTHING not in meanings and v.FOREIGN not in meanings
+        for group, kind in ((named, MENTION if made else use.kind), (made, use.kind)):
+            targets = self._symbols.among(group)
+            is_sure = is_known and (len(targets) == 1 or kind == IMPORT)
+            others = (t for t in targets if (t.path, t.line, t.column) != (path, *use[1:3]))
+            edges += [Edge(path, use.line, use.column, t, holder, kind, is_sure) for t in others]
+        return edges
 
     def towards(self, target: Symbol) -> Iterator[tuple[Use, Edge]]:
         """Follows the definition from name to name, so only files that spell one are loaded."""

@@ -85,12 +85,7 @@ class Lookup:
         doubt: Outcomes = ()
         while index >= 0:
             scope = scopes[index]
-            if scope.kind in (f.CLASS, f.EXTENSION) and rules.implicit_self:
-                owners = self.owners(path, index)
-                found = tuple(o for owner in owners for o in self.find_member(owner, word))
-                if slots := tuple(outcome for outcome in found if isinstance(outcome, Slot)):
-                    return slots
-            elif word in scope.names and not (is_later and scope.kind == f.CLASS):
+            if word in scope.names and not (is_later and scope.kind == f.CLASS):
                 bindings = in_force(scope, word, offset, is_later, narrows)
                 if bindings:
                     return tuple([Slot(path, binding) for binding in bindings])
@@ -199,10 +194,8 @@ class Lookup:
         paths, definition = [owner.path], self.scope_of(owner).definition
         if definition >= 0:
             type_word = self.store.facts(owner.path).declarations[definition].word
-            others = self.modules(owner.path).extenders(owner.path, type_word)
-            paths += [
-                p for p in others if p != owner.path and self.store.holds(p, word or type_word)
-            ]
+            others = self.modules(owner.path).extenders(owner.path, type_word, word)
+            paths += [path for path in others if path != owner.path]
         for path in paths:
             for extension in self.store.facts(path).extensions:
                 if word in extension.names if word else extension.bases:

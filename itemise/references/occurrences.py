@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itemise.parsers.registry import language_for
 from itemise.references import facts as f
 from itemise.references import values as v
+from itemise.references.declared.sorts import PROTOTYPE
 from itemise.references.edges import EdgeFinder
 from itemise.references.facts import FileFacts, Use
 from itemise.references.model import DEFINITION, MENTION, OVERRIDE, Occurrence, Symbol
@@ -41,7 +42,14 @@ class OccurrenceFinder:
         symbols = self._symbols
         namesakes = symbols.namesakes(target.word)
         family = {target: (DEFINITION, True)}
-        if not (rules := self._store.rules(target.path)) or not rules.overloads:
+        if (rules := self._store.rules(target.path)) and rules.declared:
+            same = symbols.redeclared(target)
+            for other in namesakes:
+                if other != target and same & symbols.redeclared(other):
+                    # Two bodies may be for two platforms, or belong to two programs.
+                    is_one = PROTOTYPE in (other.kind, target.kind) or other.kind == "class"
+                    family[other] = DEFINITION, is_one
+        else:
             home = symbols.home(target)
             twins = (s for s in namesakes if s[:2] == target[:2] and symbols.home(s) == home)
             family |= dict.fromkeys(twins, (DEFINITION, True))
@@ -94,7 +102,12 @@ class OccurrenceFinder:
         related = [family[symbol] for symbol in self._symbols.among(meanings) if symbol in family]
         kind = MENTION if use.kind == f.KEY else use.kind
         if related:
-            return kind, any(is_sure for _, is_sure in related)
+            is_sure = any(is_sure for _, is_sure in related)
+            if is_sure and (rules := self._store.rules(path)) and rules.declared:
+                edges = self._edges.of_use(path, use)
+                is_sure = all(edge.sure or edge.target in family for edge in edges)
+                is_sure = is_sure and not any(doubt in meanings for doubt in _DOUBTS)
+            return kind, is_sure
         if not is_member and (use.kind == f.KEY or use.expression[0] == f.LABEL):
             return None
         return (kind, False) if any(doubt in meanings for doubt in _DOUBTS) else None

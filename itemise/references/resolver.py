@@ -1,21 +1,28 @@
 """Working out what an expression names, and what value or type it has, in any language."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 from itemise.references import facts as f
 from itemise.references import values as v
+from itemise.references.declared.lookup import DeclaredLookup
+from itemise.references.declared.sorts import EITHER
 from itemise.references.facts import Expression
 from itemise.references.lookup import Lookup, Outcomes
 from itemise.references.values import Outcome, Slot, Value, Values
 
 Arguments = tuple[Expression, ...]
 
-_NAMING = (f.NAME, f.MEMBER, f.BUILTIN, f.LABEL)
+_NAMING = (f.NAME, f.MEMBER, f.BUILTIN, f.LABEL, EITHER)
 _SCOPE_VALUES = {f.FUNCTION: v.A_FUNCTION, f.CLASS: v.A_CLASS, f.ALIAS: v.AN_ALIAS}
 _STAND_INS = ("Proxy", "Mock", "Lazy")  # outside classes whose instances pass for other things
 
 
 class Resolver(Lookup):
+    @cached_property
+    def declared(self) -> DeclaredLookup:
+        return DeclaredLookup(self)
+
     def meanings(self, path: str, expression: Expression) -> Outcomes:
         """What a use names, with imports and exports followed to their end."""
         return self.remember(("means", path, id(expression)), self._meanings, path, expression)
@@ -38,6 +45,8 @@ class Resolver(Lookup):
     def outcomes(self, path: str, expression: Expression, *, narrows: bool = True) -> Outcomes:
         """A test such as `isinstance` narrows a name's type, but does not change what it names."""
         operator, *parts = expression
+        if operator in (f.NAME, f.MEMBER, EITHER) and self.rules(path).declared:
+            return self.declared.outcomes(path, expression)
         if operator == f.NAME:
             return self.find_name(path, parts[0], parts[1], parts[2], narrows)
         if operator == f.MEMBER:
@@ -199,8 +208,8 @@ class Resolver(Lookup):
             for kind in self.unwrapped((value,)):
                 if kind.kind in (v.A_CLASS, v.AN_ALIAS, v.A_FUNCTION):
                     yield from self._applied(path, kind, arguments)
-                elif kind.kind == v.FROM_OUTSIDE:
-                    yield v.OUTSIDE
+                elif kind.kind == v.FROM_OUTSIDE:  # its name tells overloads apart
+                    yield kind._replace(scope=1) if self.rules(path).overloads else v.OUTSIDE
                 else:
                     yield v.FOREIGN if kind == v.FOREIGN else v.ANYTHING
 
@@ -282,5 +291,5 @@ _OPERATORS: dict[str, Callable[..., Iterable[Value]]] = {
     f.KEYWORD: lambda self, path, _, value: self.evaluate(path, value),
     f.CLASS_OF: lambda self, path, value: map(v.class_of, self.evaluate(path, value)),
     f.UNKNOWN[0]: lambda *_: [v.ANYTHING],
-    f.LITERAL[0]: lambda *_: [v.OUTSIDE],
+    f.LITERAL[0]: lambda self, path, word="": [v.OUTSIDE._replace(name=word)],
 }

@@ -1,7 +1,7 @@
 """What differs between languages, and the table of those whose references are resolved.
 
 To add a language, write a module in `languages/` that holds a `Rules`, and name it in `_RULES`.
-Its reader may be `query_reader.QueryReader`, which needs only a query.
+Its reader may be `declared.query_reader.QueryReader`, which needs little but a query.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -10,9 +10,17 @@ from functools import cache
 from importlib import import_module
 from typing import Protocol
 
+from itemise.references.facts import FileFacts
 from itemise.references.values import A_MODULE, Value
 
 _RULES = {
+    "go:GO": ".go",
+    "java:JAVA": ".java",
+    "csharp:CSHARP": ".cs",
+    "rust:RUST": ".rs",
+    "php:PHP": ".php",
+    "ruby:RUBY": ".rb .rake .gemspec",
+    "c:C": ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .tcc .ipp",
     "python:PYTHON": ".py .pyw .pyi",
     "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs .ts .mts .cts .tsx",
     "javascript:VUE": ".vue",
@@ -31,6 +39,12 @@ class Sources(Protocol):
         """The bytes of any file, such as a package.json. Empty if there is none."""
 
     def holds(self, path: str, word: str) -> bool: ...
+
+    def holding(self, word: str, pattern: str = "") -> list[str]: ...
+
+    def lines(self, path: str) -> list[str]: ...
+
+    def facts(self, path: str) -> FileFacts: ...
 
 
 class Modules:
@@ -62,8 +76,8 @@ class Modules:
         """The modules whose members a file may name with no import, the nearest first."""
         return ()
 
-    def extenders(self, path: str, word: str) -> Iterable[str]:
-        """The other files that may add members to the type `word`, which `path` declares."""
+    def extenders(self, path: str, word: str, member: str | None) -> Iterable[str]:
+        """The files that may add a member, or else a base, to the type `word` of `path`."""
         return ()
 
     def importers(self, path: str) -> Iterable[str]:
@@ -85,7 +99,7 @@ class Rules:
     defining: str = ""
     passes_star: Callable[[str], bool] = lambda word: True
     statics_apart: bool = False  # a class and its instances may each have a member of one name
-    implicit_self: bool = False  # a bare name may mean a member
+    declared: bool = False  # names are looked up by `declared.lookup`
     overloads: bool = False  # functions of one name are told apart by their arguments
 
 

@@ -3,10 +3,11 @@
 import codecs
 import marshal
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -24,6 +25,8 @@ from itemise.workspace.walk import Target
 from itemise.workspace.workers import Progress, run_each
 
 PRELUDE = "//prelude/"  # no path in a project starts so
+_WORD = re.compile(rb"\w+")
+_MOST_SEARCHES = 30  # after so many, an index of all words is quicker
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -106,7 +109,10 @@ class FactStore:
     def holding(self, word: str, pattern: str = "") -> list[str]:
         """The files that hold a word, and match a pattern in which `{0}` stands for it."""
         if word not in self._holders:
-            self._holders[word] = [path for path in self.paths if self.holds(path, word)]
+            paths = self.paths
+            if len(self._holders) > _MOST_SEARCHES and (plain := _WORD.fullmatch(word.encode())):
+                paths = sorted({*self._by_word.get(plain[0], ()), *self._by_word.get(b"", ())})
+            self._holders[word] = [path for path in paths if self.holds(path, word)]
         if not pattern or not word.isascii():
             return self._holders[word]
         search = re.compile(pattern.format(re.escape(word)).encode()).search
@@ -117,6 +123,16 @@ class FactStore:
     @property
     def is_all_loaded(self) -> bool:
         return len(self._facts) >= len(self.paths) and all(p in self._facts for p in self.paths)
+
+    @cached_property
+    def _by_word(self) -> dict[bytes, list[str]]:
+        """The files that may hold each word. Those in UTF-16 are listed under the empty one."""
+        index = defaultdict(list)
+        for path in self.paths:
+            data = re.sub(rb"\\([nrt])(\w+)", rb" \1\2 \2", self.data(path))
+            for word in [b""] if data.startswith(_UTF_16) else set(_WORD.findall(data)):
+                index[word].append(path)
+        return index
 
     def facts(self, path: str) -> FileFacts:
         if path not in self._facts:

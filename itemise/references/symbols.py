@@ -59,8 +59,26 @@ class Symbols:
         resolver = self._resolver
         bases = (base for owner in self.owners(symbol) for base in resolver.ancestors(owner)[1:])
         types = (base for base in bases if base.kind in (v.AN_INSTANCE, v.AN_OBJECT))
-        slots = (slot for base in types for slot in resolver.own_members(base, symbol.word))
+        slots = [
+            slot._replace(arguments=base.arguments)
+            for base in types
+            for slot in resolver.own_members(base, symbol.word)
+        ]
+        if resolver.rules(symbol.path).declared:
+            slots = resolver.declared.overridden(self._slot(symbol), slots)
         return [found for found in self.among(slots) if found != symbol]
+
+    def _slot(self, symbol: Symbol) -> Slot | None:
+        rows = self._store.facts(symbol.path).scopes[self.home(symbol)].names.get(symbol.word, ())
+        slots = (Slot(symbol.path, f.Binding(*row)) for row in rows)
+        return next((slot for slot in slots if self.among([slot]) == [symbol]), None)
+
+    def redeclared(self, symbol: Symbol) -> set[Symbol]:
+        """It, and the prototype, body, other part or variant that its own name leads to."""
+        uses = self._store.facts(symbol.path).uses_of(symbol.word)
+        own = next((use for use in uses if use[1:3] == (symbol.line, symbol.column)), None)
+        meanings = self._resolver.meanings(symbol.path, own.expression) if own else ()
+        return {symbol, *self.among(meanings)}
 
     def namesakes(self, word: str, defining: str = "") -> list[Symbol]:
         """Files that do not match `defining`, a pattern as in `Rules`, may be passed over."""

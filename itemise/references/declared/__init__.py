@@ -1,0 +1,1 @@
+"""References in languages that declare their names: Go, Java, C#, Rust, PHP, Ruby, C and C++."""
