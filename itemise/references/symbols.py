@@ -5,6 +5,7 @@ from functools import cached_property
 
 from itemise.references import facts as f
 from itemise.references import values as v
+from itemise.references.facts import Binding
 from itemise.references.model import Symbol
 from itemise.references.resolver import Resolver
 from itemise.references.store import PRELUDE
@@ -70,7 +71,7 @@ class Symbols:
 
     def _slot(self, symbol: Symbol) -> Slot | None:
         rows = self._store.facts(symbol.path).scopes[self.home(symbol)].names.get(symbol.word, ())
-        slots = (Slot(symbol.path, f.Binding(*row)) for row in rows)
+        slots = (Slot(symbol.path, Binding(*row)) for row in rows)
         return next((slot for slot in slots if self.among([slot]) == [symbol]), None)
 
     def redeclared(self, symbol: Symbol) -> set[Symbol]:

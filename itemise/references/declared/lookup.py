@@ -43,6 +43,10 @@ class DeclaredLookup:
             return self._chosen(path, found, expression[1], sorts, arguments)
         word, outcomes = expression[2], []
         receivers = self.resolver.evaluate(path, expression[1]) or (v.ANYTHING,)
+        if receivers[-1] == v.ANYTHING and expression[1][0] == f.NAME:
+            named = self.resolver.outcomes(path, expression[1])
+            if named and _is_named_as_its_type(named[0], expression[1][1]):
+                receivers = receivers[:-1] or receivers  # its members are the same either way
         # A type that was not found is taken to be from outside, but nothing is ruled out by that.
         is_unfound = receivers[1:] == (v.FOREIGN,) and receivers[0].kind == v.FROM_OUTSIDE
         for receiver in receivers[:1] if is_unfound else receivers:
@@ -70,7 +74,13 @@ class DeclaredLookup:
         if not self.resolver.rules(path).overloads or arguments is None:
             return (*self.overloads.bodies(slots, slots), *(x for x in rest if x == v.ANYTHING))
         if fitting := self.overloads.best(path, slots, arguments):
-            return (*self.overloads.bodies(fitting, slots), *(x for x in rest if x == v.ANYTHING))
+            # A base from outside may have an overload that fits better.
+            is_rivalled = v.FOREIGN in rest and len(slots) > 1
+            is_rivalled = is_rivalled and not self.overloads.surely_fits(
+                path, fitting[0], arguments
+            )
+            doubts = rest if is_rivalled else (x for x in rest if x == v.ANYTHING)
+            return (*self.overloads.bodies(fitting, slots), *doubts)
         # Either the call is wrong, or it means a method of a base from outside.
         is_common = word in self.resolver.rules(path).common_members
         return (v.FOREIGN,) if rest and is_common else (*self.overloads.bodies(slots, slots), *rest)
@@ -119,7 +129,11 @@ class DeclaredLookup:
                 found = self._followed(_locals(path, scope, word, offset, sorts), sorts)
                 found = found or self._opened(path, scope, word, sorts)
             if found:
-                if sorts & s.TYPE and _is_named_as_its_type(found[0], word):
+                if (
+                    sorts & s.TYPE
+                    and namespaces.counts_type_parameters
+                    and _is_named_as_its_type(found[0], word)
+                ):
                     return (*found, v.ANYTHING)
                 return found + doubt
             index = scope.parent
@@ -252,11 +266,12 @@ class DeclaredLookup:
     def constructors(self, path: str, found: Outcomes, word: str, arguments: Arguments) -> Outcomes:
         """The constructors that a call of these classes runs, where they bear the class's name."""
         made: list[Slot] = []
+        kinds = s.CONSTRUCTOR | f.STATIC  # no call runs a static one
         for slot in found:
             if isinstance(slot, Slot) and slot.binding.flags & s.TYPE:
                 for owner in self.resolver.values_of((slot,)):
                     own = self.resolver.own_members(owner, word) if owner.kind == v.A_CLASS else ()
-                    slots = [slot for slot in own if slot.binding.flags & s.CONSTRUCTOR]
+                    slots = [slot for slot in own if slot.binding.flags & kinds == s.CONSTRUCTOR]
                     best = self.overloads.best(path, slots, arguments or ())
                     made += self.overloads.bodies(best, slots)
         return tuple(made)

@@ -44,7 +44,7 @@ class Namespaces(Modules):
     def __init__(self, sources: Sources, family: str) -> None:
         super().__init__(sources, family)
         self.stand_ins = {
-            word: name for name, words in self.containers.items() for word in words.split()
+            word: name for name, types in self.containers.items() for word in types.split()
         }
         self._indexes: dict[tuple[str, str], dict[str, list[str]]] = {}
         self._parts: dict[str, dict[str, list[f.ScopeFacts]]] = {}
@@ -163,6 +163,10 @@ class Namespaces(Modules):
 
     def in_order(self, lookup: "DeclaredLookup", ancestors: Values) -> Values:
         return ancestors
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def joined(key: str, word: str) -> str:

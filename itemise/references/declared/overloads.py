@@ -73,6 +73,11 @@ class Overloads:
 
         return [taking[one] for one in left if not any(beats(other, one) for other in left)]
 
+    def surely_fits(self, path: str, slot: Slot, arguments: tuple[Expression, ...]) -> bool:
+        given = [self._resolver.evaluate(path, argument) for argument in arguments]
+        costs = map(self.cost, given, self._spread(slot, given))
+        return max(costs, default=0) < MAYBE
+
     def _is_variadic(self, slot: Slot) -> bool:
         return bool((scope := self._function(slot)) and scope.arity[1] == f.END)
 
@@ -206,8 +211,11 @@ def _outside_cost(name: str, wanted: Value) -> int:
         return _BOXED
     if not other:
         return MAYBE if is_stand_in(wanted) and name not in _FINAL else UNFIT
+    is_error = other.endswith(("Throwable", "Exception"))
+    if name in ("Object", "object") or (name in _FINAL and is_error):
+        return UNFIT
     is_text = other in ("String", "string")
-    return UNFIT if (is_text and name != "char*") or (name in _FINAL and other in _FINAL) else MAYBE
+    return UNFIT if is_text or (name in _FINAL and other in _FINAL) else MAYBE
 
 
 def _is_same_type(ours: Values, theirs: Values) -> bool:

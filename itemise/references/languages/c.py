@@ -10,7 +10,7 @@ from typing import ClassVar
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules, Sources
 from itemise.references.values import Outcome, Slot
 
@@ -83,7 +83,11 @@ class CNamespaces(Namespaces):
         is_wanted = any(slot.binding.flags & s.BODILESS for slot in slots) or sorts & s.VARIANTS
         if path.endswith(".c") and has_body and not sorts & s.VARIANTS:
             return list(slots)
-        if (slots and not is_wanted) or (is_private and has_body) or (word in _LIBRARY and not slots):
+        if (
+            (slots and not is_wanted)
+            or (is_private and has_body)
+            or (word in _LIBRARY and not slots)
+        ):
             return list(slots)
         # The linker finds the rest. A header may also lean on what its includer has included.
         if (key, word, sorts) not in self._declared:
@@ -107,8 +111,8 @@ def _is_linked(slot: Slot) -> bool:
     return bool(flags & (s.FUNCTION | s.VARIABLE) and not flags & (f.STATIC | f.IMPORTED | s.MACRO))
 
 
-_LIBRARY = frozenset(
-    ["std", "NULL", "FILE", "size_t", "memcpy", "memset", "strlen", "strcmp", "malloc", "free", "printf", "fprintf", "assert"]
+_LIBRARY = words(
+    "std NULL FILE size_t memcpy memset strlen strcmp malloc free printf fprintf assert"
 )
 
 C = Rules(
@@ -119,7 +123,8 @@ C = Rules(
     declared=True,
     overloads=True,
     builtins=_LIBRARY,
-    common_members=frozenset(
-        ["size", "empty", "begin", "end", "data", "c_str", "str", "get", "reset", "clear", "push_back", "insert", "erase", "find", "count", "at", "front", "back", "length", "append", "swap", "lock", "unlock", "read", "write", "close", "value", "name", "what"]
+    common_members=words(
+        "size empty begin end data c_str str get reset clear push_back insert erase find count at "
+        "front back length append swap lock unlock read write close value name what"
     ),
 )

@@ -40,10 +40,15 @@ class CReader(QueryReader):
     def declare(
         self, name: Node, node: Node, kind: str, value: Expression, flags: int, signature: str = ""
     ) -> int:
-        flags |= f.STATIC if self._is_private else 0
+        flags |= f.STATIC if self._is_private and not flags & s.CONSTRUCTOR else 0
         if word := _OPERATORS.get(self.text(name).replace(" ", "")):
             self.bind(word, (f.RESULT, value, ()), flags=s.VARIABLE)
-        return super().declare(name, node, kind, value, flags, signature)
+        definition = super().declare(name, node, kind, value, flags, signature)
+        made, scope = self.facts.declarations[definition], self.scopes[self.scope]
+        if scope.kind == f.NAMESPACE and made.name == made.word:  # it has no section to name it
+            qualified = f"{scope.value[1].removeprefix(OWN)}.{made.word}"
+            self.facts.declarations[definition] = made._replace(name=qualified)
+        return definition
 
     def read_macro(self, node: Node, parts: Parts) -> None:
         kind = "function" if parts["parameters"] else "variable"
@@ -65,7 +70,7 @@ class CReader(QueryReader):
     read_definition_enum = read_definition_class
 
     def read_declaration(self, node: Node, parts: Parts) -> None:
-        """Each declarator declares a function, a variable, a parameter or another name of a type."""
+        """Each declarator declares a function, a variable, a parameter or a type's alias."""
         declarators = node.children_by_field_name("declarator")
         written = node.child_by_field_name("type")
         if not declarators and node.type == "field_declaration" and written:

@@ -7,7 +7,7 @@ from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
 from itemise.references.declared.lookup import DeclaredLookup, Outcomes
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.declared.overloads import MAYBE, UNFIT, is_stand_in
 from itemise.references.facts import Binding, Expression
 from itemise.references.rules import Rules
@@ -85,8 +85,10 @@ CSHARP = Rules(
     prelude=PRELUDE_FILE,
     declared=True,
     overloads=True,
-    builtins=frozenset(["System", "Microsoft", "String", "Console", "Math", "nameof"]),
-    common_members=frozenset(
-        ["ToString", "Equals", "GetHashCode", "GetType", "ReferenceEquals", "Dispose", "Add", "AddRange", "Remove", "Clear", "Contains", "ContainsKey", "TryGetValue", "Count", "Length", "Append", "Insert", "Write", "WriteLine", "Read", "Close", "Invoke", "Select", "Where", "First", "Any", "All", "ToList", "ToArray", "GetEnumerator", "MoveNext", "CompareTo"]
+    builtins=words("System Microsoft String Console Math nameof"),
+    common_members=words(
+        "ToString Equals GetHashCode GetType ReferenceEquals Dispose Add AddRange Remove Clear "
+        "Contains ContainsKey TryGetValue Count Length Append Insert Write WriteLine Read Close "
+        "Invoke Select Where First Any All ToList ToArray GetEnumerator MoveNext CompareTo"
     ),
 )

@@ -40,6 +40,7 @@
  (constructor_declaration name: (_) @name @constructor parameters: (_) @parameters)]
   @definition.function
 (destructor_declaration name: (_) @typename)
+((constructor_declaration (modifier) @static) @addition (#eq? @static "static"))
 [(operator_declaration parameters: (_) @parameters) (anonymous_method_expression)
  (conversion_operator_declaration parameters: (_) @parameters)
  (lambda_expression parameters: (_) @parameters body: (_) @value)] @function

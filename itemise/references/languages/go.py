@@ -10,7 +10,7 @@ from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
 from itemise.references.declared.lookup import DeclaredLookup
-from itemise.references.declared.namespaces import OWN, PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import OWN, PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome, Slot, Value, Values
 
@@ -59,10 +59,10 @@ class GoPackages(Namespaces):
     def find(self, specifier: str, importer: str) -> Value:
         if specifier == OWN:
             return self.module(self._keys[importer])
-        keys, words = self._imports.get(specifier), specifier.split("/")
+        keys, steps = self._imports.get(specifier), specifier.split("/")
         # With no go.mod, a path that starts with a host may end in one of the project's folders.
-        for start in range(1, len(words)) if "." in words[0] else ():
-            keys = keys or self._imports.get("/".join(["?", *words[start:]]))
+        for start in range(1, len(steps)) if "." in steps[0] else ():
+            keys = keys or self._imports.get("/".join(["?", *steps[start:]]))
         if not keys:
             return v.OUTSIDE_MODULE
         folder = importer.rpartition("/")[0]
@@ -122,8 +122,9 @@ GO = Rules(
     modules=GoPackages,
     prelude=PRELUDE_FILE,
     declared=True,
-    builtins=frozenset(["string", "error", "int", "bool", "byte", "len", "append", "copy", "panic", "close", "delete"]),
-    common_members=frozenset(
-        ["Error", "String", "Read", "Write", "Close", "Len", "Lock", "Unlock", "Err", "Done", "Get", "Set", "Add", "Name", "Size", "Next", "Reset", "Bytes", "Wait", "Run", "Do", "Load", "Store", "Type", "Kind", "Value", "Flush", "WriteString", "Errorf", "Fatal", "Fatalf"]
+    builtins=words("string error int bool byte len append copy panic close delete"),
+    common_members=words(
+        "Error String Read Write Close Len Lock Unlock Err Done Get Set Add Name Size Next Reset "
+        "Bytes Wait Run Do Load Store Type Kind Value Flush WriteString Errorf Fatal Fatalf"
     ),
 )

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from itemise.references.declared import sorts as s
 from itemise.references.declared.lookup import DeclaredLookup
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome
 
@@ -37,8 +37,11 @@ JAVA = Rules(
     prelude=PRELUDE_FILE,
     declared=True,
     overloads=True,
-    builtins=frozenset(["java", "javax", "String", "Object", "Integer", "Long", "Boolean", "Math", "StringBuilder"]),
-    common_members=frozenset(
-        ["toString", "equals", "hashCode", "getClass", "clone", "wait", "notify", "notifyAll", "values", "valueOf", "name", "ordinal", "compareTo", "size", "isEmpty", "get", "set", "put", "add", "addAll", "remove", "clear", "contains", "containsKey", "iterator", "next", "hasNext", "length", "append", "close", "read", "write", "flush", "run", "call", "apply", "accept", "test", "stream", "map", "filter", "forEach", "collect", "getKey", "getValue", "getName", "getMessage", "getCause", "build", "of"]
+    builtins=words("java javax String Object Integer Long Boolean Math StringBuilder"),
+    common_members=words(
+        "toString equals hashCode getClass clone wait notify notifyAll values valueOf name "
+        "ordinal compareTo size isEmpty get set put add addAll remove clear contains containsKey "
+        "iterator next hasNext length append close read write flush run call apply accept test "
+        "stream map filter forEach collect getKey getValue getName getMessage getCause build of"
     ),
 )

@@ -1,7 +1,7 @@
 """PHP: a class or a function is found by its namespace, whatever loads its file."""
 
 from itemise.references import values as v
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules
 
 
@@ -21,7 +21,8 @@ PHP = Rules(
     prelude=PRELUDE_FILE,
     declared=True,
     constructors=("__construct",),
-    common_members=frozenset(
-        ["get", "set", "has", "add", "count", "current", "next", "key", "valid", "rewind", "format", "getName", "getMessage", "getCode", "getIterator", "getValue", "getType", "getFile", "getLine"]
+    common_members=words(
+        "get set has add count current next key valid rewind format getName getMessage getCode "
+        "getIterator getValue getType getFile getLine"
     ),
 )

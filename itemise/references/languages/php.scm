@@ -8,7 +8,7 @@
   @definition.class
 (interface_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
-[(base_clause (_) @base) (class_interface_clause (_) @base)] @parts
+[(base_clause (_) @base @parent) (class_interface_clause (_) @base)] @parts
 [(declaration_list (use_declaration [(name) (qualified_name)] @base @first))
  (enum_declaration_list (use_declaration [(name) (qualified_name)] @base))] @parts
 [(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)

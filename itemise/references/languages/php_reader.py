@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from itemise.references import facts as f
 from itemise.references.declared import sorts as s
-from itemise.references.declared.expression_reader import Parts, member
+from itemise.references.declared.expression_reader import Parts, first, member
 from itemise.references.declared.namespaces import OWN
 from itemise.references.declared.query_reader import QueryReader
 from itemise.references.facts import Expression
-from itemise.references.model import CALL, IMPORT
+from itemise.references.model import CALL, IMPORT, INHERIT
 
 _TAG = r"@(?:phpstan-|psalm-)?%s\s+((?:[^\s<]|<[^>]*>)+)"
 _LIST = re.compile(r"(.+)\[\]|(?:array|list|iterable)<(?:[^,]*,\s*)?(.*)>")
@@ -22,7 +22,9 @@ class PhpReader(QueryReader):
     roles = ("qualified", "relative", "promoted", "stored", *QueryReader.roles, "dollar")
     called = s.FUNCTION
     valued = s.VARIABLE
-    receiving = s.TYPE
+    receiving = s.TYPE | s.VARIABLE
+
+    _parent: Expression = f.UNKNOWN
 
     def _qualified(self, node: Node, written: str, sorts: int, is_absolute: bool) -> Expression:
         """The lookup of a name such as `Bank\\Card`."""
@@ -68,7 +70,15 @@ class PhpReader(QueryReader):
         self.import_as(value, alias)
 
     def read_relative(self, node: Node, parts: Parts) -> Expression:
-        return (f.SUPER, self.this) if self.text(node) == "parent" else self.this
+        return self._parent if self.text(node) == "parent" else self.this
+
+    def read_members(self, node: Node, parts: Parts, index: int, definition: int) -> None:
+        """`parent` passes over the class's traits, though they outrank its base."""
+        outer = self._parent
+        with self.inside(self.scope, definition):
+            self._parent = self.type_of(first(parts, "parent"), INHERIT)
+        super().read_members(node, parts, index, definition)
+        self._parent = outer
 
     def read_dollar(self, node: Node, parts: Parts) -> Expression:
         """A variable. A function sees none but its own, and a closure also those round it."""

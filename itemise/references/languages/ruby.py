@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules, Sources
 from itemise.references.values import Slot, Value
 
@@ -45,7 +45,7 @@ class RubyConstants(Namespaces):
         return not sorts & s.FUNCTION
 
     def reachable(self, receiver: Value, owner: Value, slots: list[Slot]) -> list[Slot]:
-        """A class has its `self.` methods and those of what it extends. An instance has the rest."""
+        """A class has its `self.` methods and those of what it extends. An instance, the rest."""
         is_class, is_extended = (
             receiver.kind == v.A_CLASS,
             owner.kind == v.A_CLASS and owner != receiver,
@@ -67,8 +67,12 @@ RUBY = Rules(
     prelude=PRELUDE_FILE,
     declared=True,
     constructors=("initialize",),
-    builtins=frozenset(["String", "Array", "Hash", "Integer", "File", "Object", "Kernel"]),
-    common_members=frozenset(
-        ["new", "call", "each", "map", "select", "reject", "find", "first", "last", "size", "length", "count", "empty?", "nil?", "any?", "all?", "include?", "key?", "is_a?", "respond_to?", "to_s", "to_a", "to_h", "to_i", "to_sym", "inspect", "dup", "clone", "freeze", "hash", "eql?", "name", "class", "send", "fetch", "merge", "merge!", "delete", "keys", "values", "push", "pop", "shift", "join", "split", "strip", "sub", "gsub", "match", "match?", "read", "write", "close", "open", "puts", "print", "flush", "clear", "update", "store", "has_key?", "each_pair", "each_key", "each_value", "replace", "index", "start_with?", "path", "message", "run"]
+    builtins=words("String Array Hash Integer File Object Kernel"),
+    common_members=words(
+        "new call each map select reject find first last size length count empty? nil? any? all? "
+        "include? key? is_a? respond_to? to_s to_a to_h to_i to_sym inspect dup clone freeze hash "
+        "eql? name class send fetch merge merge! delete keys values push pop shift join split "
+        "strip sub gsub match match? read write close open puts print flush clear update store "
+        "has_key? each_pair each_key each_value replace index start_with? path message run"
     ),
 )

@@ -11,7 +11,7 @@ from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
 from itemise.references.declared.lookup import DeclaredLookup, Outcomes
-from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces
+from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome, Slot, Value
 
@@ -101,7 +101,7 @@ class RustModules(Namespaces):
         return self._children.get((path, word))
 
     def _macros(self, path: str, word: str) -> list[Outcome]:
-        """Those of the modules round a file, and those that `macro_use` or `macro_export` spread."""
+        """Those of the modules round a file, and those `macro_use` or `macro_export` spreads."""
         return [
             Slot(other, f.Binding(*row))
             for other in self.matching(_MACRO, word)
@@ -130,8 +130,11 @@ RUST = Rules(
     prelude=PRELUDE_FILE,
     declared=True,
     overloads=True,  # one type may implement `From` for several others
-    builtins=frozenset(["std", "core", "alloc", "String", "Some", "None", "Ok", "Err"]),
-    common_members=frozenset(
-        ["new", "default", "from", "into", "clone", "fmt", "len", "is_empty", "iter", "iter_mut", "into_iter", "next", "map", "unwrap", "get", "get_mut", "push", "pop", "insert", "remove", "contains", "as_ref", "as_mut", "as_str", "as_bytes", "to_string", "eq", "cmp", "hash", "drop", "take", "expect", "collect", "extend", "write", "read", "flush", "lock", "clear", "is_some", "is_none", "start", "end", "min", "max", "first", "last", "find", "filter", "count", "poll", "send", "recv", "join", "parse", "is_ok", "is_err"]
+    builtins=words("std core alloc String Some None Ok Err"),
+    common_members=words(
+        "new default from into clone fmt len is_empty iter iter_mut into_iter next map unwrap get "
+        "get_mut push pop insert remove contains as_ref as_mut as_str as_bytes to_string eq cmp "
+        "hash drop take expect collect extend write read flush lock clear is_some is_none start "
+        "end min max first last find filter count poll send recv join parse is_ok is_err"
     ),
 )

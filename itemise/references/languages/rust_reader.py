@@ -190,7 +190,7 @@ class RustReader(QueryReader):
             self.visit(node)
 
     def read_call(self, node: Node, parts: Parts) -> Expression:
-        """`clone` and `default` are seldom written out, and give the type that they are asked of."""
+        """`clone` and `default` are often derived, and give the type that they are asked of."""
         result = super().read_call(node, parts)
         callee = result[1]
         if callee[0] == f.MEMBER and callee[2] in ("clone", "default", "from"):
