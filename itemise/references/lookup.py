@@ -33,6 +33,15 @@ class Lookup:
     def evaluate(self, path: str, expression: Expression) -> Values:
         raise NotImplementedError
 
+    def outcomes(self, path: str, expression: Expression) -> Outcomes:
+        raise NotImplementedError
+
+    def meanings(self, path: str, expression: Expression) -> Outcomes:
+        raise NotImplementedError
+
+    def values_of(self, outcomes: Outcomes) -> Values:
+        raise NotImplementedError
+
     def remember(
         self, key: Hashable, work: Callable[..., tuple[Item, ...]], *arguments: Any
     ) -> tuple[Item, ...]:

@@ -55,7 +55,8 @@ class OccurrenceFinder:
             family |= dict.fromkeys(twins, (DEFINITION, True))
         if symbols.owners(target):
             own, above = set(family), set(symbols.overridden(target))
-            above |= set(symbols.mixed_with(target)) - own if len(namesakes) > 1 else set()
+            mixed = symbols.mixed_with(target) if len(namesakes) > 1 else ()
+            above |= {other for other in mixed if symbols.could_override(target, other)} - own
             is_structural = symbols.is_structural(target)
             for other in (symbol for symbol in namesakes if symbol not in own):
                 bases = set(symbols.overridden(other))

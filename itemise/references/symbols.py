@@ -69,6 +69,12 @@ class Symbols:
             slots = resolver.declared.overridden(self._slot(symbol), slots)
         return [found for found in self.among(slots) if found != symbol]
 
+    def could_override(self, symbol: Symbol, other: Symbol) -> bool:
+        """Whether they are alike enough that one would override the other in a subclass."""
+        if not self._resolver.rules(symbol.path).declared or not (slot := self._slot(other)):
+            return True
+        return bool(self._resolver.declared.overridden(self._slot(symbol), [slot]))
+
     def _slot(self, symbol: Symbol) -> Slot | None:
         rows = self._store.facts(symbol.path).scopes[self.home(symbol)].names.get(symbol.word, ())
         slots = (Slot(symbol.path, Binding(*row)) for row in rows)

@@ -1,7 +1,6 @@
 """Finding what a name or a member means where its sort and its arguments have a say."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from itemise.references import facts as f
 from itemise.references import values as v
@@ -9,19 +8,15 @@ from itemise.references.declared import sorts as s
 from itemise.references.declared.namespaces import Namespaces
 from itemise.references.declared.overloads import Arguments, Overloads
 from itemise.references.facts import Binding, Expression, ScopeFacts
+from itemise.references.lookup import Lookup, Outcomes
 from itemise.references.store import PRELUDE
 from itemise.references.values import Outcome, Slot, Value
-
-if TYPE_CHECKING:
-    from itemise.references.resolver import Resolver
-
-Outcomes = tuple[Outcome, ...]
 
 _TYPES = (v.A_CLASS, v.AN_INSTANCE, v.A_SUPER)
 
 
 class DeclaredLookup:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Lookup) -> None:
         self.resolver, self._store = resolver, resolver.store
         self.overloads = Overloads(resolver)
 
@@ -41,7 +36,8 @@ class DeclaredLookup:
         if expression[0] == f.NAME:
             found = self._name(path, *expression[1:])
             return self._chosen(path, found, expression[1], sorts, arguments)
-        word, outcomes = expression[2], []
+        word = expression[2]
+        outcomes: list[Outcome] = []
         receivers = self.resolver.evaluate(path, expression[1]) or (v.ANYTHING,)
         if receivers[-1] == v.ANYTHING and expression[1][0] == f.NAME:
             named = self.resolver.outcomes(path, expression[1])
@@ -53,7 +49,9 @@ class DeclaredLookup:
             found = self.member(path, receiver, word, sorts)
             given = arguments
             if arguments is not None and sorts & s.FUNCTION:
-                found = self.namespaces(path).extended(self, path, expression, receiver, found)
+                found = self.namespaces(path).extended(
+                    self.resolver, path, expression, receiver, found
+                )
                 if receiver.kind == v.A_CLASS and self.overloads.has_receiver(found):
                     given = arguments[1:]
             outcomes += self._chosen(path, found, word, sorts, given)
@@ -137,7 +135,9 @@ class DeclaredLookup:
                     return (*found, v.ANYTHING)
                 return found + doubt
             index = scope.parent
-        found = self._followed(namespaces.outermost(self, path, word, sorts), sorts)
+        found = self._followed(namespaces.outermost(path, word, sorts), sorts)
+        for other in () if sorts & s.DIRECT else namespaces.global_files():
+            found = found or self.in_namespace(other, 0, word, sorts)
         if not found and word in self.resolver.rules(path).builtins:
             return (_outside(word, sorts, arguments),)
         return found or (_outside(word, sorts, arguments), v.FOREIGN)
@@ -249,7 +249,7 @@ class DeclaredLookup:
         """The bases are worked out only if the type itself lacks the member."""
         if receiver.kind != v.A_SUPER:
             yield receiver
-        yield from namespaces.in_order(self, self.resolver.ancestors(receiver))[1:]
+        yield from namespaces.in_order(self.resolver, self.resolver.ancestors(receiver))[1:]
 
     def overridden(self, own: Slot | None, inherited: list[Slot]) -> list[Slot]:
         """Which of its bases' members of the same name a member overrides."""
@@ -298,7 +298,7 @@ def _locals(path: str, scope: ScopeFacts, word: str, offset: int, sorts: int) ->
 def _is_named_as_its_type(found: Outcome, word: str) -> bool:
     """In C#, `Color.Red` may mean the type although a property `Color Color` is nearer."""
     value = found.binding.value if isinstance(found, Slot) else f.UNKNOWN
-    return value[0] == f.INSTANCE and value[1][:2] == (f.NAME, word)
+    return bool(value[0] == f.INSTANCE and value[1][:2] == (f.NAME, word))
 
 
 def _distance(slot: Slot, word: str) -> tuple[bool, int, str, int]:

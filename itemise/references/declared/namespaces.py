@@ -5,17 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
 from itemise.references.facts import Binding, Expression
+from itemise.references.lookup import Lookup
 from itemise.references.rules import Modules, Sources
 from itemise.references.values import Outcome, Slot, Value, Values
-
-if TYPE_CHECKING:
-    from itemise.references.declared.lookup import DeclaredLookup
 
 PRELUDE_FILE = "containers.pyi"
 OWN = "."  # the specifier of a namespace starts with this, as in ".bank.cards"
@@ -57,7 +55,7 @@ class Namespaces(Modules):
     ) -> list[str]:
         """The files in which a group of the pattern holds the word. `key` is a name for `among`."""
         if (pattern, key) not in self._indexes:
-            self._indexes[pattern, key] = index = defaultdict(list)
+            index = self._indexes[pattern, key] = defaultdict[str, list[str]](list)
             for path in among or self.paths if pattern else ():
                 groups = (x for m in re.finditer(pattern, self.text(path)) for x in m.groups())
                 for each in set(re.findall(r"\w+", " ".join(filter(None, groups)))):
@@ -100,7 +98,7 @@ class Namespaces(Modules):
     def parts(self, path: str) -> dict[str, list[f.ScopeFacts]]:
         """A file's scopes, by the namespace that each adds to."""
         if path not in self._parts:
-            self._parts[path] = parts = defaultdict(list)
+            parts = self._parts[path] = defaultdict[str, list[f.ScopeFacts]](list)
             for scope in self.sources.facts(path).scopes:
                 if scope.kind in (f.FILE, f.NAMESPACE) and scope.value[0] == f.MODULE:
                     parts[self.find(scope.value[1], path).name].append(scope)
@@ -136,15 +134,17 @@ class Namespaces(Modules):
         """For a word that a module which is one scope of one file does not bind."""
         return (v.MISSING,)
 
-    def outermost(
-        self, lookup: "DeclaredLookup", path: str, word: str, sorts: int
-    ) -> list[Outcome]:
+    def global_files(self) -> list[str]:
+        """The files whose imports hold in every file."""
+        return []
+
+    def outermost(self, path: str, word: str, sorts: int) -> list[Outcome]:
         """What a word means if no scope of its file knows it."""
         return []
 
     def extended(
         self,
-        lookup: "DeclaredLookup",
+        resolver: Lookup,
         path: str,
         call: Expression,
         receiver: Value,
@@ -161,7 +161,7 @@ class Namespaces(Modules):
         """Which of the members of `owner` can be had through the receiver."""
         return slots
 
-    def in_order(self, lookup: "DeclaredLookup", ancestors: Values) -> Values:
+    def in_order(self, resolver: Lookup, ancestors: Values) -> Values:
         return ancestors
 
 

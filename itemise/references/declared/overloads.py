@@ -1,16 +1,12 @@
 """Choosing among functions of one name. One is dropped only if another surely fits better."""
 
-from typing import TYPE_CHECKING
-
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
 from itemise.references.facts import Expression, ScopeFacts
+from itemise.references.lookup import Lookup
 from itemise.references.store import PRELUDE
 from itemise.references.values import Slot, Value, Values
-
-if TYPE_CHECKING:
-    from itemise.references.resolver import Resolver
 
 Arguments = tuple[Expression, ...] | None
 
@@ -22,7 +18,7 @@ _FINAL = (*_PRIMITIVES, "String", "string")  # no class of the project's can be 
 
 
 class Overloads:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Lookup) -> None:
         self._resolver = resolver
 
     def scope(self, slot: Slot) -> ScopeFacts | None:

@@ -12,21 +12,39 @@ from itemise.references.declared.expression_reader import Parts, first, member
 from itemise.references.declared.namespaces import OWN
 from itemise.references.declared.query_reader import QueryReader
 from itemise.references.facts import Expression
-from itemise.references.model import CALL, MENTION
+from itemise.references.model import CALL, IMPORT, MENTION
 
 _POINTEE = "pointee"  # the member that has the type which `->` leads to
 _OPERATORS = {"operator->": _POINTEE, "operator[]": s.ELEMENT}
 _GIVE_THEIR_TYPE = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<")
+_USING = re.compile(r"(?m)^using\s+(namespace\s+)?([\w:]+);")
 _TEMPLATES = ("template_type", "template_function", "template_method")
 
 
 class CReader(QueryReader):
     query = "c"
-    roles = ("declaration", "macro", "qualified", "pointed", "initializer", "list")
-    roles += QueryReader.roles
+    roles = (
+        *("declaration", "macro", "qualified"),
+        *("pointed", "initializer", "list"),
+        *QueryReader.roles,
+    )
     valued = called = receiving = s.FUNCTION | s.VARIABLE | s.TYPE | s.MACRO
 
     _is_private = False  # in a namespace with no name
+
+    def read(self) -> f.FileFacts:
+        """A file that was simplified until it parsed has lost its `using` lines."""
+        facts = super().read()
+        for whole, path in (
+            _USING.findall("\n".join(self.tree.lines)) if self.tree.is_suspect else ()
+        ):
+            *owners, word = path.split("::")
+            value = member((f.MODULE, OWN + ".".join(filter(None, owners))), word, s.ANY)
+            if whole:
+                self.scopes[0].opens += (value,)
+            elif not any(row[3] == IMPORT for row in facts.uses.get(word, ())):
+                self.bind(word, value, flags=f.IMPORTED | s.ANY, scope=0)
+        return facts
 
     def read_namespace(self, node: Node, parts: Parts) -> None:
         outer = self._is_private

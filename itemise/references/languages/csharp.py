@@ -6,12 +6,12 @@ from typing import ClassVar
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
-from itemise.references.declared.lookup import DeclaredLookup, Outcomes
 from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
-from itemise.references.declared.overloads import MAYBE, UNFIT, is_stand_in
+from itemise.references.declared.overloads import MAYBE, UNFIT, Overloads, is_stand_in
 from itemise.references.facts import Binding, Expression
+from itemise.references.lookup import Lookup, Outcomes
 from itemise.references.rules import Rules
-from itemise.references.values import Outcome, Slot, Value
+from itemise.references.values import Slot, Value
 
 _EXTENSION_METHOD = r"(\w+)\s*(?:<[^()]*>\s*)?\(\s*(?:\[[^()\]]*\]\s*)*(?:ref\s+|in\s+)?this\s"
 _GLOBAL_USING = r"\b(global)\s+using\b"
@@ -30,40 +30,38 @@ class CSharpNamespaces(Namespaces):
     }
     implicit_self = inherits_overloads = counts_type_parameters = extends_outside = True
 
-    def outermost(self, lookup: DeclaredLookup, path: str, word: str, sorts: int) -> list[Outcome]:
-        """What a `global using` in any file brings in."""
-        files = () if sorts & s.DIRECT else self.matching(_GLOBAL_USING, "global")
-        return next((list(x) for p in files if (x := lookup.in_namespace(p, 0, word, sorts))), [])
+    def global_files(self) -> list[str]:
+        return self.matching(_GLOBAL_USING, "global")
 
     def extended(
-        self, lookup: DeclaredLookup, path: str, call: Expression, receiver: Value, found: Outcomes
+        self, resolver: Lookup, path: str, call: Expression, receiver: Value, found: Outcomes
     ) -> Outcomes:
-        word, arguments = call[2], call[4]
+        word, arguments, overloads = call[2], call[4], Overloads(resolver)
         own = [outcome for outcome in found if isinstance(outcome, Slot)]
         is_type = receiver.kind in (v.A_CLASS, v.A_MODULE, v.A_SUPER)
         if is_type or not self.matching(_EXTENSION_METHOD, word):
             return found
-        if own and lookup.overloads.best(path, own, arguments):
+        if own and overloads.best(path, own, arguments):
             return found
         costs = {}
-        for slot in self._extension_methods(lookup, path, word):
-            scope = lookup.overloads.scope(slot)
+        for slot in self._extension_methods(resolver, path, word):
+            scope = overloads.scope(slot)
             assert scope is not None
-            declared = lookup.resolver.evaluate(slot.path, scope.names[s.RECEIVER][0][0])
+            declared = resolver.evaluate(slot.path, scope.names[s.RECEIVER][0][0])
             is_container = is_stand_in(receiver) and any(map(is_stand_in, declared))
-            cost = MAYBE - 1 if is_container else lookup.overloads.cost((receiver,), declared)
+            cost = MAYBE - 1 if is_container else overloads.cost((receiver,), declared)
             if cost < UNFIT and scope.arity[0] <= len(arguments) <= scope.arity[1]:
                 costs[slot.path, slot.binding.definition] = cost, slot
         least = min((cost for cost, _ in costs.values()), default=UNFIT)
         best = tuple(slot for cost, slot in costs.values() if cost == least)
         return ((*best, v.ANYTHING) if least == MAYBE else best) or found
 
-    def _extension_methods(self, lookup: DeclaredLookup, path: str, word: str) -> Iterator[Slot]:
+    def _extension_methods(self, resolver: Lookup, path: str, word: str) -> Iterator[Slot]:
         """Those in the namespaces that a file uses or lies in."""
         keys = set(self.parts(path))
-        for user in (path, *self.matching(_GLOBAL_USING, "global")):
+        for user in (path, *self.global_files()):
             for source in (x for scope in self.sources.facts(user).scopes for x in scope.opens):
-                for value in lookup.resolver.evaluate(user, source):
+                for value in resolver.evaluate(user, source):
                     keys |= {value.name} if value.kind == v.A_MODULE else set()
         for other in self.matching(_EXTENSION_METHOD, word):
             scopes = self.sources.facts(other).scopes

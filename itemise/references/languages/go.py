@@ -9,8 +9,8 @@ from functools import cached_property
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
-from itemise.references.declared.lookup import DeclaredLookup
 from itemise.references.declared.namespaces import OWN, PRELUDE_FILE, Namespaces, words
+from itemise.references.lookup import Lookup
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome, Slot, Value, Values
 
@@ -48,7 +48,7 @@ class GoPackages(Namespaces):
     def _import_path(self, folder: str) -> str:
         if "/vendor/" in f"/{folder}":
             return f"/{folder}".rpartition("/vendor/")[2]
-        root, below = folder, []
+        root, below = folder, list[str]()
         while not (module := _MODULE.search(self.text(posixpath.join(root, "go.mod")))) and root:
             root, _, last = root.rpartition("/")
             below.insert(0, last)
@@ -89,15 +89,15 @@ class GoPackages(Namespaces):
     def lacking(self, key: str, word: str) -> tuple[Outcome, ...]:
         return (v.MISSING,)
 
-    def outermost(self, lookup: DeclaredLookup, path: str, word: str, sorts: int) -> list[Outcome]:
+    def outermost(self, path: str, word: str, sorts: int) -> list[Outcome]:
         """A package whose name is not the end of its path."""
         rows = self.sources.facts(path).scopes[0].names.get(UNNAMED, ())
         packages = (self.find(row[0][1], path) for row in rows)
         return [package for package in packages if package.name.endswith(f":{word}")]
 
-    def in_order(self, lookup: DeclaredLookup, ancestors: Values) -> Values:
+    def in_order(self, resolver: Lookup, ancestors: Values) -> Values:
         """The field that is embedded the least deeply wins."""
-        resolver, depths = lookup.resolver, {ancestors[0][1:3]: 0}
+        depths = {ancestors[0][1:3]: 0}
         for owner in ancestors if len(ancestors) > 2 else ():
             for base in (
                 resolver.scope_of(owner).bases if owner[1:3] in depths and owner.path else ()

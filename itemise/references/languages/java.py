@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from itemise.references.declared import sorts as s
-from itemise.references.declared.lookup import DeclaredLookup
 from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome
@@ -24,7 +23,7 @@ class JavaPackages(Namespaces):
     }
     implicit_self = inherits_overloads = hides_fields = True
 
-    def outermost(self, lookup: DeclaredLookup, path: str, word: str, sorts: int) -> list[Outcome]:
+    def outermost(self, path: str, word: str, sorts: int) -> list[Outcome]:
         """A type of `java.lang`, which the project may itself be, or the start of a package."""
         found = self.member(path, "java.lang", word, sorts & s.TYPE)
         return found or self.member(path, "", word, sorts & s.NAMESPACE)

@@ -15,8 +15,12 @@ _CONSTANT = s.TYPE | s.VARIABLE
 
 class RubyReader(QueryReader):
     query = "ruby"
-    roles = ("singleton", "mixin", "attributes", "alias", "exposed", "stored", "field")
-    roles += ("constant", *QueryReader.roles, "bare")
+    roles = (
+        *("singleton", "mixin", "attributes", "alias"),
+        *("exposed", "stored", "field", "constant"),
+        *QueryReader.roles,
+        "bare",
+    )
     called = s.FUNCTION
     valued = receiving = _CONSTANT
 

@@ -10,8 +10,8 @@ from typing import ClassVar
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared import sorts as s
-from itemise.references.declared.lookup import DeclaredLookup, Outcomes
 from itemise.references.declared.namespaces import PRELUDE_FILE, Namespaces, words
+from itemise.references.lookup import Outcomes
 from itemise.references.rules import Rules
 from itemise.references.values import Outcome, Slot, Value
 
@@ -92,7 +92,7 @@ class RustModules(Namespaces):
             return Value(v.AN_OBJECT, path) if path else v.OUTSIDE_MODULE
         return Value(v.AN_OBJECT, path) if path else v.FOREIGN
 
-    def outermost(self, lookup: DeclaredLookup, path: str, word: str, sorts: int) -> list[Outcome]:
+    def outermost(self, path: str, word: str, sorts: int) -> list[Outcome]:
         if sorts & s.NAMESPACE and (found := self._module(path, word) or self._crates.get(word)):
             return [Value(v.AN_OBJECT, found)]
         return self._macros(path, word) if sorts & s.MACRO else []

@@ -18,9 +18,11 @@ _STARTS = ("crate", "super", "self")
 
 class RustReader(QueryReader):
     query = "rust"
-    roles = ("module", "crate", "start", "variant", "positions", "matched", "macro", "invocation")
-    roles += ("slice", "whole", "signature")
-    roles += QueryReader.roles
+    roles = (
+        *("module", "crate", "start", "variant", "positions", "matched"),
+        *("macro", "invocation", "slice", "whole", "signature"),
+        *QueryReader.roles,
+    )
     called = s.FUNCTION | s.VARIABLE | s.TYPE
     valued = receiving = s.FUNCTION | s.VARIABLE | s.TYPE
 
