@@ -297,7 +297,7 @@ int card_pay(card_t *card);
 --- src/card.c
 #include "bank/card.h"
 static int check(void) { return 0; }
-int card_pay(card_t *card) {
+int EXPORT card_pay(card_t *card) {
     return check() + card->limit; // => check@card.c
 }
 --- src/main.c
@@ -320,11 +320,11 @@ CPP = """
 namespace bank {
 struct Card { void block(); void reset() {} };
 class Base { public: virtual void audit() = 0; };
-class Account : public Base {
+class BANK_API Account : public Base {
  public:
   Account(int n);
   void pay(int n, int fee = 0);
-  void pay(Card card);
+  BANK_API void pay(Card card) BANK_NOEXCEPT;
   std::unique_ptr<Card> card;
 };
 }

@@ -35,6 +35,7 @@ class Namespaces(Modules):
     inherits_overloads = False  # a method does not hide its bases' methods of the same name
     counts_type_parameters = False  # `Box` and `Box<T>` are two types
     extends_outside = False  # the project can add methods to types from outside
+    converts = False  # an argument may be converted to a type that it is no kind of
     embeds = False  # a base is a field, whose methods a namesake hides and does not override
     hides_fields = False  # a field cannot be overridden
     lacking_member = v.MISSING

@@ -53,6 +53,8 @@ class Overloads:
         given = [self._resolver.evaluate(path, argument) for argument in arguments]
         declared = [self._spread(slot, given) for slot in taking]
         costs = [list(map(self.cost, given, types)) for types in declared]
+        if getattr(self._resolver.modules(path), "converts", False):
+            costs = [[min(cost, MAYBE) for cost in row] for row in costs]
         fewest = min(row.count(UNFIT) for row in costs)
         left = [place for place, row in enumerate(costs) if row.count(UNFIT) == fewest]
 

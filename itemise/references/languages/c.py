@@ -26,7 +26,7 @@ class CNamespaces(Namespaces):
         "Pair": "pair",
         "Handle": "unique_ptr shared_ptr weak_ptr optional",
     }
-    implicit_self = hides_fields = True
+    implicit_self = converts = hides_fields = True
     lacking_member = v.FOREIGN  # a macro may declare it
 
     def __init__(self, sources: Sources, family: str) -> None:

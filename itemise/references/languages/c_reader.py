@@ -2,22 +2,26 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
+from functools import partial
 
 from tree_sitter import Node
 
+from itemise.parsers.language import Grammar, Language
+from itemise.parsers.languages.c import C
 from itemise.references import facts as f
 from itemise.references.builder import code_children
 from itemise.references.declared import sorts as s
-from itemise.references.declared.expression_reader import Parts, first, member
+from itemise.references.declared.expression_reader import Parts, first, member, outside
 from itemise.references.declared.namespaces import OWN
 from itemise.references.declared.query_reader import QueryReader
 from itemise.references.facts import Expression
-from itemise.references.model import CALL, IMPORT, MENTION
+from itemise.references.languages.c_macros import undecorated
+from itemise.references.model import CALL, MENTION
 
 _POINTEE = "pointee"  # the member that has the type which `->` leads to
 _OPERATORS = {"operator->": _POINTEE, "operator[]": s.ELEMENT}
 _GIVE_THEIR_TYPE = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<")
-_USING = re.compile(r"(?m)^using\s+(namespace\s+)?([\w:]+);")
 _TEMPLATES = ("template_type", "template_function", "template_method")
 
 
@@ -32,19 +36,12 @@ class CReader(QueryReader):
 
     _is_private = False  # in a namespace with no name
 
-    def read(self) -> f.FileFacts:
-        """A file that was simplified until it parsed has lost its `using` lines."""
-        facts = super().read()
-        for whole, path in (
-            _USING.findall("\n".join(self.tree.lines)) if self.tree.is_suspect else ()
-        ):
-            *owners, word = path.split("::")
-            value = member((f.MODULE, OWN + ".".join(filter(None, owners))), word, s.ANY)
-            if whole:
-                self.scopes[0].opens += (value,)
-            elif not any(row[3] == IMPORT for row in facts.uses.get(word, ())):
-                self.bind(word, value, flags=f.IMPORTED | s.ANY, scope=0)
-        return facts
+    def __init__(self, lines: list[str], language: Language) -> None:
+        assert isinstance(language.structure, Grammar)
+        grammar = replace(
+            language.structure, preprocess=partial(undecorated, plain_c=language is C)
+        )
+        super().__init__(lines, replace(language, structure=grammar))
 
     def read_namespace(self, node: Node, parts: Parts) -> None:
         outer = self._is_private
@@ -67,6 +64,12 @@ class CReader(QueryReader):
             qualified = f"{scope.value[1].removeprefix(OWN)}.{made.word}"
             self.facts.declarations[definition] = made._replace(name=qualified)
         return definition
+
+    def declared(self, parts: Parts) -> Expression:
+        """A pointer has the members of what it points to, but `char *` is no `char`."""
+        found = super().declared(parts)
+        is_plain = found[0] == f.LITERAL[0]
+        return outside(f"{found[1]}*") if is_plain and parts["pointer"] else found
 
     def read_macro(self, node: Node, parts: Parts) -> None:
         kind = "function" if parts["parameters"] else "variable"
@@ -285,6 +288,8 @@ def _unwrapped(declarator: Node | None, parts: Parts) -> tuple[Node | None, Node
         elif declarator.type != "parenthesized_declarator":
             # What stands nearest the name decides: `(*f)(int)` is a pointer, and `*f(int)` is not.
             function = declarator if declarator.type == "function_declarator" else None
+            if declarator.type.endswith(("pointer_declarator", "array_declarator")):
+                parts["pointer"] = [declarator]
         inner = [
             x
             for x in code_children(declarator)
