@@ -65,7 +65,7 @@ class Symbols:
             for base in types
             for slot in resolver.own_members(base, symbol.word)
         ]
-        if resolver.rules(symbol.path).declared:
+        if slots and resolver.rules(symbol.path).declared:
             slots = resolver.declared.overridden(self._slot(symbol), slots)
         return [found for found in self.among(slots) if found != symbol]
 
