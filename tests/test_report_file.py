@@ -23,6 +23,8 @@ def stale(project):
     [
         ("a.py", BANK, "is a source file"),
         ("pkg/__init__.py", "", "is a source file"),
+        ("pkg/__init__.py", "\n", "is a source file"),
+        ("pkg/__init__.py", b"\xef\xbb\xbf\r\n", "is a source file"),
         ("README.md", "# Bank\n", "is not an earlier report"),
         ("index.html", "<!doctype html>\n<p>Bank</p>\n", "is not an earlier report"),
         ("data.json", '{"findings": [], "author": "us"}', "is not an earlier report"),

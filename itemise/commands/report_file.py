@@ -61,7 +61,9 @@ def report_file(path: Path, checked: Iterable[str]) -> ReportFile:
     _require_access(path, path)
     # An HTML page is a source too, but an empty one was more likely made for the report.
     is_source = extension_of(real) not in (None, ".html")
-    if _holds_report(path) if status.st_size else not is_source:
+    text = _head(path) if status.st_size else ""
+    # A blank file may be a clean report, but also an `__init__.py` that holds one line break.
+    if any(re.fullmatch(report, text) for report in _REPORTS) if text.strip() else not is_source:
         return ReportFile(path)
     if _is_shared_log(status):
         return ReportFile(path, appends=True)
@@ -85,14 +87,13 @@ def _refuse_link_out(path: Path, checked: Iterable[str]) -> None:
                 )
 
 
-def _holds_report(path: Path) -> bool:
+def _head(path: Path) -> str:
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES) + file.readline(_HEAD_BYTES)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
-    text = head.decode("utf-8-sig", "replace").replace("\r\n", "\n").removesuffix("\n") + "\n"
-    return any(re.fullmatch(pattern, text) for pattern in _REPORTS)
+    return head.decode("utf-8-sig", "replace").replace("\r\n", "\n").removesuffix("\n") + "\n"
 
 
 def _is_shared_log(status: os.stat_result) -> bool:

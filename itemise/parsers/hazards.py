@@ -42,6 +42,8 @@ _CELL_LINE = (
     # Its light format. Words alone after the plus are an item of a list.
     r"""|(?:#|//|--) \+(?:[ \t]*$| \{.*\}$| (?:.* )?(?:\[(?:markdown|md|raw)\]|\w+=["\[{tf]))"""
 )
+# With words alone it starts a cell after all, if a bare minus ends one.
+_LIGHT_TITLE, _LIGHT_END = r"(?:#|//|--) \+ \w", r"(?:#|//|--) -[ \t]*$"
 # An example for sphinx-gallery has a title in its docstring, and its text under lines of hashes.
 _GALLERY_TITLE = r'(?:#.*\n|\n)*+r?"""\s*(?:\.\. _.*\s*)?(?:={3,}\n)?.+\n={3,}\n'
 _GALLERY_TEXT = r"# ?#{19,}\n(?:#(?! ?#{19}).*\n)++(?!#)"
@@ -49,6 +51,8 @@ _GALLERY_TEXT = r"# ?#{19,}\n(?:#(?! ?#{19}).*\n)++(?!#)"
 
 def _cell_lines(text: str, name: str) -> Iterator[int]:
     yield from _rows(_CELL_LINE, text)
+    if ends := list(_rows(_LIGHT_END, text)):
+        yield from (row for row in _rows(_LIGHT_TITLE, text) if row < ends[-1])
     if re.match(_GALLERY_TITLE, text):
         yield from _rows(rf"(?<=\n\n)(?={_GALLERY_TEXT})", text)
 
@@ -64,7 +68,8 @@ _QUERY_NAME = (
     r"name[ \t]*:[ \t]*\S"  # aiosql, yesql, sqlc and dotsql; pg_dump writes `Name:`
     r"|:(?:name|snip)-?[ \t]"  # PugSQL and HugSQL
     r"|query:[ \t]*\w+[ \t]*$)"  # sqload
-    r"|/\*[\s*]*@name[ \t]+\w"  # PgTyped
+    # PgTyped and HugSQL, on any line of the comment.
+    r"|/\*(?:(?:(?!\*/).)*+\n){0,40}?[ \t*]*+[@:]name[ \t]+\w"
     r"|--![ \t]*\w+[ \t]*(?:[(:]|$))"  # Cornucopia
 )
 NAMED_QUERIES = Hazard(

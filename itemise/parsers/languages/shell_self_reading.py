@@ -22,7 +22,7 @@ class _Value(Enum):
 
 _OWN_PATH = (
     r"\$0|\$\{(?:0\b|\.sh\.file|\(%\):-%[xN])|\$\{?BASH_(?:SOURCE|ARGV0?)\b|/fd/255\b"
-    r"|(?<==)BASH_SOURCE\b"
+    r"|(?<==)BASH_SOURCE\b|\$\{?ZSH_(?:ARGZERO|SCRIPT)\b"
 )
 _LINE_NUMBER = r"\$\{?(?:BASH_)?LINENO\b|(?<![\w${])(?:BASH_)?LINENO\b(?!=)"
 _READER = (
@@ -36,7 +36,7 @@ _READS_WHAT_FOLLOWS = re.compile(
     rf"""(?:^|[;|&("'`]|\b(?:if|then|do|else)\s)\s*(?:/\S*/)?{_READER}\s"""
     r"""(?:'[^']*'|"[^"]*"|[^;|&])*+$|(?:\s<\s*|\bopen\b.{0,20}?|\bread\w*\()\\?["']?$"""
 )
-_OWN_FOLDER = re.compile(rb"(?i)(dirname|%/\*|pwd|script_?dir|\$\{?(dir|here)\b).*/[\"']?$")
+_OWN_FOLDER = rb"dirname|%/\*|pwd|script_?dir|\$\{?(?:dir|here)\b"
 _SHELLS = {"sh", "bash", "dash", "ash", "ksh", "zsh", "mksh", "shell"}
 _RUNS_STRINGS = _SHELLS | {"eval", "trap", "alias", "su", "ssh", "watch"}
 _TAKES_AN_OPERAND = {"su", "runuser", "gosu", "su-exec", "flock", "chroot", "timeout"}
@@ -123,6 +123,9 @@ class _Tracer:
             for node in self._nodes(r"\( *\)|\bfunction\b", self._root)
             if (function := node[0].parent) and function.type == "function_definition"
         }
+        folders = re.findall(rb"\b(\w+)=[^\n;]{0,80}?(?:%b)" % _OWN_FOLDER, self._data)
+        folder = b"|".join([_OWN_FOLDER, *(rb"\$\{?%b\b" % name for name in folders)])
+        self._own_folder = re.compile(rb"(?i)(?:%b).*/[\"']?$" % folder)
         # A pattern, the value that its matches stand for, and where to look for them.
         self._searches: list[tuple[str, _Value, Node]] = []
 
@@ -190,7 +193,7 @@ class _Tracer:
             if kind in _WORD_PARTS and not is_number and not self._ends_word(node, parent):
                 return value is _Value.PATH and self._is_read_in_text(offset, parent)
             is_name_in_word = value is _Value.NAME and kind in _WORD_PARTS
-            if is_name_in_word and _OWN_FOLDER.search(self._data, parent.start_byte, offset):
+            if is_name_in_word and self._own_folder.search(self._data, parent.start_byte, offset):
                 value = _Value.PATH
             if kind in ("variable_assignment", "for_statement"):
                 self._assign(_text(parent.named_children[0]), value)
