@@ -462,3 +462,58 @@ def test_a_table_of_classes_and_arguments_passed_in_the_same_file():
                 other.speak()  # -> pets.py:Cat.speak
         Walk(Dog())
     """)
+
+
+def test_a_receiver_that_other_code_may_replace_is_not_ruled_out():
+    graph = graph_of("""
+        --- a.py
+        import json, pickle
+        class Disk(json.JSONEncoder):
+            def save(self): ...
+        class Memory:
+            def save(self): ...
+        current = Memory()
+        class App:
+            backend = Memory()
+            def __init__(self):
+                self.store, self.fixed = Memory(), Memory()
+            def run(self, encoder: json.JSONEncoder):
+                self.fixed.save(), Memory().save(), json.save(), "".save()
+                store = self.store
+                store.save()
+                self.backend.save()
+                current.save()
+                encoder.save()
+                pickle.loads(b"").save()
+        --- b.py
+        import a
+        class Live(a.App):
+            backend = a.Disk()
+        a.App().store = a.Disk()
+        setattr(a, "current", a.Disk())
+    """)
+    unsure = [f"a.py:{line} call?" for line in range(14, 19)]
+    assert uses_of(graph, "a.py:Disk.save") == ["a.py:3 definition", *unsure]
+
+
+def test_a_rename_is_told_of_unrelated_classes_that_are_used_in_its_place():
+    graph = graph_of("""
+        --- a.py
+        class Circle:
+            def draw(self): ...
+        class Square:
+            def draw(self): ...
+        class Card:
+            def draw(self): ...
+        for shape in (Circle(), Square()):
+            shape.draw()
+        Square().draw()
+        Card().draw()
+        --- tests/test_a.py
+        class Recorder:
+            def draw(self): ...
+    """)
+    assert uses_of(graph, "a.py:Circle.draw") == [
+        *("a.py:2 definition", "a.py:4 mention?", "a.py:8 call", "a.py:9 call?"),
+        "tests/test_a.py:2 mention?",
+    ]

@@ -243,3 +243,48 @@ def test_a_budget_folds_a_long_class_to_its_outline(bank, budget):
     if budget == 4000:
         assert '"""Takes steps."""' in shown and "\n1.60 653-662 step59()\n" in shown
     assert "left out" not in bank.run("show", "long.py#Long", "--budget", 20_000).stdout
+
+
+def test_show_finds_a_name_from_another_folder(bank):
+    assert "def pay(" in bank.run("show", "pay", cwd="tests").stdout
+
+
+def test_a_fault_in_the_graph_does_not_keep_show_from_the_code(bank, monkeypatch):
+    monkeypatch.chdir(bank.root)
+    monkeypatch.setattr("itemise.references.graph.Graph.edges_to", lambda *_: 1 / 0)
+    [shown] = itemise.show(WITHDRAW)
+    assert "self.require(amount)" in shown.text
+    assert "its callers could not be found: ZeroDivisionError" in str(shown._notices[0])
+
+
+def test_outside_git_a_search_of_a_subfolder_says_so(project):
+    project.write("pyproject.toml", "")
+    project.write("src/a.py", "def f():\n    pass\n")
+    assert "not in git; run this in " in project.run("refs", "f", cwd="src").stderr
+    assert project.json("refs", "f")["unsearched"] is None
+
+
+@pytest.mark.parametrize("base", ["./link/base", "../outside/base", "./a\\u0000b", "./\\ud800"])
+def test_a_config_leads_to_no_file_outside_the_project(project, base):
+    project.write("outside/base.json", '{"compilerOptions": {"paths": {"x": ["a.ts"]}}}')
+    project.write(
+        "app/tsconfig.json", f'{{"extends": "{base}", "compilerOptions": {{"baseUrl": "."}}}}'
+    )
+    project.write("app/a.ts", "export function f() {}\n")
+    project.write("app/b.ts", "import { f } from 'x';\n")
+    (project.root / "app/link").symlink_to(project.root / "outside")
+    assert uses(project, "f", cwd="app") == [("b.ts", 1, "import", False)]
+
+
+def test_javascript_is_addressed_by_the_names_that_its_author_uses(project):
+    project.write("router.js", "module.exports = class Router {\n  route() {}\n};\n")
+    project.write(
+        "old.js", "function Old() {}\nOld.prototype.stop = () => {};\nconst api = { load() {} };\n"
+    )
+    project.write("use.js", "const R = require('./router');\nnew R().route();\n")
+    edges = project.json("graph", "use.js")["edges"]
+    assert {edge["name"] for edge in edges} == {"Router", "Router.route"}
+    assert uses(project, "Router") == uses(project, "router.js#module.exports") != []
+    assert "called by: use.js#" in project.run("show", "Router.route").stdout
+    assert "stop = " in project.run("show", "Old.stop").stdout
+    assert project.json("refs", "api.load")["definitions"][0]["line"] == 3

@@ -27,6 +27,7 @@ class Uses:
     unparsed: tuple[Message, ...] = ()  # files in which no use of the name could be ruled out
     stopped_at: int | None = None  # the last depth, if a search for tests became too wide
     undefined: tuple[str, ...] = ()  # the names whose uses here lead to no definition
+    unsearched: str | None = None  # a folder above, which looks like the real top of the project
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

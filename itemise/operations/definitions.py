@@ -10,7 +10,8 @@ from itemise.operations.project_graph import ProjectGraph
 from itemise.references.model import Symbol
 
 _LINE = re.compile(r"[Ll]([0-9]{1,9})")
-_TYPES = ("class", "interface", "enum")
+# In JavaScript, a function may have a prototype and a variable may hold an object with methods.
+_TYPES = ("class", "interface", "enum", "function", "variable")
 
 
 def file_in(address: str) -> list[Path]:
@@ -29,7 +30,7 @@ def definition_at(project: ProjectGraph, address: str) -> Symbol:
     if file and not path:
         raise AddressError(f"{address}: is in another project than the first address")
     name = selector.removesuffix("()")
-    found = _named(project, name, path) or inherited(project, name, path)[1]
+    found = named(project, name, path) or inherited(project, name, path)[1]
     if path and not found:
         found = _of_section(project, address, selector, path)
     if not found:
@@ -47,13 +48,13 @@ def definition_at(project: ProjectGraph, address: str) -> Symbol:
 def inherited(project: ProjectGraph, name: str, path: str | None) -> tuple[str, list[Symbol]]:
     """For `Class.member`: the class's name, and the member that it gets from a base."""
     owner, _, word = name.rpartition(".")
-    classes = [s for s in _named(project, owner, path) if s.kind in _TYPES] if owner else []
+    classes = [s for s in named(project, owner, path) if s.kind in _TYPES] if owner else []
     members = {project.graph.member(symbol, word): symbol.name for symbol in classes}
     found = [member for member in members if member]
     return members[found[0]] if found else "", found
 
 
-def _named(project: ProjectGraph, name: str, path: str | None) -> list[Symbol]:
+def named(project: ProjectGraph, name: str, path: str | None) -> list[Symbol]:
     word = name.rpartition(".")[2]
     if not word or word.isdigit():
         return []

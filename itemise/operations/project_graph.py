@@ -113,6 +113,9 @@ class ProjectGraph:
         word = section.name.rpartition(".")[2]
         named = [s for s in inside if s.name == section.name]
         named = named or [s for s in inside if s.word == word][:1]
+        # A section called `module.exports` stands for the function or class that is exported.
+        whole = (s for s in inside if s.kind in ("function", "class") and s.last == section.end)
+        named = named or [s for s in whole if s.line == inside[0].line][:1]
         return [] if section.kind in ("group", "step") else named
 
     def edges_reaching(self, symbol: Symbol) -> list[Edge]:

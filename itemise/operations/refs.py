@@ -11,6 +11,7 @@ from itemise.operations.definitions import definition_at, file_in
 from itemise.operations.project_graph import ProjectGraph
 from itemise.references.model import CALL, DEFINITION, IMPORT, Occurrence, Symbol
 from itemise.workspace.ignore import is_test_file
+from itemise.workspace.project import wider_folder
 from itemise.workspace.workers import Progress
 
 # With no depth given, the search for tests stops where it would follow more callers than this.
@@ -72,6 +73,7 @@ def refs(
             unparsed=project.unparsed(),
             stopped_at=stopped_at,
             undefined=tuple(dict.fromkeys(t.name for _, t, _ in found if not t.path)),
+            unsearched=wider_folder(project.top),
         )
 
 

@@ -11,6 +11,7 @@ from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileEr
 from itemise.core.show_results import Excerpt
 from itemise.operations.neighbours import with_neighbours
 from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
+from itemise.references.model import Symbol
 from itemise.workspace.project import project_top
 from itemise.workspace.walk import Target
 
@@ -52,9 +53,15 @@ def show_each(
     for top in dict.fromkeys(tops):
         own = [index for index, each in enumerate(tops) if each == top]
         files = [found[index][0].path for index in own]
-        with _project(files, reader, cache, jobs) as project:
+        try:
+            with _project(files, reader, cache, jobs) as project:
+                for index in own:
+                    excerpts[index] = with_neighbours(excerpts[index], *found[index][:2], project)
+        except Exception as error:  # the code is still worth showing, even when the fault is ours
             for index in own:
-                excerpts[index] = with_neighbours(excerpts[index], *found[index][:2], project)
+                notice = found[index][0].say(f"its callers could not be found: {error!r}")
+                notices = (notice, *excerpts[index]._notices)
+                excerpts[index] = replace(excerpts[index], _notices=notices)
     if budget is not None:
         from itemise.reports.folding import within_budget
 
@@ -74,20 +81,31 @@ def _find(address: str, reader: Reader, cache: bool, jobs: int) -> list[_Shown]:
         from itemise.operations.definitions import file_in
 
     with _project(file_in(address), reader, cache, jobs) as project:
-        if found := list(_inherited(address, project, reader)):
+        if found := list(_in_graph(address, project, reader)):
             return found
     raise no_such_section(address)
 
 
-def _inherited(address: str, project: ProjectGraph, reader: Reader) -> Iterator[_Shown]:
-    from itemise.operations.definitions import file_in, inherited
+def _in_graph(address: str, project: ProjectGraph, reader: Reader) -> Iterator[_Shown]:
+    """An inherited member, or a definition in another folder or in a section of another name."""
+    from itemise.operations.definitions import file_in, inherited, named
 
     path = next(map(project.path_of, file_in(address)), None)
     name = path_and_selector(address)[1].removesuffix("()")
     subclass, members = inherited(project, name, path)
+    members = list({s[:2]: s for s in members or named(project, name, path)}.values())
+    members = [member for member in members if _sections_of(member, project)]
     if len(members) > 1:
         raise ambiguous_between(address, [f"{project.shown(s.path)}#{s.name}" for s in members])
     for member in members:
-        places = [place for place in project.sections(member.path) if place.name == member.name]
-        is_own = member.name.rpartition(".")[0] == subclass
-        yield from ((project.target(member.path), p, None if is_own else subclass) for p in places)
+        owner = member.name.replace(".prototype.", ".").rpartition(".")[0]
+        heir = subclass if subclass and owner not in ("", subclass) else None
+        yield from ((project.target(member.path), p, heir) for p in _sections_of(member, project))
+
+
+def _sections_of(symbol: Symbol, project: ProjectGraph) -> list[IndexedSection]:
+    sections = project.sections(symbol.path)
+    around = (place for place in sections if place.start <= symbol.line <= place.end)
+    return [place for place in sections if place.name == symbol.name] or [
+        place for place in around if symbol in project.symbols_of(symbol.path, place)
+    ]

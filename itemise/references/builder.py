@@ -63,7 +63,7 @@ class FactsBuilder:
         self._extensions: dict[object, int] = {}
         self._overloads: dict[tuple[int, str], int] = {}
         # Qualified names are taken from the outline, so that they agree with the sections'.
-        outlined = self.tree.definitions()
+        self._outlined = outlined = self.tree.definitions()
         self._names = {d.value.id: d.span.name for d in outlined}
         self._names |= {d.name.id: d.span.name for d in outlined}
         self.outlined_kinds = {d.name.id: d.span.kind for d in outlined}
@@ -176,6 +176,12 @@ class FactsBuilder:
         declarations, word = self.facts.declarations, self.text(name)
         home = self.scope if scope is None else scope
         qualified = self._names.get(name.id) or self._names.get((value or node).id)
+        if qualified and value and word.isidentifier() and not qualified.endswith(word):
+            # The outline goes by another name of the value, as in `module.exports = class Router`.
+            owner_name = (
+                qualified.rpartition(".")[0] if self.scopes[home].kind == f.EXTENSION else ""
+            )
+            qualified = self._rename(value, qualified, f"{owner_name}.{word}".lstrip("."))
         if not qualified:
             owner = self.scopes[home].definition
             owner = self.holder if owner < 0 else owner
@@ -193,6 +199,15 @@ class FactsBuilder:
         if is_overload:
             self._overloads[home, word] = index
         return index
+
+    def _rename(self, value: Node, old: str, new: str) -> str:
+        """Gives the new name to what is defined inside the value too."""
+        for inner in self._outlined:
+            is_inside = value.start_byte < inner.name.start_byte < value.end_byte
+            if is_inside and inner.span.name.startswith(f"{old}."):
+                name = new + inner.span.name.removeprefix(old)
+                self._names |= {inner.name.id: name, inner.value.id: name}
+        return new
 
     def _last_line(self, node: Node) -> int:
         """Python's grammar counts the comments under a block as part of it."""

@@ -6,6 +6,7 @@ from itemise.parsers.registry import language_for
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.declared.sorts import PROTOTYPE
+from itemise.references.doubts import Doubts
 from itemise.references.edges import EdgeFinder
 from itemise.references.facts import FileFacts, Use
 from itemise.references.model import DEFINITION, MENTION, OVERRIDE, Occurrence, Symbol
@@ -20,13 +21,14 @@ _DOUBTS = (v.ANYTHING, v.FOREIGN, v.MISSING)
 class OccurrenceFinder:
     def __init__(self, store: FactStore, symbols: Symbols, edges: EdgeFinder) -> None:
         self._store, self._symbols, self._edges = store, symbols, edges
+        self._doubts = Doubts(store, symbols)
 
     def uses(self, target: Symbol) -> list[Occurrence]:
-        family, is_member = self._family(target), bool(self._symbols.owners(target))
+        family, member = self._family(target), target if self._symbols.owners(target) else None
         found = {
             occurrence[:3]: occurrence
             for path in self._store.holding(target.word)
-            for occurrence in self._spelled_in(path, target.word, family, is_member)
+            for occurrence in self._spelled_in(path, target.word, family, member)
         }
         lines: dict[str, list[str]] = {}
         for use, edge in self._edges.towards(target):
@@ -66,10 +68,23 @@ class OccurrenceFinder:
                     family[other] = OVERRIDE, False
                 elif symbols.is_structural(other) or (is_structural and symbols.owners(other)):
                     family[other] = MENTION, False
+            family = (
+                dict.fromkeys(self._stand_ins(target, namesakes, own), (MENTION, False)) | family
+            )
         return family
 
+    def _stand_ins(self, target: Symbol, namesakes: list[Symbol], own: set[Symbol]) -> list[Symbol]:
+        """Unrelated members that a test passes in its place, or that share a use with it."""
+        found = [other for other in namesakes if self._doubts.stands_in(other, target)]
+        for path in self._store.holding(target.word) if len(namesakes) > len(own) else ():
+            for use in self._store.facts(path).uses_of(target.word):
+                meant = [edge.target for edge in self._edges.of_use(path, use) if edge.sure]
+                if own.intersection(meant):
+                    found += [other for other in meant if other.name != target.name]
+        return found
+
     def _spelled_in(
-        self, path: str, word: str, family: dict[Symbol, tuple[str, bool]], is_member: bool
+        self, path: str, word: str, family: dict[Symbol, tuple[str, bool]], member: Symbol | None
     ) -> Iterator[Occurrence]:
         facts = self._store.facts(path)
         verdicts: dict[tuple[int, int], _Verdict] = {}
@@ -77,7 +92,7 @@ class OccurrenceFinder:
             verdicts[symbol.line, symbol.column] = family.get(symbol)
         for use in facts.uses_of(word):
             earlier = verdicts.get(place := (use.line, use.column))
-            verdict = self._verdict(path, use, family, is_member)
+            verdict = self._verdict(path, use, family, member)
             # A place may have several meanings, as `{ name }` has. The first sure one is given.
             is_surer = verdict and (not earlier or (verdict[1] and not earlier[1]))
             verdicts[place] = verdict if is_surer else earlier
@@ -93,7 +108,7 @@ class OccurrenceFinder:
                     yield Occurrence(path, line, match.start(), word, holder, *verdict, text)
 
     def _verdict(
-        self, path: str, use: Use, family: dict[Symbol, tuple[str, bool]], is_member: bool
+        self, path: str, use: Use, family: dict[Symbol, tuple[str, bool]], member: Symbol | None
     ) -> _Verdict:
         if use.kind == f.LOCAL:
             holder = self._symbols.at(path, use.holder)
@@ -109,9 +124,12 @@ class OccurrenceFinder:
                 is_sure = all(edge.sure or edge.target in family for edge in edges)
                 is_sure = is_sure and not any(doubt in meanings for doubt in _DOUBTS)
             return kind, is_sure
-        if not is_member and (use.kind == f.KEY or use.expression[0] == f.LABEL):
+        if not member and (use.kind == f.KEY or use.expression[0] == f.LABEL):
             return None
-        return (kind, False) if any(doubt in meanings for doubt in _DOUBTS) else None
+        is_doubted = any(doubt in meanings for doubt in _DOUBTS)
+        if is_doubted or (member and self._doubts.may_reach(path, use, member)):
+            return kind, False
+        return None
 
     def _marker_lines(self, path: str, lines: list[str]) -> set[int]:
         extension = self._store.extension(path)
@@ -129,7 +147,7 @@ class OccurrenceFinder:
 
     def unexplained(self, word: str) -> Iterator[Occurrence]:
         for path in self._store.holding(word):
-            yield from self._spelled_in(path, word, {}, is_member=False)
+            yield from self._spelled_in(path, word, {}, member=None)
 
     def unresolved(self, word: str) -> Iterator[Occurrence]:
         self._store.load(paths := self._store.holding(word))

@@ -84,15 +84,15 @@ class Resolver(Lookup):
         found = [outcome for outcome in outcomes if isinstance(outcome, Value)]
         slots = [outcome for outcome in outcomes if isinstance(outcome, Slot)]
         declared = [slot for slot in slots if slot.binding.flags & f.DECLARED]
-        typed = [value for slot in declared for value in self._slot_values(slot)]
+        typed = [value for slot in declared for value in self.slot_values(slot)]
         found += typed
         is_told = typed and v.ANYTHING not in typed
         for slot in slots:
             if slot.binding.flags & f.TYPE or not (is_told or slot.binding.flags & f.DECLARED):
-                found += self._slot_values(slot)
+                found += self.slot_values(slot)
         return v.distinct(found)
 
-    def _slot_values(self, slot: Slot) -> Values:
+    def slot_values(self, slot: Slot) -> Values:
         values = self.evaluate(slot.path, slot.binding.value)
         if slot.binding.flags & f.GETTER:
             values = tuple(x for value in values for x in self._call(slot.path, value, ()))

@@ -2,6 +2,7 @@
 
 import codecs
 import marshal
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -73,10 +74,18 @@ class FactStore:
         if path not in self._data:
             self._data[path] = b""
             try:
-                self._data[path] = files.read(self._location(path)) or b""
+                if path in self.targets or path.startswith(PRELUDE) or self._is_inside(path):
+                    self._data[path] = files.read(self._location(path)) or b""
             except RefusedError as error:
                 self._unreadable[path] = error.cause
         return self._data[path]
+
+    def _is_inside(self, path: str) -> bool:
+        """A config may name any path, such as one through a link or one that no file can have."""
+        try:
+            return Path(os.path.realpath(self.top / path)).is_relative_to(self.top)
+        except ValueError:
+            return False
 
     def lines(self, path: str) -> list[str]:
         extension = self.extension(path)

@@ -18,6 +18,7 @@ def uses_json(uses: Uses) -> str:
         unparsed=list(map(public_fields, uses.unparsed)),
         stopped_at=uses.stopped_at,
         undefined=uses.undefined,
+        unsearched=uses.unsearched,
     )
 
 
@@ -55,6 +56,8 @@ def _code(reference: Reference) -> str:
 def uses_summary(uses: Uses, *, tests: bool) -> Iterator[str]:
     for message in uses.unparsed:
         yield f"{message}; no use in it is ruled out"
+    if uses.unsearched:
+        yield f"only part of the project was searched, as it is not in git; run this in {uses.unsearched}"
     for name in uses.undefined:
         yield f"these uses of {name} lead to no definition"
     if uses.stopped_at is not None:
