@@ -68,6 +68,8 @@ func run(p ledger.Payer, x any) {
 	Open := func() {}
 	Open() // =>
 	_ = ledger.Card{Limit: 1}
+	p, ok := &ledger.Card{}, true
+	p.Pay() // => Payer.Pay
 }
 """
 
@@ -118,7 +120,10 @@ class Main {
         cards.forEach(card -> card.block()); // => Card.block@other/Card.java
         thing.block(); // =>
         account.pay(x.y); // => Account.pay(int n)?, Account.pay(String s)?, Account.pay(Card c)?
+        if (thing instanceof bank.Card spare) spare.block(); // => Card.block@bank/Card.java
+        spare.block(); // => Card.block@other/Card.java
     }
+    Card spare;
 }
 """
 
@@ -155,8 +160,12 @@ class App {
         box.Open().Block(); // => Box.Open() => default, Card.Block
         new Box().Open(); // => Box, Box.Open() {}
         outside.Block(); // =>
+        Card.Block(); // => Card.Block
     }
+    [Audited] Card Card { get; set; }
 }
+--- Audited.cs
+class AuditedAttribute {}
 """
 
 RUST = """
@@ -192,6 +201,7 @@ fn run<T: Pay>(payer: T, text: String) {
     if let Some(card) = open() { // => open
         card.pay(); // => Card.pay
     }
+    if let Some(payer) = open() {} else { payer.pay(); } // => open, Pay.pay
     text.pay(); // =>
     let open = || 1;
     open(); // =>

@@ -1,4 +1,4 @@
-"""The half of `QueryReader` that reads expressions and types."""
+"""The part of `QueryReader` that reads expressions and types."""
 
 from collections import defaultdict
 from collections.abc import Callable

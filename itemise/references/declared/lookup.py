@@ -39,10 +39,11 @@ class DeclaredLookup:
         word = expression[2]
         outcomes: list[Outcome] = []
         receivers = self.resolver.evaluate(path, expression[1]) or (v.ANYTHING,)
-        if receivers[-1] == v.ANYTHING and expression[1][0] == f.NAME:
+        if v.ANYTHING in receivers and expression[1][0] == f.NAME:
             named = self.resolver.outcomes(path, expression[1])
             if named and _is_named_as_its_type(named[0], expression[1][1]):
-                receivers = receivers[:-1] or receivers  # its members are the same either way
+                # Its members are the same either way.
+                receivers = tuple(x for x in receivers if x != v.ANYTHING) or receivers
         # A type that was not found is taken to be from outside, but nothing is ruled out by that.
         is_unfound = receivers[1:] == (v.FOREIGN,) and receivers[0].kind == v.FROM_OUTSIDE
         for receiver in receivers[:1] if is_unfound else receivers:

@@ -16,7 +16,8 @@ _DECORATIONS = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
         # class EXPORT Card {
-        rf"\b(?:class|struct)\s+({_MACRO}{_ARGUMENTS})\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
+        rf"\b(?:class|struct)\s+({_MACRO}{_ARGUMENTS})\s+(?!final\b)\w+(?:<.*>)?"
+        rf"\s*(?:final\s*)?[:{{]",
         # EXPORT int pay(
         rf"^[ \t]*(?:{_QUALIFIER}\s+)*({_MACRO}{_ARGUMENTS})\s+"
         rf"(?=:*\w[\w:]*(?:\s*[<*&]|\s+[\w:]))",
@@ -25,6 +26,8 @@ _DECORATIONS = [
         rf"({_MACRO})\s+(?=\w+\s*\()",
         # int pay() LOCKED(mutex) {
         rf"\)\s*(?:const\s+)?({_MACRO}{_ARGUMENTS}(?=\s*\{{)|{_MACRO}(?=\s*;))",
+        # The grammar joins this `::` to the `template <...>` above it.
+        r"^[ \t]*(::)(?=std\b)",
         # BEGIN_DECLARATIONS, alone on its line
         rf"^({_MACRO}{_ARGUMENTS})[ \t]*\n(?=\s*\n|\s*\}}|\Z)",
     )

@@ -74,6 +74,15 @@ class GoReader(QueryReader):
         else:
             super().read_parameter(node, parts)
 
+    def local(self, name: Node, value: Expression, start: int) -> None:
+        """`:=` only assigns to a name that its block, or its function's head, has declared."""
+        scope, word = self.scopes[self.scope], self.text(name)
+        head = self.scopes[scope.parent]
+        if start and (word in scope.names or (head.kind == f.FUNCTION and word in head.names)):
+            self.use(name, f.UNKNOWN, f.LOCAL)
+        else:
+            super().local(name, value, start)
+
     def read_range(self, node: Node, parts: Parts) -> None:
         whole, names = self.value_of(parts), code_children(self.take(parts, "names"))
         for name, word in zip(names, (s.KEY, s.ELEMENT), strict=False):

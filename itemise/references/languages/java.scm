@@ -45,6 +45,9 @@
 (catch_type (_) @type) @union
 [(block) (constructor_body) (for_statement) (enhanced_for_statement) (catch_clause) (switch_block)
  (try_with_resources_statement) (switch_rule)] @scope
+; A pattern's variable outlives its `if` only where the test is negated.
+((if_statement condition: (_) @_test) @scope (#not-match? @_test "!\\s*\\("))
+(while_statement) @scope
 (switch_expression condition: (_) @value body: (_ (_ (switch_label (identifier) @name @label))))
 
 (object_creation_expression type: (_) @type arguments: (_) @arguments (class_body)? @body) @new

@@ -36,7 +36,8 @@
 (let_condition pattern: (_) @pattern value: (_) @value) @matched
 (for_expression pattern: (_) @pattern @matched value: (_) @iterable)
 (match_expression value: (_) @value body: (_ (match_arm pattern: (_) @pattern @matched)))
-[(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope
+(if_expression condition: (_) @test consequence: (_) @body) @branch
+[(block) (while_expression) (for_expression) (match_arm)] @scope
 
 (struct_expression name: (_) @type) @new
 [(field_initializer field: (field_identifier) @key) (shorthand_field_initializer) @key]

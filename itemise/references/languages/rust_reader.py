@@ -20,7 +20,7 @@ class RustReader(QueryReader):
     query = "rust"
     roles = (
         *("module", "crate", "start", "variant", "positions", "matched"),
-        *("macro", "invocation", "slice", "whole", "signature"),
+        *("macro", "invocation", "slice", "whole", "signature", "branch"),
         *QueryReader.roles,
     )
     called = s.FUNCTION | s.VARIABLE | s.TYPE
@@ -124,6 +124,11 @@ class RustReader(QueryReader):
         """In `Point { x }` the name is the field's, and a variable's too."""
         super().read_key(node, parts)
         self.pass_over(*(x for x in node.named_children if not self.text(x).isupper()))
+
+    def read_branch(self, node: Node, parts: Parts) -> None:
+        """What `if let` binds is not seen after `else`."""
+        with self.inside(self.new_scope(f.BLOCK)):
+            self.visit_all(parts["test"] + parts["body"])
 
     def read_macro(self, node: Node, parts: Parts) -> None:
         self.declare(parts["name"][0], node, "function", f.UNKNOWN, s.MACRO)
