@@ -57,7 +57,7 @@ def uses_summary(uses: Uses, *, tests: bool) -> Iterator[str]:
     for message in uses.unparsed:
         yield f"{message}; no use in it is ruled out"
     if uses.unsearched:
-        yield f"only part of the project was searched, as it is not in git; run this in {uses.unsearched}"
+        yield f"only this folder was searched, as it is not in git; run this in {uses.unsearched}"
     for name in uses.undefined:
         yield f"these uses of {name} lead to no definition"
     if uses.stopped_at is not None:

@@ -16,7 +16,7 @@ def project_top(folder: Path | None = None) -> Path:
 
 
 def wider_folder(top: Path) -> str | None:
-    """Without git or settings, `top` is only where the user stands. This looks more like the top."""
+    """A folder that looks more like the top, where `top` is only where the user stands."""
     if repository_of(top) or read_settings(top):
         return None
     above = (folder for folder in top.parents if folder not in (Path.home(), *Path.home().parents))
