@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import subprocess
+import sysconfig
 import sys
 import tomllib
 from dataclasses import fields
@@ -47,12 +48,13 @@ def transcript(block, tool):
     itemise_here = f'itemise() {{ {shlex.join(COMMAND)} "$@"; }}'
     commands = re.findall(r"(?m)^\$ (.*)", block)
     script = [f"printf '$ %s\\n' {shlex.quote(command)}\n{command}" for command in commands]
+    installed = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     return tool(
         "bash",
         "-c",
         "\n".join(["exec 2>&1", itemise_here, *script, "true"]),
         stdin=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONUNBUFFERED": "1"},
+        env=os.environ | {"PYTHONUNBUFFERED": "1", "PATH": installed},
     )
 
 

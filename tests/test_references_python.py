@@ -265,6 +265,7 @@ def test_a_rename_is_told_of_all_that_cannot_be_ruled_out():
     assert uses_of(graph, "jobs.py:Job.start") == [
         *("broken.py:2 mention?", "jobs.py:2 override?", "jobs.py:4 definition"),
         *("jobs.py:6 override", "jobs.yaml:1 mention?", "use.py:3 call", "use.py:4 call"),
+        "use.py:6 call?",  # code that we cannot see may give back anything
         *("use.py:8 call?", "use.py:9 call?", "use.py:10 mention?", "use.py:10 mention?"),
     ]
     assert [str(message) for message in graph.unparsed()] == ["broken.py:1: has a syntax error"]

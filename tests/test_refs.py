@@ -250,7 +250,7 @@ def test_show_finds_a_name_from_another_folder(bank):
 
 
 def test_a_fault_in_the_graph_does_not_keep_show_from_the_code(bank, monkeypatch):
-    monkeypatch.chdir(bank.root)
+    monkeypatch.chdir(bank.folder)
     monkeypatch.setattr("itemise.references.graph.Graph.edges_to", lambda *_: 1 / 0)
     [shown] = itemise.show(WITHDRAW)
     assert "self.require(amount)" in shown.text
@@ -272,7 +272,7 @@ def test_a_config_leads_to_no_file_outside_the_project(project, base):
     )
     project.write("app/a.ts", "export function f() {}\n")
     project.write("app/b.ts", "import { f } from 'x';\n")
-    (project.root / "app/link").symlink_to(project.root / "outside")
+    (project.folder / "app/link").symlink_to(project.folder / "outside")
     assert uses(project, "f", cwd="app") == [("b.ts", 1, "import", False)]
 
 

@@ -70,7 +70,8 @@ class EdgeFinder:
                 for use in self._store.facts(path).uses_of(word):
                     edges = [edge for edge in self.of_use(path, use) if edge.target == target]
                     yield from ((use, edge) for edge in edges)
-                    for alias in use.alias.split() if edges else ():
+                    is_own = (path, use.line, use.column) == (target.path, *target[4:6])
+                    for alias in use.alias.split() if edges or is_own else ():
                         pending += (more := set(self._under_alias(path, alias)) - seen)
                         seen |= more
 
