@@ -8,6 +8,7 @@ from itemise._version import __version__
 TYPE_CHECKING = False  # importing typing would slow every hook
 if TYPE_CHECKING:
     from itemise.api import update
+    from itemise.core.context_results import Context, ContextEntry
     from itemise.core.errors import AddressError, ItemiseError, UsageError
     from itemise.core.reference_results import MapEntry, ProjectMap, Reference, Uses
     from itemise.core.results import (
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     )
     from itemise.core.show_results import Excerpt, Link, Message, Note, Section
     from itemise.operations.check import check
+    from itemise.operations.context import context
     from itemise.operations.describe import confirm, describe, pending
     from itemise.operations.diff import diff
     from itemise.operations.find import find
@@ -39,6 +41,8 @@ __all__ = [
     "Audit",
     "Change",
     "ChangedLine",
+    "Context",
+    "ContextEntry",
     "Diff",
     "Excerpt",
     "FileIndex",
@@ -61,6 +65,7 @@ __all__ = [
     "__version__",
     "check",
     "confirm",
+    "context",
     "describe",
     "diff",
     "find",
@@ -75,6 +80,7 @@ __all__ = [
 
 _HOMES = {
     "api": "update",
+    "core.context_results": "Context ContextEntry",
     "core.errors": "AddressError ItemiseError UsageError",
     "core.reference_results": "MapEntry ProjectMap Reference Uses",
     "core.show_results": "Excerpt Link Message Note Section",

@@ -5,8 +5,8 @@ import os
 import re
 import shlex
 import subprocess
-import sysconfig
 import sys
+import sysconfig
 import tomllib
 from dataclasses import fields
 from pathlib import Path

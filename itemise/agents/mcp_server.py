@@ -13,7 +13,9 @@ from mcp.types import ToolAnnotations
 import itemise
 from itemise.core.show_results import Message
 from itemise.memory.notes import write as write_notes
+from itemise.operations.context import split_addresses
 from itemise.reports import text
+from itemise.reports.context import context_lines
 from itemise.reports.find import found_lines
 from itemise.reports.map import map_lines
 from itemise.reports.refs import uses_lines, uses_summary
@@ -26,10 +28,27 @@ _Arguments = ParamSpec("_Arguments")
 
 
 def serve() -> None:
-    readers: list[Callable[..., Iterator[str]]] = [_map, _list, _show, _find, _refs, _check, _diff]
+    readers: list[Callable[..., Iterator[str]]] = [
+        _context,
+        _map,
+        _list,
+        _show,
+        _find,
+        _refs,
+        _check,
+        _diff,
+    ]
     tools = [_tool(reader, ToolAnnotations(read_only_hint=True)) for reader in readers]
     tools += [_tool(_describe), _tool(_note)]
     MCPServer("itemise", version=itemise.__version__, tools=tools, log_level="WARNING").run()
+
+
+def _context(request: str, path: str = ".", budget: int = 16_000) -> Iterator[str]:
+    """Start here: the code for a task, issue or traceback, with its callers, tests and notes."""
+    for address in split_addresses(request)[0]:
+        _confined_address(address)
+    found = itemise.context(request, _confined(path), budget=min(budget, _MOST_CHARACTERS))
+    yield from context_lines(found)
 
 
 def _list(path: str, depth: int = 0) -> Iterator[str]:

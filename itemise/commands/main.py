@@ -11,7 +11,7 @@ from itemise.commands.process import run
 _HELP = ("-h", "--help")
 # Each command is in the module of its name, and only the one that runs is imported.
 _JOBS = {
-    "Read code by section": ("map", "find", "list", "show", "refs", "graph", "diff"),
+    "Read code by section": ("context", "map", "find", "list", "show", "refs", "graph", "diff"),
     "Keep the index up to date": ("update", "watch", "check", "describe", "strip"),
     "Record decisions and work in progress": ("note", "scope", "handoff", "brief", "lint"),
     "Set up a project or a coding agent": ("init", "hook", "mcp"),

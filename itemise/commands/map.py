@@ -11,13 +11,7 @@ from itemise.reports.map import map_json, map_lines
 
 @click.command("map")
 @terminal.paths_argument
-@click.option(
-    "--budget",
-    type=click.IntRange(min=LEAST_BUDGET),
-    default=8000,
-    metavar="BYTES",
-    help="Print no more than this. [default: 8000]",
-)
+@terminal.budget_option(8000, LEAST_BUDGET)
 @terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option

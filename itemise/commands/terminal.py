@@ -52,6 +52,11 @@ def limit_option(default: int, purpose: str) -> Callable[[Callable[..., None]], 
     return click.option("-n", "--limit", type=positive, default=default, metavar="N", help=text)
 
 
+def budget_option(default: int, least: int) -> Callable[[Callable[..., None]], Any]:
+    text, enough = f"Print no more than this. [default: {default}]", click.IntRange(min=least)
+    return click.option("--budget", type=enough, default=default, metavar="BYTES", help=text)
+
+
 def say_left_out(
     refused: Iterable[Message], skipped: Iterable[Message] = (), *, verbose: bool = False
 ) -> None:

@@ -29,6 +29,7 @@ class Match:
     path: str
     section: Section
     score: float  # comparable only within one answer
+    _why: str = field(default="", repr=False, compare=False)  # if it is more than shared words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,19 +1,27 @@
-"""`find`: the sections most likely to answer a question."""
+"""`find`: the sections most likely to answer a question, or to be behind a bug report."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from itemise.core.errors import UsageError
-from itemise.core.results import Found
-from itemise.core.show_results import Message
-from itemise.search.index_format import IndexReader
+from itemise.core.results import Found, Match
+from itemise.core.show_results import Message, Section
+from itemise.search.index_format import Hits, IndexReader
 from itemise.search.load import gather
+from itemise.search.pasted import PastedText, is_pasted
 from itemise.search.query import Query
 from itemise.search.rank import rank
+from itemise.search.suspects import suspects
 from itemise.workspace.cache import Cache
 from itemise.workspace.walk import Paths, walk
 from itemise.workspace.workers import Progress
 
-_MAX_CHARACTERS = 2000
+if TYPE_CHECKING:
+    from itemise.operations.project_graph import ProjectGraph
+
+MAX_CHARACTERS = 200_000
 
 
 def find(
@@ -25,33 +33,75 @@ def find(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Found:
-    """The sections that best match a question or a name, best first, itemised or not.
+    """The sections that best match a question, a name or a pasted report, best first.
 
-    Nothing is written but a cache in the user's cache folder.
+    The files need not be itemised. Nothing is written but a cache in the user's cache folder.
     """
-    if not words.strip():
-        raise UsageError("there are no words to find; say what the code does, or give its name")
-    if len(words) > _MAX_CHARACTERS:
-        raise UsageError(
-            f"the question is too long: {len(words):,} characters,"
-            f" and the limit is {_MAX_CHARACTERS:,}"
-        )
+    require_words(words)
     if limit < 1:
         raise UsageError(f"limit must be at least 1, not {limit}")
-    query, found = Query(words), walk(paths)
-    project = found.targets[0].settings.root if cache and found.targets else None
-    reader, files = IndexReader(query.terms), {}
-    with closing(Cache(project, "find")) as store:
-        for target, index in gather(found.targets, store, jobs, progress):
-            if isinstance(index, Message):
-                found.refused.append(index)
-            elif index is None:
-                found.skipped.append(target.say("is minified"))
-            else:
-                files[target.shown] = reader.look_up(index)
-    return Found(
-        results=tuple(rank(query, files, limit)),
-        searched=len(files),
-        refused=tuple(sorted(found.refused, key=str)),
-        skipped=tuple(sorted(found.skipped, key=str)),
-    )
+    with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
+        return Found(
+            results=tuple(search.best(limit)),
+            searched=len(search.files),
+            refused=tuple(sorted(search.refused, key=str)),
+            skipped=tuple(sorted(search.skipped, key=str)),
+        )
+
+
+def require_words(words: str) -> None:
+    if not words.strip():
+        raise UsageError("there are no words to find; say what the code does, or give its name")
+    if len(words) > MAX_CHARACTERS:
+        raise UsageError(f"the text is too long: the limit is {MAX_CHARACTERS:,} characters")
+
+
+class Search(ExitStack):
+    """One request, and the part of each file's index that bears on it."""
+
+    def __init__(
+        self, words: str, paths: Paths, *, cache: bool, jobs: int, progress: Progress | None
+    ) -> None:
+        super().__init__()
+        self._cache, self._jobs = cache, jobs
+        self.query = PastedText(words) if is_pasted(words) else Query(words)
+        found = walk(paths)
+        self.refused, self.skipped = found.refused, found.skipped
+        self.targets = {target.shown: target for target in found.targets}
+        self.files: dict[str, Hits] = {}
+        root = found.targets[0].settings.root if cache and found.targets else None
+        reader = IndexReader(self.query.terms)
+        with closing(Cache(root, "find")) as store:
+            for target, index in gather(found.targets, store, jobs, progress):
+                if isinstance(index, Message):
+                    self.refused.append(index)
+                elif index is None:
+                    self.skipped.append(target.say("is minified"))
+                else:
+                    self.files[target.shown] = reader.look_up(index)
+
+    def best(self, limit: int) -> list[Match]:
+        if isinstance(self.query, Query):
+            return rank(self.query, self.files, limit)
+        return suspects(self.query, self.files, limit, self._callees)
+
+    @cached_property
+    def project(self) -> "ProjectGraph":
+        from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
+
+        files = [target.path for target in self.targets.values()]
+        return self.enter_context(
+            ProjectGraph(files, most_files=MOST_FILES_UNASKED, cache=self._cache, jobs=self._jobs)
+        )
+
+    @cached_property
+    def _shown(self) -> dict[str | None, str]:
+        return {self.project.path_of(target.path): shown for shown, target in self.targets.items()}
+
+    def _callees(self, shown: str, section: Section) -> Iterator[tuple[str, int]]:
+        from itemise.operations.neighbours import runs_its_target
+
+        if path := self.project.path_of(self.targets[shown].path):
+            for edge in self.project.graph.edges_from(path, section.start, section.end):
+                if runs_its_target(edge) and edge.target.path in self._shown:
+                    yield self._shown[edge.target.path], edge.target.line

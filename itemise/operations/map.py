@@ -10,8 +10,8 @@ from itemise.core.errors import UsageError
 from itemise.core.reference_results import MapEntry, ProjectMap
 from itemise.operations.project_graph import ProjectGraph, walked_project
 from itemise.references.model import Symbol
-from itemise.references.ranking import is_product
 from itemise.reports.map import entry_line, file_line, folder_line, map_lines
+from itemise.workspace.ignore import is_product
 from itemise.workspace.walk import Paths
 from itemise.workspace.workers import Progress
 

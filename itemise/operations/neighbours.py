@@ -22,15 +22,7 @@ def with_neighbours(
     path = project.path_of(target.path)
     assert path is not None
     callers = callers_of(project, path, section)
-    callees: Candidates = {}
-    for edge in filter(
-        _runs_its_target, project.graph.edges_from(path, section.start, section.end)
-    ):
-        if _is_outside(section, path, edge.target.path, edge.target.line):
-            add(callees, edge.target.path, edge.target.name, edge.target.line, edge.sure)
-    for place in _planned(project, path, section.calls, callees):
-        if _is_outside(section, path, path, place.start):
-            add(callees, path, place.name, place.start, True)
+    callees = callees_of(project, path, section)
     return replace(
         excerpt,
         callers=links(callers, path, project),
@@ -41,10 +33,21 @@ def with_neighbours(
     )
 
 
+def callees_of(project: ProjectGraph, path: str, section: IndexedSection) -> Candidates:
+    callees: Candidates = {}
+    for edge in filter(runs_its_target, project.graph.edges_from(path, section.start, section.end)):
+        if _is_outside(section, path, edge.target.path, edge.target.line):
+            add(callees, edge.target.path, edge.target.name, edge.target.line, edge.sure)
+    for place in _planned(project, path, section.calls, callees):
+        if _is_outside(section, path, path, place.start):
+            add(callees, path, place.name, place.start, True)
+    return callees
+
+
 def callers_of(project: ProjectGraph, path: str, section: IndexedSection) -> Candidates:
     found: Candidates = {}
     for symbol in project.symbols_of(path, section):
-        for edge in filter(_runs_its_target, project.edges_reaching(symbol)):
+        for edge in filter(runs_its_target, project.edges_reaching(symbol)):
             if _is_outside(section, path, edge.path, edge.line):
                 add(found, edge.path, edge.holder.name if edge.holder else "", edge.line, edge.sure)
     for place in _planned(project, path, section.called_by, found):
@@ -66,7 +69,7 @@ def _is_outside(section: IndexedSection, home: str, path: str, line: int) -> boo
     return path != home or not section.start <= line <= section.end
 
 
-def _runs_its_target(edge: Edge) -> bool:
+def runs_its_target(edge: Edge) -> bool:
     return edge.kind == CALL or (edge.kind != IMPORT and edge.target.kind in _RUNS_WHEN_MENTIONED)
 
 

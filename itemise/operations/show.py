@@ -42,7 +42,7 @@ def show_each(
     found: list[_Shown] = []
     for address in addresses:
         try:
-            found += _find(address, reader, cache, jobs)
+            found += sections_at(address, reader, cache, jobs)
         except AddressError as error:
             errors.append(error)
     excerpts = [
@@ -73,7 +73,7 @@ def _project(files: list[Path], reader: Reader, cache: bool, jobs: int) -> Proje
     return ProjectGraph(files, most_files=MOST_FILES_UNASKED, reader=reader, cache=cache, jobs=jobs)
 
 
-def _find(address: str, reader: Reader, cache: bool, jobs: int) -> list[_Shown]:
+def sections_at(address: str, reader: Reader, cache: bool, jobs: int) -> list[_Shown]:
     try:
         return [(target, place, None) for target, place in reader.find(address)]
     except (UnknownAddressError, UnknownFileError):

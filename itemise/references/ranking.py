@@ -1,25 +1,18 @@
 """Which definitions matter most to a project, by the files that use them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import sqrt
 
 from itemise.references.model import Edge
-from itemise.workspace.ignore import is_test_file
+from itemise.workspace.ignore import is_product
 
 _ROUNDS, _DAMPING = 20, 0.85  # of PageRank
 _GUESS, _FROM_TEST = 0.3, 0.2  # what such a use is worth beside a sure one in the source
 _AT_HOME = 0.05  # a use in its own file only orders what no other file uses
-_EXAMPLES = re.compile(r"^(examples?|samples?|demos?|docs?|benchmarks?|bench)/")
 
 # By a definition's path and name: its score, and how many other files use it.
 Ranks = dict[tuple[str, str], tuple[float, int]]
-
-
-def is_product(path: str) -> bool:
-    """As against its tests, examples and documents."""
-    return not (is_test_file(path) or _EXAMPLES.search(path))
 
 
 def rank(edges: Iterable[Edge]) -> Ranks:

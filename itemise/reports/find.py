@@ -11,7 +11,7 @@ from itemise.sidecars.descriptions import without_blank
 def found_lines(found: Found) -> Iterator[str]:
     for match in found.results:
         section = match.section
-        yield f"{_address(match)} {section.start}-{section.end} {_entry(section)}"
+        yield f"{_address(match)} {section.start}-{section.end} {entry_text(section)}"
 
 
 def found_json(found: Found) -> str:
@@ -27,7 +27,7 @@ def _address(match: Match) -> str:
     return f"{match.path}#{match.section.number or match.section.name}"
 
 
-def _entry(section: Section) -> str:
+def entry_text(section: Section) -> str:
     """The description, led by the qualified name, since no outline stands round it."""
     text = without_blank(section.description) or section.label
     if section.state == "review":

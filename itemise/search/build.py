@@ -15,7 +15,8 @@ from itemise.parsers.lines import Lines
 from itemise.planning.plan import Plan
 from itemise.search.compounds import CompoundSplitter
 from itemise.search.index_format import IndexWriter, SectionRecord
-from itemise.search.words import name_terms
+from itemise.search.words import identifiers, member_term, name_terms
+from itemise.sidecars.descriptions import unescape
 from itemise.workspace.cache import path_in_project
 from itemise.workspace.ignore import is_test_file
 
@@ -27,6 +28,7 @@ class _Field(NamedTuple):
 
 _WRITTEN = _Field(4)
 _TO_REVIEW = _Field(2)
+_NOTES = _Field(2, 0.015)
 _NAME = _Field(0.8)
 _PARENTS = _Field(0.6)
 _SUMMARY = _Field(0.5)
@@ -56,8 +58,9 @@ def build_index(source: Source) -> bytes:
     for entry in plan.entries:
         placed, section = entry.section, to_section(entry, source)
         name = file.splitter.pieces(_names(placed)[1])
-        record = SectionRecord(section, places[placed.owner], name)
-        weights, prior = file.weigh(placed, section)
+        record = SectionRecord(section, places[placed.owner], name, *file.body(placed))
+        notes = [f"{note.text} {note.why}" for note in entry.row.notes if note.kind != "superseded"]
+        weights, prior = file.weigh(placed, section, unescape(" ".join(notes)))
         writer.add(weights, prior * standing, record)
     for place, section in enumerate(_unnumbered(source, plan), len(places) + 1):
         writer.add(_called(section.name, 0.5), 0.3 * standing, SectionRecord(section, place, []))
@@ -89,16 +92,29 @@ class _File:
         opening = self._head.strip().partition("\n\n")[0]
         return _weigh((_PATH, terms(path.rpartition(".")[0] or path)), (_HEAD, terms(opening)))
 
-    def weigh(self, placed: PlannedSection, section: Section) -> tuple[_Weights, float]:
-        """The weight of each term in a section, and the section's prior."""
-        terms, rows = self.splitter.terms, list(_own_rows(placed))
+    def _code_and_prose(self, placed: PlannedSection) -> tuple[list[str], str]:
+        rows = list(_own_rows(placed))
         code = [self._lines[row] for row in rows if not self._is_prose[row]]
-        prose = terms("\n".join(self._lines[row] for row in rows if self._is_prose[row]))
+        return code, "\n".join(self._lines[row] for row in rows if self._is_prose[row])
+
+    def body(self, placed: PlannedSection) -> tuple[str, int, bool]:
+        """The last fields of its record. A step's are in its function's."""
+        if placed.owner is not placed:
+            return "", 0, False
+        code, prose = self._code_and_prose(placed)
+        is_function = placed.span.role is Role.DEFINITION and placed.span.kind not in _HOLDERS
+        return " ".join(identifiers("\n".join(code))), len(prose.split()), is_function
+
+    def weigh(self, placed: PlannedSection, section: Section, notes: str) -> tuple[_Weights, float]:
+        """The weight of each term in a section, and the section's prior."""
+        terms, (code, comments) = self.splitter.terms, self._code_and_prose(placed)
+        prose = terms(comments)
         parents, name = _names(placed)
         is_written = section.state in ("written", "review")
         written = terms(section.description) if is_written else []
         weights = _weigh(
             (_TO_REVIEW if section.state == "review" else _WRITTEN, written),
+            (_NOTES, terms(notes)),
             (_NAME, terms(name)),
             (_PARENTS, terms(parents)),
             (_SUMMARY, terms(placed.span.summary)),
@@ -111,6 +127,8 @@ class _File:
             weights |= _called(constant, 0.5)
         if name:
             weights |= _called(section.name, 0.75 if _is_local(placed) else 1)
+        if name and parents:
+            weights[member_term(parents.rpartition(".")[2])] = 1
         return weights, 1.1 if is_written else _prior(placed, len(code))
 
 

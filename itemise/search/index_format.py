@@ -36,6 +36,9 @@ class SectionRecord(NamedTuple):
     section: Section
     owner: int  # the place of the section that it is a step of, else its own
     name: list[str]  # the terms of its own name
+    code: str = ""  # the identifiers in its own code and strings, in order
+    prose: int = 0  # how many words its comments have
+    is_function: bool = False  # or another definition that does not merely hold others
 
 
 class Hits(NamedTuple):
@@ -100,7 +103,7 @@ class IndexReader:
             place = bisect_right(prints, wanted) - 1
             if prints[place] == wanted:
                 postings[term] = every[starts[place] : starts[place + 1]]
-        return Hits(postings, index[ends[3] : ends[4]], index[ends[4] :] if postings else b"")
+        return Hits(postings, index[ends[3] : ends[4]], index[ends[4] :])
 
 
 def _fingerprint(term: str) -> int:

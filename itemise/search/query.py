@@ -33,7 +33,7 @@ class Query:
         said = words(_FRAME.sub("", text))
         meant = [word for word in said if word not in FILLER] or said
         # For each word's stem, the terms that stand for it and how far each is trusted.
-        self.words = {stem(word): _stand_ins(word) for word in meant}
+        self.words = {stem(word): stand_ins_for(word) for word in meant}
         for pair in pairwise(said):
             for stand_ins in filter(None, (self.words.get(stem(word)) for word in pair)):
                 stand_ins.setdefault(stem("".join(pair)), _JOINED)
@@ -58,7 +58,7 @@ def _as_a_name(text: str) -> dict[str, int]:
     return points
 
 
-def _stand_ins(word: str) -> dict[str, float]:
+def stand_ins_for(word: str) -> dict[str, float]:
     """Later kinds overwrite earlier ones, so the least trusted come first."""
     spellings, synonyms = _tables()
     own = stem(word)

@@ -45,3 +45,8 @@ def name_terms(name: str) -> tuple[str, str]:
     """The terms for a whole name, as it is spelt and in any case. No word looks like them."""
     name = " ".join(name.encode(errors="replace").decode().split())
     return f"={name}", f"~{name.casefold()}"
+
+
+def member_term(owner: str) -> str:
+    """The term that every member of a class of this name has."""
+    return f"<{name_terms(owner)[0]}"

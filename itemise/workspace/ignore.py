@@ -33,6 +33,7 @@ _TEST_FILE = re.compile(
     r"(^|/)(tests?|specs?|__tests__|\w+_tests?)/|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$"
     r"|([._](test|spec)|[a-z]Tests?)\.\w+$"
 )
+_EXAMPLES = re.compile(r"^(examples?|samples?|demos?|docs?|benchmarks?|bench)/")
 _TEST_DATA = re.compile(
     r"(?i)test[-_]?data|(test[-_])?fixtures|goldens?|__(test)?fixtures__|__snapshots__"
 )
@@ -104,6 +105,11 @@ def name_reason(path: Path, settings: Settings) -> Reason | None:
 def is_test_file(path: str) -> bool:
     """`path` is from the top of the project."""
     return bool(_TEST_FILE.search(path))
+
+
+def is_product(path: str) -> bool:
+    """As against its tests, examples and documents."""
+    return not (is_test_file(path) or _EXAMPLES.search(path))
 
 
 def is_migration(path: Path, data: bytes) -> bool:

@@ -1,0 +1,193 @@
+"""`context`: the code that a request is about, with what surrounds it, in one answer."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from itemise.analysis.addresses import is_file
+from itemise.analysis.reader import Reader
+from itemise.core.context_results import Context, ContextEntry
+from itemise.core.errors import AddressError, ItemiseError, UsageError
+from itemise.core.results import Match
+from itemise.core.strings import count, shorten
+from itemise.operations.context_code import Candidate, code_entries, size_of
+from itemise.operations.context_neighbours import neighbour_entries
+from itemise.operations.find import Search, require_words
+from itemise.operations.show import sections_at
+from itemise.reports.context import context_lines, printed_size
+from itemise.search.query import Query
+from itemise.search.relevance import Relevance
+from itemise.workspace.walk import Paths, Target
+from itemise.workspace.workers import Progress
+
+LEAST_BUDGET = 500
+_BYTES_FOR_EACH = 1000  # so many bytes of the budget allow the code of one more section
+_NAMED = 8  # candidates after those that are shown
+_NEIGHBOURS, _CANDIDATES = 0.09, 0.05  # their shares of the budget, where it is short
+_LAST_LINES = 400  # bytes, for the headings and for what was left out
+_GOOD_SHARE = 0.4  # of the request's words, which one of the first few sections must hold
+_LIKELY_ANSWER, _LIKELY_SUSPECT = 0.3, 0.002  # of the best score
+_ADDRESS = re.compile(r"""(?<![^\s`'"(\[<,])([^\s`'"(\[<,]{1,300}?)#([\w$#.]*[\w$])""")
+_MISTYPED_ADDRESS = re.compile(r"[\w./-]+\.[a-z]{1,4}#\d{1,3}(\.\d+)+")
+_MOST_ADDRESSES = 50
+
+
+def context(
+    request: str,
+    paths: Paths = ".",
+    *,
+    budget: int = 16_000,
+    cache: bool = True,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Context:
+    """The likeliest sections for a request, with their notes, callers, callees and tests.
+
+    As text, the answer is at most `budget` bytes. Addresses in the request come first.
+    """
+    require_words(request)
+    if budget < LEAST_BUDGET:
+        raise UsageError(f"budget must be at least {LEAST_BUDGET}, not {budget}")
+    reader = Reader(cache=cache, jobs=jobs)
+    addresses, words = split_addresses(request)
+    given, errors = _given(addresses, reader, cache, jobs)
+    if not words.strip():  # so that nothing else is indexed
+        paths = [candidate.target.shown for candidate in given]
+    with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
+        relevance = Relevance(search.query, search.files.values())
+        most = max(1, budget // _BYTES_FOR_EACH - 2)
+        matches = search.best(most + _NAMED) if search.query.terms and words.strip() else []
+        reader.load(search.targets[match.path] for match in matches)
+        found = [_candidate(m, search.targets[m.path], reader) for m in matches]
+        fits = any(_is_good(*pair, relevance) for pair in zip(matches[:3], found, strict=False))
+        least = _LIKELY_ANSWER if isinstance(search.query, Query) else _LIKELY_SUSPECT
+        likely = sum(match.score >= least * matches[0].score for match in matches) if fits else 0
+        wanted = _distinct([*given, *found[: min(likely, max(0, most - len(given)))]])
+        others = _distinct([*wanted, *found])[len(wanted) :][: _NAMED if fits else 3]
+        answer = Context(
+            sections=(),
+            fits=fits or bool(addresses),
+            errors=tuple(errors),
+            refused=tuple(sorted(search.refused, key=str)),
+        )
+        return _filled(answer, wanted, others, search, relevance, budget)
+
+
+def split_addresses(request: str) -> tuple[list[str], str]:
+    """The addresses in a request, and the rest of it."""
+    found = [
+        match[0]
+        for match in _ADDRESS.finditer(request)
+        if is_file(match[1]) or _MISTYPED_ADDRESS.fullmatch(match[0])
+    ]
+    if len(addresses := list(dict.fromkeys(found))) > _MOST_ADDRESSES:
+        raise UsageError(f"the request has too many addresses: the limit is {_MOST_ADDRESSES}")
+    return addresses, _ADDRESS.sub(lambda match: "" if match[0] in addresses else match[0], request)
+
+
+def _given(
+    addresses: list[str], reader: Reader, cache: bool, jobs: int
+) -> tuple[list[Candidate], list[str]]:
+    given, errors = [], []
+    for address in addresses:
+        try:
+            for target, place, _ in sections_at(address, reader, cache, jobs):
+                excerpt, places = reader.excerpt(target, place, 0), reader.places(target)
+                given.append(Candidate(target, place, excerpt, places, "asked for", is_given=True))
+        except AddressError as error:
+            errors.append(shorten(str(error), 300))
+    return given, errors
+
+
+def _candidate(match: Match, target: Target, reader: Reader) -> Candidate:
+    """A step stands for its function, which is folded to that step if it is long."""
+    section, places = match.section, reader.places(target)
+    around = [p for p in places if p.start <= section.start and section.end <= p.end]
+    own = [p for p in around if p.name == section.name and p.kind != "step"]
+    outer = [p for p in around if p.number and p.kind != "step"]
+    if not around:
+        raise ItemiseError(f"{target.shown}: changed while it was being read; ask again")
+    place = (own or outer or around)[-1]
+    excerpt = reader.excerpt(target, place, 0)
+    why = match._why or ("has that name" if match.score >= 2 else "has words of the request")
+    return Candidate(target, place, excerpt, places, why)
+
+
+def _is_good(match: Match, candidate: Candidate, relevance: Relevance) -> bool:
+    shown = candidate.excerpt
+    notes = [f"{note.text} {note.why}" for note in shown.notes]
+    said = " ".join([shown.path, shown.section.name, shown.section.description, *notes, shown.text])
+    return bool(match._why) or match.score >= 2 or relevance.share(said) >= _GOOD_SHARE
+
+
+def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
+    first: dict[object, Candidate] = {}
+    for each in candidates:
+        first.setdefault((each.target.path, each.place.start, each.place.end), each)
+    return list(first.values())
+
+
+def _filled(
+    answer: Context,
+    wanted: list[Candidate],
+    others: list[Candidate],
+    search: Search,
+    relevance: Relevance,
+    budget: int,
+) -> Context:
+    room = budget - printed_size(context_lines(answer)) - min(_LAST_LINES, budget // 4)
+    code = code_entries(wanted, int(room * (1 - _NEIGHBOURS - _CANDIDATES)), relevance)
+    room -= size_of(*code)
+    headed = {entry.address for entry in code if entry.relation == "shown"}
+    shown = [each for each in wanted if each.entry().address in headed]
+    named: list[ContextEntry] = []
+    for each in (*wanted, *others):
+        entry = replace(each.entry(), text=None, relation="candidate", notes=())
+        is_new = entry.address not in headed and not _is_printed(entry, code)
+        if is_new and size_of(*named, entry) <= room * (0.4 if shown else 1):
+            named.append(entry)
+    room -= size_of(*named)
+    near, unfinished = neighbour_entries(shown, search.project, room) if shown else ([], [])
+    near = [entry for entry in near if not _is_printed(entry, code)]
+    named = [entry for entry in named if all(entry.address != other.address for other in near)]
+    answer = replace(
+        answer,
+        sections=(*code, *near, *named),
+        left_out=tuple(_left_out(answer, code, wanted, unfinished)),
+    )
+    # Only a long path or a small budget gets this far.
+    while printed_size(context_lines(answer)) > budget:
+        if answer.sections and answer.sections[-1].relation not in ("shown", "part"):
+            answer = replace(answer, sections=answer.sections[:-1])
+        elif answer.left_out not in ((), cut := ("more, which a larger --budget gives",)):
+            answer = replace(answer, left_out=cut)
+        elif answer.sections:
+            answer = replace(answer, sections=answer.sections[:-1], left_out=cut)
+        else:
+            answer = replace(answer, errors=answer.errors[:-1], left_out=cut)
+    return answer
+
+
+def _is_printed(entry: ContextEntry, code: list[ContextEntry]) -> bool:
+    return any(
+        other.text is not None
+        and other.path == entry.path
+        and other.section.start <= entry.section.start
+        and entry.section.end <= other.section.end
+        for other in code
+    )
+
+
+def _left_out(
+    answer: Context, code: list[ContextEntry], wanted: list[Candidate], unfinished: list[Candidate]
+) -> Iterator[str]:
+    """Each command is for the likeliest section that it applies to."""
+    entries = (candidate.entry() for candidate in wanted)
+    if cut := [entry.address for entry in entries if not _is_printed(entry, code)]:
+        yield f"lines of {count(len(cut), 'section')}; try `itemise show {shlex.quote(cut[0])}`"
+    if unfinished:
+        address = shlex.quote(unfinished[0].entry().address)
+        yield f"other uses of {count(len(unfinished), 'section')}; try `itemise refs {address}`"
+    if answer.refused:
+        yield f"{count(len(answer.refused), 'file')} that could not be read; -v names them"

@@ -1,0 +1,45 @@
+"""How much of a request a piece of text holds, for what the index is too coarse to say."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import log
+
+from itemise.search.compounds import CompoundSplitter
+from itemise.search.index_format import Hits
+from itemise.search.pasted import PastedText
+from itemise.search.query import Query
+
+_LEAST_TRUST = 0.5  # a synonym counts, but the first letters of a word do not
+_BODY = 0.4  # what a word of the body is worth beside one of the title
+
+
+class Relevance:
+    def __init__(self, request: Query | PastedText, files: Iterable[Hits]) -> None:
+        holders: Counter[str] = Counter()
+        total = 1
+        for hits in files:
+            total += len(hits.priors)
+            holders.update({term: len(postings) for term, postings in hits.postings.items()})
+        title = request if isinstance(request, Query) else request.title
+        body = {} if isinstance(request, Query) else request.body
+        rarity = {term: log(1 + total / (holders[term] + 1)) for term in (*title.words, *body)}
+        self._title = [
+            (own, rarity[own], {term for term, trust in terms.items() if trust >= _LEAST_TRUST})
+            for own, terms in title.words.items()
+            if not own.startswith("~") and not own.isdigit()
+        ]
+        self._body = {term: _BODY * said * rarity[term] for term, said in body.items()}
+
+    def worth(self, text: str) -> float:
+        held = _terms(text)
+        in_title = sum(worth for _, worth, terms in self._title if terms & held)
+        return in_title + sum(self._body[term] for term in sorted(held & self._body.keys()))
+
+    def share(self, text: str) -> float:
+        """Of the question or title. Rare words count for more, and unknown ones for most."""
+        held, whole = _terms(text), sum(worth for _, worth, _ in self._title)
+        return sum(worth for _, worth, terms in self._title if terms & held) / (whole or 1)
+
+
+def _terms(text: str) -> set[str]:
+    return set(CompoundSplitter(text).terms(text))
