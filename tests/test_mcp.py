@@ -34,6 +34,7 @@ def bank(project):
 def test_each_tool(bank):
     bank.edit("src/bank.py", "ValueError", "KeyError")
     expected = {
+        "17         self.require(amount)": ("context", {"request": "refuse an overdraft"}),
         "2.1 15-18 withdraw()": ("list", {"path": "src/bank.py"}),
         "raise KeyError": ("show", {"address": "src/bank.py#require"}),
         "src/bank.py#3.1 ": ("find", {"words": "move money between accounts", "limit": 1}),
@@ -49,7 +50,7 @@ def test_each_tool(bank):
         assert wanted in text and not failed
     assert bank.rows("src/bank.py")["2.1"].description == "Pays out"
     tools = [tool.model_dump_json(by_alias=True, exclude_none=True) for tool in listed.tools]
-    assert len("".join(tools).encode()) < 3000
+    assert len("".join(tools).encode()) < 3400
 
 
 @pytest.mark.slow

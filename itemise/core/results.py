@@ -29,7 +29,7 @@ class Match:
     path: str
     section: Section
     score: float  # comparable only within one answer
-    _why: str = field(default="", repr=False, compare=False)  # if it is more than shared words
+    _clue: str = field(default="", repr=False, compare=False)  # its best, beside shared words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

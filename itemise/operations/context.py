@@ -18,6 +18,7 @@ from itemise.operations.show import sections_at
 from itemise.reports.context import context_lines, printed_size
 from itemise.search.query import Query
 from itemise.search.relevance import Relevance
+from itemise.search.suspects import REASONS
 from itemise.workspace.walk import Paths, Target
 from itemise.workspace.workers import Progress
 
@@ -26,7 +27,7 @@ _BYTES_FOR_EACH = 1000  # so many bytes of the budget allow the code of one more
 _NAMED = 8  # candidates after those that are shown
 _NEIGHBOURS, _CANDIDATES = 0.09, 0.05  # their shares of the budget, where it is short
 _LAST_LINES = 400  # bytes, for the headings and for what was left out
-_GOOD_SHARE = 0.4  # of the request's words, which one of the first few sections must hold
+_SURE_CLUES = ("frame", "line", "qualified name", "path")
 _LIKELY_ANSWER, _LIKELY_SUSPECT = 0.3, 0.002  # of the best score
 _ADDRESS = re.compile(r"""(?<![^\s`'"(\[<,])([^\s`'"(\[<,]{1,300}?)#([\w$#.]*[\w$])""")
 _MISTYPED_ADDRESS = re.compile(r"[\w./-]+\.[a-z]{1,4}#\d{1,3}(\.\d+)+")
@@ -62,8 +63,12 @@ def context(
         found = [_candidate(m, search.targets[m.path], reader) for m in matches]
         fits = any(_is_good(*pair, relevance) for pair in zip(matches[:3], found, strict=False))
         least = _LIKELY_ANSWER if isinstance(search.query, Query) else _LIKELY_SUSPECT
-        likely = sum(match.score >= least * matches[0].score for match in matches) if fits else 0
-        wanted = _distinct([*given, *found[: min(likely, max(0, most - len(given)))]])
+        likely = [
+            candidate
+            for match, candidate in zip(matches, found, strict=True)
+            if fits and (match.score >= least * matches[0].score or match._clue == "frame")
+        ]
+        wanted = _distinct([*given, *likely[: max(0, most - len(given))]])
         others = _distinct([*wanted, *found])[len(wanted) :][: _NAMED if fits else 3]
         answer = Context(
             sections=(),
@@ -110,7 +115,7 @@ def _candidate(match: Match, target: Target, reader: Reader) -> Candidate:
         raise ItemiseError(f"{target.shown}: changed while it was being read; ask again")
     place = (own or outer or around)[-1]
     excerpt = reader.excerpt(target, place, 0)
-    why = match._why or ("has that name" if match.score >= 2 else "has words of the request")
+    why = REASONS.get("name" if match.score >= 2 else match._clue, "has words of the request")
     return Candidate(target, place, excerpt, places, why)
 
 
@@ -118,7 +123,7 @@ def _is_good(match: Match, candidate: Candidate, relevance: Relevance) -> bool:
     shown = candidate.excerpt
     notes = [f"{note.text} {note.why}" for note in shown.notes]
     said = " ".join([shown.path, shown.section.name, shown.section.description, *notes, shown.text])
-    return bool(match._why) or match.score >= 2 or relevance.share(said) >= _GOOD_SHARE
+    return match._clue in _SURE_CLUES or match.score >= 2 or relevance.is_good(said)
 
 
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:

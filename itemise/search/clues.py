@@ -11,7 +11,8 @@ from typing import TypeVar
 from itemise.search.frames import Frame, PathFinder
 from itemise.search.index_format import WEIGHT_UNIT, WHOLE_FILE, Hits, SectionRecord, read_record
 from itemise.search.pasted import PastedText
-from itemise.search.words import member_term, name_terms, stem, words
+from itemise.search.words import identifiers, member_term, name_terms, stem, words
+from itemise.workspace.ignore import is_product
 
 Place = tuple[str, int]  # a file's path, and a section's place in its index
 
@@ -19,6 +20,7 @@ _Key = TypeVar("_Key")
 
 _TITLE = 4  # a word of the title is worth this many of the body
 _MOST_WORDS = 250
+_MOST_FILES = 3  # that a path with a line is looked up in
 _SATURATION = 0.8
 _FILE_SATURATION, _FILE_DILUTION = 0.6, 0.6
 _SHARES = [(weight * WEIGHT_UNIT) / (weight * WEIGHT_UNIT + _SATURATION) for weight in range(256)]
@@ -43,12 +45,15 @@ class Clues:
         chosen = nlargest(_MOST_WORDS, held, key=lambda term: said[term] * self.rarity(term))
         self.words = {term: said[term] for term in chosen}
 
+        self.rarest = log(1 + self._total)
+        rarest_in_files = log(1 + len(files))
+        in_file = scaled(self._file_words(), rarest_in_files * 3)
         named, members = self._named()
         qualified, modules = self._qualified()
         framed, lined, mentioned = self._pointed_at()
         self.in_sections: dict[str, Mapping[Place, float]] = {
-            "title": scaled(self._title()),
-            "body": scaled(self._body()),
+            "title": scaled(self._title(), self.rarest * 0.6),
+            "body": scaled(self._body(), self.rarest * 1.5),
             "name": named,
             "class": members,
             "qualified name": qualified,
@@ -56,8 +61,8 @@ class Clues:
             "line": lined,
         }
         self.in_files: dict[str, Mapping[str, float]] = {
-            "file": {path: share**2 for path, share in scaled(self._file_words()).items()},
-            "path words": scaled(self._path_words()),
+            "file": {path: share**2 for path, share in in_file.items()},
+            "path words": scaled(self._path_words(), rarest_in_files * 2),
             "path": modules | mentioned,
         }
 
@@ -69,12 +74,14 @@ class Clues:
 
     def place_at(self, path: str, line: int) -> Place | None:
         """The innermost section round a line. A step stands for its function."""
+        for record in map(self.record, reversed(self._every(path))):
+            if record.section.number and record.section.start <= line <= record.section.end:
+                return path, record.owner
+        return None
+
+    def _every(self, path: str) -> list[Place]:
         count = len(self._files[path].priors) if path in self._files else 0
-        records = (self.record((path, place)) for place in range(count - 1, 0, -1))
-        around = (
-            r for r in records if r.section.number and r.section.start <= line <= r.section.end
-        )
-        return next(((path, record.owner) for record in around), None)
+        return [(path, place) for place in range(1, count)]
 
     def _postings(self, term: str) -> Iterator[tuple[Place, float]]:
         for path in self._holding.get(term, ()):
@@ -188,30 +195,40 @@ class Clues:
                     mentioned |= dict.fromkeys(paths, 1 / (len(paths) or 1))
                     lined |= dict.fromkeys(places, 1 / (len(paths) or 1))
                     continue
+                is_ours = any(is_product(path) for path, _ in places)
+                # Where a person describes the fault, it is as often further up.
+                is_decisive = self._text.is_output and is_ours
+                strength = 6 / (1 + depth) if is_decisive else (1 + depth / 2) ** -0.5
                 for place in places:
-                    framed[place] = max(framed[place], 1 / sqrt(1 + depth / 2) / len(places))
-                depth += bool(places)
+                    framed[place] = max(framed[place], strength / len(places))
+                depth += is_ours
         return framed, lined, mentioned
 
     def _meant(self, frame: Frame, paths: list[str]) -> list[Place]:
-        """The name is trusted before the line, which may be another version's."""
+        """Its name and its code are trusted before its line, which may be another version's."""
+        code = " ".join(identifiers(frame.code))
 
-        def distance(place: Place) -> tuple[bool, int]:
+        def has_code(place: Place) -> bool:
+            return " " in code and code in self.record(place).code
+
+        def distance(place: Place) -> tuple[bool, bool, int]:
             section = self.record(place).section
             is_same = section.name.split(".")[-2:] == list(frame.name[-2:])
-            return not is_same, max(section.start - frame.line, frame.line - section.end, 0)
+            lines = max(section.start - frame.line, frame.line - section.end, 0)
+            return not is_same, not has_code(place), lines
 
         namesakes = self._places(name_terms(frame.name[-1])[0]) if frame.name else []
-        found = [
-            min(own, key=distance)
-            for path in paths
-            if (own := [p for p in namesakes if p[0] == path])
-        ]
-        at_line = (self.place_at(path, frame.line) for path in paths[:3] if frame.line)
-        return found or [place for place in at_line if place]
+        choices = [[place for place in namesakes if place[0] == path] for path in paths]
+        if not any(choices) and frame.line:
+            choices = [
+                list(filter(has_code, self._every(path)))
+                or list(filter(None, [self.place_at(path, frame.line)]))
+                for path in paths[:_MOST_FILES]
+            ]
+        return [min(places, key=distance) for places in choices if places]
 
 
-def scaled(strengths: Mapping[_Key, float]) -> dict[_Key, float]:
-    """So that the strongest is 1."""
-    most = max(strengths.values(), default=0) or 1
+def scaled(strengths: Mapping[_Key, float], least: float) -> dict[_Key, float]:
+    """So that the strongest is 1, unless it is under `least`, as one stray word is."""
+    most = max([least, *strengths.values()])
     return {key: strength / most for key, strength in strengths.items()}

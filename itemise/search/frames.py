@@ -12,10 +12,12 @@ _INNERMOST_LAST = (
     rf'File "(?P<path>[^"\n]{{1,300}})", line {_LINE}(?:, in (?P<name>[\w.<>]+))?',  # Python
     rf"{_PATH}:{_LINE}[:,] in (?P<name>[\w.<>]+)",  # pytest, and IPython 8
     rf"{_PATH}(?P<line>) in (?P<name>[\w.<>]+)\(",  # IPython 7
+    # pytest's long style prints the function, and then where it is.
+    rf"^ +(?:async )?def (?P<name>\w+)\(.*\n(?:(?:[ >E].*)?\n){{0,200}}?{_PATH}:{_LINE}: ?\w*$",
 )
 _INNERMOST_FIRST = (
     # Node.js and Chrome
-    rf"\bat (?:async )?(?P<name>(?:new )?[\w$.#<>]+)(?: \[as \w+\])? \((?P<path>[^\n]{{1,300}}?)"
+    rf"\bat (?:async )?(?P<name>(?:new )?[\w$.#<>]+)(?: \[as \w+\])? \((?P<path>[^\n(]{{1,300}}?)"
     rf"(?:\?[^\s:]*)?:{_LINE}:\d+\)",
     rf"\bat (?P<name>)(?P<path>[^\s(]{{1,300}}):{_LINE}:\d+",
     rf"(?<![\w$.])(?P<name>[\w$.]+)@(?P<path>\S{{1,300}}?):{_LINE}:\d+",  # Firefox and Safari
@@ -24,6 +26,7 @@ _INNERMOST_FIRST = (
 )
 _MENTION = rf'{_PATH}(?P<name>)(?:(?::|#L|\(|"?,? (?:at |on )?line ){_LINE})?'
 _MOST_LINES_BETWEEN = 12  # frames that are further apart belong to different tracebacks
+_NEXT_FRAME = "_ _ _ _"  # as pytest parts them
 _UNNAMED = re.compile(r"<\w+>|func\d+|lambda|\d+|Object|exports|module|prototype|static")
 
 
@@ -31,6 +34,7 @@ class Frame(NamedTuple):
     path: tuple[str, ...]  # its folders and its name, perhaps on another machine
     line: int  # 0 if none is given
     name: tuple[str, ...]  # the parts of the function's qualified name, if it is given
+    code: str  # the line below it, which in Python's tracebacks is the one that ran
 
 
 def tracebacks(text: str) -> Iterator[list[Frame]]:
@@ -44,7 +48,8 @@ def tracebacks(text: str) -> Iterator[list[Frame]]:
         runs: list[list[Frame]] = []
         end = 0
         for match in sorted(found, key=re.Match.start):
-            is_apart = text.count("\n", end, match.start()) > _MOST_LINES_BETWEEN
+            between = text[end : match.start()]
+            is_apart = between.count("\n") > _MOST_LINES_BETWEEN and _NEXT_FRAME not in between
             if not runs or is_apart or _MENTION in patterns:
                 runs.append([])
             runs[-1].append(_frame(match))
@@ -62,8 +67,9 @@ def _frame(match: re.Match[str]) -> Frame:
         name = [path[-1].removesuffix(".java") if part == "<init>" else part for part in name]
     if name[:1] == ["new"]:
         name = [*name[1:], "constructor"]
+    below = "".join(match.string[match.end() : match.end() + 300].split("\n")[1:2])
     named = tuple(part for part in name if not _UNNAMED.fullmatch(part))
-    return Frame(tuple(path), int(match["line"] or 0), named)
+    return Frame(tuple(path), int(match["line"] or 0), named, below.strip())
 
 
 class PathFinder:

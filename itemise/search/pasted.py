@@ -23,18 +23,21 @@ _ERROR_LINE = re.compile(
     r"(?m)^(?:E |Caused by: |Uncaught |Exception in thread \"[^\"\n]*\")?[ \t]*"
     r"((?:[\w.$]*(?:Error|Exception|Warning)|panic)\b[^\n]*)"
 )
-_NO_TITLE = re.compile(r"\W*Traceback \(|[=_-]{3}|```|\$ |>>> |File \"|at \S+ ?\(|\W*$|\S+:\d+$")
+_OUTPUT = re.compile(
+    r"\W*Traceback \(|[=_-]{3}|```|\$ |>>> |File \"|\S+:\d+\n|.*\[ *\d+%\]|.*\n\s+at .*:\d"
+    r"|panic: .*\n(?:.*\n){0,3}goroutine "
+)
 # What every report has, whatever it is about.
 _FORM = re.compile(
     r"(?m)^#+ [A-Z].{0,40}$|^\*\*.{0,40}\*\*:?[ \t]*$|^Description[ \t]*$"  # a form's headings
     r"|^[^\w\n]{0,9}[\w.-]{1,60}(?: version)?[:= \t]{1,40}"  # the versions of other packages
     r"v?(?:\d+\.\d[\w.+-]{0,40}|None)[^\w\n]{0,9}$"
-    r"|<!--[^<]{0,3000}?-->"
+    r"|<!--[^<]{0,3000}?-->|Traceback \(most recent call last\):"
 )
 # The frames speak for themselves, and the code on the way to an error is mostly innocent.
 _FRAME_LINES = re.compile(
     r'(?m)^.{0,40}File "[^"\n]+", line \d+.*\n(?:.{0,40}?    .*\n)?'
-    r"|^[ \t]*(?:-+>)?[ \t]*\d+ {2,}.*$"
+    r"|^[ \t>-]{0,20}\d+ {2,}.*$"
     r"|^\S+\.py in .*$|^[ \t]*at .*:\d+\)?$"
 )
 _URL = re.compile(r"\bhttps?://\S+")
@@ -44,15 +47,16 @@ _AS_CODE = re.compile(r"(?<!\w)(\w+)\(|[.`](\w+)")
 
 def is_pasted(text: str) -> bool:
     """As against a question that someone has typed."""
-    text = text.strip()
-    return "\n" in text or len(text.split()) > _LONGEST_QUESTION or bool(_LOG_LINE.search(text))
+    longest = _LONGEST_QUESTION // 2 if "\n" in text.strip() else _LONGEST_QUESTION
+    return len(text.split()) > longest or len(text) > _LONGEST_TITLE or bool(_LOG_LINE.search(text))
 
 
 class PastedText:
     def __init__(self, text: str) -> None:
         text = "\n".join(_COLOUR.sub("", text).strip("\ufeff \t\r\n").splitlines())
         self.tracebacks = list(tracebacks(text))
-        title, body = _title_and_body(text)
+        self.is_output = bool(_OUTPUT.match(text[: 2 * _LONGEST_TITLE]))  # a program's, alone
+        title, body = _title_and_body(text, self.is_output)
         body = _FRAME_LINES.sub("", _FORM.sub("", body + "\n"))
         self.title = Query(title)
         # For each stem, how much the body dwells on it.
@@ -76,10 +80,10 @@ def runs(names: list[str]) -> set[tuple[str, ...]]:
     return set(zip(*(lowered[start:] for start in range(_RUN)), strict=False))
 
 
-def _title_and_body(text: str) -> tuple[str, str]:
+def _title_and_body(text: str, is_output: bool) -> tuple[str, str]:
     """A program's output has no title, so its last error stands for one."""
     first, _, rest = text.partition("\n")
-    if _NO_TITLE.match(first) and (errors := _ERROR_LINE.findall(text)):
+    if is_output and (errors := _ERROR_LINE.findall(text)):
         return errors[-1][:_LONGEST_TITLE], text
     if len(first) > _LONGEST_TITLE or (not rest and len(first.split()) > _LONGEST_QUESTION):
         return re.split(r"(?<=[.?!]) ", first[:_LONGEST_TITLE])[0], text

@@ -11,6 +11,7 @@ from itemise.search.query import Query
 
 _LEAST_TRUST = 0.5  # a synonym counts, but the first letters of a word do not
 _BODY = 0.4  # what a word of the body is worth beside one of the title
+_GOOD_FOR_QUESTION, _GOOD_FOR_TITLE, _FOR_UNKNOWN = 0.35, 0.17, 0.7
 
 
 class Relevance:
@@ -24,21 +25,28 @@ class Relevance:
         body = {} if isinstance(request, Query) else request.body
         rarity = {term: log(1 + total / (holders[term] + 1)) for term in (*title.words, *body)}
         self._title = [
-            (own, rarity[own], {term for term, trust in terms.items() if trust >= _LEAST_TRUST})
+            (rarity[own], {term for term, trust in terms.items() if trust >= _LEAST_TRUST})
             for own, terms in title.words.items()
             if not own.startswith("~") and not own.isdigit()
         ]
         self._body = {term: _BODY * said * rarity[term] for term, said in body.items()}
+        # Words that the project never uses are the best sign that the request is about another.
+        unknown = 1 - self._share(set(holders))
+        least = _GOOD_FOR_QUESTION if isinstance(request, Query) else _GOOD_FOR_TITLE
+        self._needed = least + _FOR_UNKNOWN * unknown
 
     def worth(self, text: str) -> float:
         held = _terms(text)
-        in_title = sum(worth for _, worth, terms in self._title if terms & held)
+        in_title = sum(worth for worth, terms in self._title if terms & held)
         return in_title + sum(self._body[term] for term in sorted(held & self._body.keys()))
 
-    def share(self, text: str) -> float:
-        """Of the question or title. Rare words count for more, and unknown ones for most."""
-        held, whole = _terms(text), sum(worth for _, worth, _ in self._title)
-        return sum(worth for _, worth, terms in self._title if terms & held) / (whole or 1)
+    def is_good(self, text: str) -> bool:
+        """Whether it holds enough of the question or title, where rare words count for more."""
+        return self._share(_terms(text)) >= self._needed
+
+    def _share(self, held: set[str]) -> float:
+        whole = sum(worth for worth, _ in self._title)
+        return sum(worth for worth, terms in self._title if terms & held) / (whole or 1)
 
 
 def _terms(text: str) -> set[str]:

@@ -30,7 +30,7 @@ WEIGHTS = {
     "class": 1.7,
     "qualified name": 2.4,
     "path": 3.1,
-    "line": 1.0,
+    "line": 2.0,
     "frame": 7.0,
     "quotation": 1.4,
     "callee": 0.6,
@@ -39,7 +39,7 @@ WEIGHTS = {
     "no function": -3.8,
     "no product": -2.6,
 }
-_REASONS = {
+REASONS = {
     "frame": "in the traceback",
     "line": "at a line that the request gives",
     "qualified name": "named in the request",
@@ -79,7 +79,7 @@ def suspects(
             path=place[0],
             section=clues.record(place).section,
             score=float(f"{exp(scores[place] - scores[best[0]]):.3g}"),
-            _why=_why(weighed[place]),
+            _clue=_best_clue(weighed[place]),
         )
         for place in best
     ]
@@ -131,7 +131,7 @@ def _in_code(text: PastedText, clues: Clues, places: list[Place]) -> Strengths:
         return sum(clues.words[t] * clues.rarity(t) * n / (n + half) for t, n in uses.items())
 
     return {
-        "code": scaled({place: bm25(code) for place, code in codes.items()}),
+        "code": scaled({place: bm25(code) for place, code in codes.items()}, clues.rarest * 3),
         "quotation": {
             place: log1p(sum(sorted(1 / quoters[run] ** 1.5 for run in found)))
             for place, found in quoted.items()
@@ -155,6 +155,6 @@ def _called(scores: dict[Place, float], clues: Clues, callees: Callees) -> dict[
     return {place: sqrt(share) for place, share in found.items()}
 
 
-def _why(points: dict[str, float]) -> str:
-    kind = max(_REASONS, key=points.__getitem__)
-    return _REASONS[kind] if points[kind] >= _LEAST_REASON else ""
+def _best_clue(points: dict[str, float]) -> str:
+    kind = max(REASONS, key=points.__getitem__)
+    return kind if points[kind] >= _LEAST_REASON else ""
