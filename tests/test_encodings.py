@@ -121,11 +121,13 @@ def test_files_from_the_first_release_pass_and_keep_their_words(released):
         assert {n: r.date for n, r in after.items()} == {n: r.date for n, r in rows[name].items()}
         assert after["1.1"].description == "Mißt das Paket"
         # Both encodings hold the same text, so they now have the same rows, sums and all.
-        assert after == rows[name.replace("stray", "latin1")]
+        assert after == released.rows(name.replace("stray", "latin1"))
         assert "Nur über Land" in sidecar
         assert "Ã" not in sidecar
         if "latin1" in name:
-            assert released.bytes(name) == before[name]
+            group = ("Functions from größe() on", "Functions (größe, prüfe)")
+            old, new = (label.encode("latin-1") for label in group)
+            assert released.bytes(name) == before[name].replace(old, new)
     assert "// 1.1 größe()\n".encode() in released.bytes("marked/stray_parcels.js")
     assert "SECTION: Größen und Maße\n".encode() in released.bytes("marked/stray_prices.py")
     notes = json.dumps(released.json("note", "list"))

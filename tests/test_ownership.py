@@ -73,7 +73,7 @@ def test_markers_copied_into_a_short_file_are_replaced(project, given, name):
     project.write("copy.py", copy.replace("def audit", f"def {name}"))
     assert project.findings(status=0) == []
     project.run(given)
-    top = f"1. SECTION: Functions from {name}() on"
+    top = f"1. SECTION: Functions ({name})"
     assert markers(project, "copy.py") == [top, f"1.1 {name}()", "end of 1.1", "end of 1"]
 
 

@@ -24,7 +24,7 @@ def test_list_works_on_a_plain_file_and_writes_nothing(project):
         "2.1 11-14 withdraw(): Take money out, refusing an overdraft",
         "2.2 16-18 require()",
         "2.3 20-22 deposit()",
-        "3 25-33 Functions from transfer() on",
+        "3 25-33 Functions (transfer, audit)",
         "3.1 25-28 transfer(): Move money between accounts",
         "3.2 31-33 audit()",
     ]

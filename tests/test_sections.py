@@ -121,7 +121,7 @@ def test_a_line_dedented_inside_brackets(project):
 
 def test_a_docstring_with_no_sentence_gives_way_to_the_signature(project):
     project.itemise("a.py", 'def f(x):\n    """Args:\n        x: the thing\n    """\n')
-    assert project.rows("a.py")["1.1"].description == "f(): (x)"
+    assert project.rows("a.py")["1.1"].description == "f(x)"
 
 
 def test_a_banner_describes_a_class_that_has_no_docstring(project):

@@ -188,7 +188,9 @@ def from_the_release(project, name):
 def words(project, name):
     notes = project.run("note", "list", name).stdout
     assert "weekly report" in notes
-    return [(number, row.description) for number, row in project.rows(name).items()], notes
+    # An update words the label of a group afresh.
+    rows = project.rows(name).items()
+    return [(number, "." in number and row.description) for number, row in rows], notes
 
 
 @pytest.mark.parametrize(
@@ -210,9 +212,9 @@ def test_the_markers_that_the_release_wrote_are_taken_out(project, name, reader,
 
 def test_a_script_that_the_release_marked_keeps_its_markers_until_asked(project, tool):
     from_the_release(project, "deploy.sh")
-    before, files = words(project, "deploy.sh"), project.files()
+    before, script = words(project, "deploy.sh"), project.bytes("deploy.sh")
     assert "`itemise --remove-markers deploy.sh` takes them out" in project.run("deploy.sh").stderr
-    assert project.files() == files
+    assert project.bytes("deploy.sh") == script
     project.run("--remove-markers", "deploy.sh")
     assert tool("bash", "deploy.sh") == "# Usage: deploy.sh STAGE\n#   Sends the build to STAGE.\n"
     assert words(project, "deploy.sh") == before

@@ -66,7 +66,7 @@ class Span:
     title: str = ""  # the label, uncut
     word: str = ""  # the identifier that a rename would change
     summary: str = ""
-    signature: str = ""  # follows the title directly, so it holds its own separator
+    signature: str = ""  # follows the title directly, or stands for the "()" that ends it
     top: bool = False  # at the top level it is a section of its own, and joins no group
     comment: Comment | None = None  # where it is not the file's, as in a Vue script
     markable: bool = True

@@ -25,7 +25,10 @@ _NAME_LABEL = re.compile(
 )
 _GROUP_LABEL = re.compile(
     r"(Imports|Constants|Imports and constants|Statements|Settings|Markup|Main|Module wrapper)$"
-    r"|(Functions|Definitions|Rules|Statements|Settings) from .+( on|\.{3})$"
+    r"|(Functions|Definitions|Rules|Statements|Settings) from .+( on|\.{3})$"  # as 0.1 wrote them
+)
+_MEMBERS_LABEL = re.compile(
+    r"(?:Functions|Tests|Types|Macros|Definitions|Rules|Statements|Settings) \(([^()]+)\)$"
 )
 _MORE_CALLS = "..."
 
@@ -80,7 +83,14 @@ def is_bare_name(label: str) -> bool:
 
 def looks_generated(number: Number, label: str) -> bool:
     """A step's label is left out, since nothing tells it from a person's sentence."""
-    return is_bare_name(label) or (len(number) == 1 and bool(_GROUP_LABEL.match(label)))
+    is_group = len(number) == 1 and (_GROUP_LABEL.match(label) or _MEMBERS_LABEL.match(label))
+    return is_bare_name(label) or bool(is_group)
+
+
+def names_in_title(label: str) -> list[str]:
+    """The members that a group's label names, as in `Functions (load, save)`."""
+    found = _MEMBERS_LABEL.match(label)
+    return found[1].split(", ") if found else []
 
 
 def has_candidates(lines: list[str], comments: tuple[Comment, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import dropwhile
 
 from itemise.core.strings import one_line, shorten
 from itemise.parsers.language import Language
@@ -22,8 +23,26 @@ _DESCRIPTION_TAG = re.compile(r"[@\\](?:description|desc|summary|classdesc|brief
 _INLINE_LINK = re.compile(r"\{@(?:link\w*|code)\s+([^}|\s]+)[^}]*\}")
 _JAVADOC_GENERIC = re.compile(r"&lt;([\w ,.?]+)&gt;")  # as Javadoc must write List<User>
 _NUMBERING = re.compile(r"\d+(\.\d+)*\. ")
-_SENTENCE_END = re.compile(
-    r"[.!?。](?:(?<=。)|(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)(?<!\.\..)(?=\s))"
+_SENTENCE_END = re.compile(r"。|[.!?](?<!\.\..)(?=\s)")
+_ABBREVIATION = re.compile(
+    r"\b(?:[Ee]\.?g|[Ii]\.?e|[Cc]f|vs|viz|approx|incl|excl|esp|[Ff]ig|Mrs?|Dr|et al"
+    r"|a\.k\.a|w\.r\.t|[Nn]\.[Bb]|U\.S)$"
+)
+# These also end sentences, so the word after them decides.
+_SHORTENED_WORD = re.compile(r"\b(?:etc|(?i:no|max|min|sec|vol|pp|misc|ver|ref|resp|eq|inc|std))$")
+_INITIAL = re.compile(r"(?:\b[A-Z][a-z]+|\b[A-Z]\.|\bby) [A-Z]$")
+_NEW_SENTENCE = re.compile(r"(?:This|These|The|It|If|Note|Returns?|Use|We) [a-z]")
+_UNFINISHED = re.compile(r"(?:[^\w)'\"`]|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|see))$")
+_CLOSING_DECORATION = re.compile(r" (?:#+|[-=*/~]{2,})$")
+_OPENING_DECORATION = re.compile(r"[-=*~]{2,} ")
+_RDOC_HEADING = re.compile(r"=+ (?:Description|Synopsis|Overview|Summary)$|:?call-seq:$")
+_DEPRECATED = re.compile(r"\W*deprecated\W*$", re.IGNORECASE)
+_ROLE = re.compile(r"(?::\w+)+:`(?:~(?:\w+\.)*|[.!])?([^`<]+?)(?: ?<[^`]*>)?`|``([^`]+)``")
+_DIVIDER = re.compile(r"(?i)(?:public|private|protected|static|[gs]etters)(?: methods)?|\+--.*")
+_VERB = re.compile(r"(?!(?:is|as|this) )[a-z]+s ")
+_ASIDE = re.compile(
+    r"(?i:end(?: of\b|$)|usage:|(?:maintained|written|contributed) by"
+    r"|(?:adapted|copied|taken|borrowed) from)|\$\w+:|(?:[Ss]ee:? )?https?://"
 )
 _REMINDER = re.compile(
     r"(TODO|FIXME|XXX|HACK)\b|Copyright\b|SPDX-|\d+(\.\d+)*\.? SECTION:|end of \d|[\d.]+ \S+\(\)"
@@ -33,7 +52,8 @@ _CODE = re.compile(
     r"|(def|class|if|for|while|elif) .*[):]:$"
     r"|(def|class) \w+.*:$|(import [\w.]+|from [\w.]+ import .*)$|(const|let|var) \w+ ="
 )
-_CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$")
+_CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$|-+> ")
+_OPEN_CALL = re.compile(r"[\w.]+\([^)]*,$")
 # Our own syntax, editors' modelines, scanners' pragmas and the openers of template tags.
 _UNSAFE_ANYWHERE = r"\[calls:|\b(vim?|ex):|-\*-|NOSONAR|@generated|\{[{%#]|<[%?]"
 _BRACKET = re.compile(r"[()\[\]{}]")
@@ -61,7 +81,9 @@ def is_doc_comment(comment: str) -> bool:
     return bool(_DOC_OPENER.match(comment))
 
 
-def comment_summary(comment: list[str], language: Language, *, banners: bool = False) -> str:
+def comment_summary(
+    comment: list[str], language: Language, *, banners: bool = False, past_headings: bool = False
+) -> str:
     """The first sentence of a run of comment lines, or nothing if they are not prose."""
     docs = [row for row, line in enumerate(comment) if _DOC_OPENER.match(line)]
     if docs:
@@ -77,14 +99,42 @@ def comment_summary(comment: list[str], language: Language, *, banners: bool = F
         if not re.match(language.pragma, text)
     ]
     opening = next(filter(None, lines), "")
-    return "" if _is_not_prose(opening) else _first_sentence(lines)
+    if _is_not_prose(opening):
+        return ""
+    return _sentence_past_heading(lines) if past_headings else _first_sentence(lines)
 
 
 def doc_summary(doc: str) -> str:
     lines = list(map(str.strip, doc[:2000].replace("\\\n", "").lstrip().split("\n")))
-    if _CALL_SHAPE.match(lines[0]):
-        return _first_sentence(lines[1:]) or _first_sentence(lines)
-    return _first_sentence(lines)
+    return _sentence_past_heading(lines)
+
+
+def _sentence_past_heading(lines: list[str]) -> str:
+    """Documentation may open with the way to call it, or a heading, before it says anything."""
+    lines = list(dropwhile(lambda line: not line or _RDOC_HEADING.match(line), lines))
+    if lines and _DEPRECATED.match(lines[0]):
+        return f"Deprecated: {_first_sentence(lines[1:])}".rstrip(": ")
+    rest = list(dropwhile(_CALL_SHAPE.match, lines))
+    if lines and len(rest) == len(lines) and _OPEN_CALL.match(lines[0]):
+        rest = list(dropwhile(bool, lines))
+    return _first_sentence(rest) or _first_sentence(lines[:1])
+
+
+def says_more(summary: str, name: str) -> bool:
+    """Whether it is about the definition, and is more than its name."""
+    return summary.rstrip("()") != name and not _DIVIDER.fullmatch(summary)
+
+
+def plain_summary(summary: str, name: str) -> str:
+    """Without Sphinx's markup, or the name that a Go comment opens with."""
+    summary = _ROLE.sub(lambda found: found[1] or found[2], summary) if "`" in summary else summary
+    first, _, rest = summary.partition(" ")
+    return rest[0].upper() + rest[1:] if first == name and _VERB.match(rest) else summary
+
+
+def is_heading(banner: str) -> bool:
+    """A credit or the end of a part sets code apart as a banner does, but is no title for it."""
+    return bool(banner) and not _ASIDE.match(banner)
 
 
 def banner_title(comment: list[str], language: Language, *, detached: bool) -> str:
@@ -138,12 +188,27 @@ def _first_sentence(lines: list[str]) -> str:
                 break
         elif _DOC_HEADING.match(line) or (_FIELD.match(line) and (paragraph or line[0] in "@:>.")):
             break
+        elif paragraph and _NEW_SENTENCE.match(line) and not _UNFINISHED.search(paragraph[-1]):
+            break  # the line above lacks only its full stop
         else:
-            paragraph.append(line)
+            paragraph.append(_CLOSING_DECORATION.sub("", line))
     text = one_line(" ".join(paragraph))
     if "{@" in text or "&lt;" in text:
         text = _JAVADOC_GENERIC.sub(r"<\1>", _INLINE_LINK.sub(r"\1", text))
     numbering = _NUMBERING.match(text)
-    end = _SENTENCE_END.search(text, numbering.end() if numbering else 0)
-    sentence = (text[: end.end()] if end else text).rstrip(".:。 ")
+    stops = _SENTENCE_END.finditer(text, numbering.end() if numbering else 0)
+    end = next((stop.end() for stop in stops if _ends_sentence(text, stop.start())), len(text))
+    opening = _OPENING_DECORATION.match(text)
+    sentence = text[opening.end() if opening else 0 : end].rstrip(".:。 ")
     return sentence if any(map(str.isalpha, sentence)) else ""
+
+
+def _ends_sentence(text: str, stop: int) -> bool:
+    before, following = text[max(0, stop - 20) : stop], text[stop + 2 : stop + 3]
+    if text[stop] != ".":
+        return True
+    if _SHORTENED_WORD.search(before):
+        return following.isupper()
+    if following.isupper() and _INITIAL.search(before):
+        return bool(_NEW_SENTENCE.match(text, stop + 2))
+    return not _ABBREVIATION.search(before)

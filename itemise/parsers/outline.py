@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from itemise.core.model import Role, Span, Unit
 from itemise.core.text import indent_of
-from itemise.parsers.labels import comment_summary, safe_label
+from itemise.parsers.labels import comment_summary, plain_summary, safe_label
 from itemise.parsers.lines import Lines
 from itemise.parsers.top_level import Statement, find_units
 
@@ -80,6 +81,8 @@ def make_outline(
             span.markable = False
         elif span.start < units[0].start:
             _give_up_head(span, units[0].start, layout)
+        if span.summary and span.kind != "step":
+            span.summary = plain_summary(span.summary, span.word)
     spans.sort(key=lambda span: (span.start, -span.end, span.role is not Role.DEFINITION))
     if layout.language.doc_comment_attachment == "nearest":
         _keep_ends_off_documentation(spans, layout)
@@ -94,8 +97,9 @@ def make_outline(
 
 def _give_up_head(span: Span, start: int, layout: Lines) -> None:
     """A licence directly above the first definition is the file's, not the definition's."""
-    if span.summary == comment_summary(layout.lines[span.start : span.code_start], layout.language):
-        span.summary = comment_summary(layout.lines[start : span.code_start], layout.language)
+    summary = partial(comment_summary, language=layout.language, past_headings=True)
+    if span.summary == summary(layout.lines[span.start : span.code_start]):
+        span.summary = summary(layout.lines[start : span.code_start])
     span.start = start
 
 

@@ -146,6 +146,7 @@ class ScannedFile:
         title = one_line(block.title[:300])
         word = without_brackets(one_line(block.word[:200]) or title)
         comment = self._lines[extent.start : extent.code_start]
+        summary = comment_summary(comment, self._language, past_headings=True)
         return Span(
             block.role,
             block.kind,
@@ -154,7 +155,7 @@ class ScannedFile:
             *extent[:5],
             title=title,
             word=word,
-            summary=comment_summary(comment, self._language) or one_line(block.summary[:200]),
+            summary=summary or one_line(block.summary[:200]),
             top=block.top,
             markable=extent.markable,
             wanted=extent.code_end - extent.code_start + 1 >= block.least_lines,

@@ -1,10 +1,12 @@
 """What an old marker and row say of their code, in terms that a span can be compared with."""
 
 import re
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 
-from itemise.core.model import PreviousSection, Role, Span, label_digest
-from itemise.sidecars.descriptions import is_written, unescape, was_edited
+from itemise.core.model import Number, PreviousSection, Role, Span, label_digest
+from itemise.sidecars.checksums import code_digest, own_lines
+from itemise.sidecars.descriptions import after_label, is_written, unescape, was_edited
 
 _LEGACY_NAME = re.compile(r"\S+\(\)|class \w+")
 
@@ -43,11 +45,29 @@ def old_shape(previous: PreviousSection) -> str | None:
     return previous.sum.shape if previous.sum else None
 
 
+def unmoved_rows(
+    wanted: list[PreviousSection], earlier: list[PreviousSection], lines: list[str]
+) -> Iterator[tuple[PreviousSection, tuple[int, int]]]:
+    """Those whose Lines cell still holds the code of their sum, each with those rows."""
+    ranges: dict[PreviousSection, tuple[int, int]] = {}
+    holes: dict[Number, list[tuple[int, int]]] = defaultdict(list)
+    for previous in earlier:
+        if previous.row and previous.row.lines:
+            first, last = map(int, previous.row.lines.split("-"))
+            ranges[previous] = first - 1, last - 1
+            holes[previous.number[:-1]].append(ranges[previous])
+    for previous in wanted:
+        if previous.sum and previous in ranges:
+            own = own_lines(lines, *ranges[previous], holes[previous.number])
+            if code_digest(own) == previous.sum.code:
+                yield previous, ranges[previous]
+
+
 def is_named(previous: PreviousSection, span: Span) -> bool:
     """Check a match of 12-bit label digests against the label's text, where that survives."""
     marker, row = previous.marker, previous.row
     if marker and marker.label and not previous.own_label:
         return marker.label == span.label or old_label(previous) != label_digest(marker.label)
     if row and row.sum and not (is_written(row) or was_edited(row) or row.sum.adopted):
-        return unescape(row.cell).startswith(span.label.removesuffix("...")[:60])
+        return after_label(unescape(row.cell), span.label.removesuffix("...")[:60]) is not None
     return True

@@ -19,9 +19,9 @@ from itemise.core.model import (
     label_digest,
 )
 from itemise.core.strings import shorten
-from itemise.parsers.labels import without_brackets
-from itemise.parsers.language import Language
+from itemise.parsers.labels import is_heading, without_brackets
 from itemise.parsers.outline import Outline
+from itemise.planning.group_titles import default_title
 from itemise.planning.nesting import stands_alone
 from itemise.sidecars.checksums import code_digest, own_lines
 
@@ -34,7 +34,6 @@ _PLAIN_TITLES = (
     "Markup",
 )
 _PLAIN_DIGESTS = frozenset(map(label_digest, _PLAIN_TITLES))
-_WRAPPER_MEMBERS = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -81,7 +80,8 @@ def group(
             tops += run[0].members
         elif len(run) == 1 and (alone := run[0].alone) and claim in (None, alone.previous):
             alone.start, alone.end = min(alone.start, run[0].start), max(alone.end, run[0].end)
-            alone.span.summary = alone.span.summary or run[0].units[0].banner
+            if not alone.span.summary and is_heading(banner := run[0].units[0].banner):
+                alone.span.summary = banner
             tops.append(alone)
         else:
             tops.append(_group(run, outline, claim if claim in groups.values() else None))
@@ -202,9 +202,10 @@ def _splits(run: list[_Item], item: _Item, run_defines: bool) -> bool:
 def _group(run: list[_Item], outline: Outline, previous: PreviousSection | None) -> PlannedSection:
     members = [member for item in run for member in item.members]
     units = [unit for item in run for unit in item.units]
-    title = units[0].banner or _default_title(units, members, outline.layout.language)
+    definitions = [member.span for member in members if member.span.role is Role.DEFINITION]
+    banner = units[0].banner if is_heading(units[0].banner) else ""
+    title = banner or default_title(units, definitions, outline, previous)
     names = dict.fromkeys(name for unit in units for name in unit.names)
-    listed = not any(member.span.role is Role.DEFINITION for member in members)
     layout = outline.layout
     start, end = run[0].start, run[-1].end
     while not layout.lines[start].strip() and start < min((m.start for m in members), default=end):
@@ -222,8 +223,8 @@ def _group(run: list[_Item], outline: Outline, previous: PreviousSection | None)
         end,
         "",
         title=title,
-        summary=units[0].banner,
-        signature=f": {', '.join(names)}" if names and listed else "",
+        summary=banner,
+        signature=f": {', '.join(names)}" if names and not definitions else "",
     )
     section = PlannedSection(span, start, end, previous, children=members)
     for member in members:
@@ -231,23 +232,6 @@ def _group(run: list[_Item], outline: Outline, previous: PreviousSection | None)
     if previous:
         previous.span = span
     return section
-
-
-def _default_title(units: list[Unit], members: list[PlannedSection], language: Language) -> str:
-    definitions = [member.span for member in members if member.span.role is Role.DEFINITION]
-    kinds = {unit.kind for unit in units}
-    if units[0].kind == "main":
-        return "Main"
-    if len(units) == 1 and sum(bool(span.indent) for span in definitions) >= _WRAPPER_MEMBERS:
-        return "Module wrapper"
-    if definitions:
-        functions = all(span.kind == "function" for span in definitions)
-        return f"{'Functions' if functions else language.members} from {definitions[0].title} on"
-    if language.plain:
-        return language.plain
-    if "import" in kinds:
-        return "Imports" if len(kinds) == 1 else "Imports and constants"
-    return "Constants" if "assignment" in kinds else "Statements"
 
 
 def _match_remaining(

@@ -9,12 +9,12 @@ from itertools import combinations
 
 from itemise.core.model import Row, Span, label_digest
 from itemise.sidecars.checksums import code_digest, shape_digest
-from itemise.sidecars.descriptions import generate, is_written, unescape, without_blank
+from itemise.sidecars.descriptions import after_label, generate, is_written, unescape, without_blank
 
 _IDENTIFIERS = re.compile(r"\w+").findall
 _LOOSE_NAMES = re.compile(r"[\w$-]+[?!]?").findall  # as shell, JavaScript and Ruby allow
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+").findall
-_TITLE_END = re.compile(r"[:(< ]|$")
+_TITLE_END = re.compile(r"[:(<\[? ]|$")
 _FILLER = re.compile(r"self|cls|this|an?|the|of|to|in|on|for|from|and|or|is|it|if|with|returns?")
 _COMPANION = re.compile(
     r"^\s*(@[\w.]*\b(setter|deleter|overload)\b|((static|public|private|protected) )*set\s+[\w#$])",
@@ -94,7 +94,8 @@ def has_renamed_parameters(row: Row, span: Span, own: list[str]) -> bool:
 def reads_the_same(row: Row, span: Span) -> bool:
     """Whether the row quotes the very summary or signature that the span has."""
     quoted = _quoted(row)
-    return quoted is not None and quoted[1] == _described(span).removeprefix(span.title)
+    rest = after_label(_described(span), span.title) or ""
+    return quoted is not None and _IDENTIFIERS(quoted[1]) == _IDENTIFIERS(rest)
 
 
 def is_unrelated(row: Row, span: Span, own: list[str]) -> bool:
@@ -130,9 +131,12 @@ def _quoted(row: Row) -> tuple[str, str] | None:
     if row.sum is None or row.sum.adopted or is_written(row):
         return None
     cell = without_blank(unescape(row.cell))
-    ends = (found.start() for found in _TITLE_END.finditer(cell))
-    end = next((end for end in ends if label_digest(cell[:end]) == row.sum.label), None)
-    return None if end is None else (cell[:end], cell[end:])
+    for end in (found.start() for found in _TITLE_END.finditer(cell)):
+        for title in (cell[:end], f"{cell[:end]}()"):
+            rest = after_label(cell, title)
+            if rest is not None and label_digest(title) == row.sum.label:
+                return title, rest
+    return None
 
 
 def _words(text: str) -> set[str]:

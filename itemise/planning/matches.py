@@ -80,6 +80,10 @@ class Matches:
     def span_identity(self, span: Span) -> Hashable:
         return label_digest(span.label), self.facts[span].code
 
+    def top_identity(self, span: Span) -> Hashable:
+        """As a top-level section, which takes in the detached comments above it."""
+        return span.top and (label_digest(span.label), code_digest(self.readings(span)[-1]))
+
     def old_parent(self, previous: PreviousSection) -> object:
         parent = self.by_number.get(previous.number[:-1])
         return parent.span if parent and parent.span else self.old_scope(previous)

@@ -14,6 +14,7 @@ from itemise.planning.evidence import (
     old_shape,
     other_label,
     span_label,
+    unmoved_rows,
 )
 from itemise.planning.manual_sections import close_adopted, own_span
 from itemise.planning.matches import Matches
@@ -84,10 +85,13 @@ class Matcher(Matches):
         for depth in sorted({len(previous.number) for previous in pending}):
             level = [previous for previous in pending if len(previous.number) == depth]
             live = [previous for previous in level if not previous.aside]
+            if depth == 1:
+                self._in_scope(level, old_identity, self.top_identity)
             self._in_scope(level, old_identity, self.span_identity)
             unique = [previous for previous in live if repeated[old_identity(previous)] == 1]
             self._assign(unique, old_identity, self.span_identity, sure=False)
             self._by_position(live)
+            self._relabelled(live, earlier)
             self._in_scope(live, old_label, span_label, sure=False)
             succession.among_namesakes(live)
             self._by_position(live, succession.may_follow)
@@ -101,6 +105,22 @@ class Matcher(Matches):
         self._assign(pending, old_identity, self.span_identity)
         self._moved_and_edited(pending, earlier)
         self._own_ranges(earlier)
+
+    def _relabelled(self, level: list[PreviousSection], earlier: list[PreviousSection]) -> None:
+        """A step's label comes from its lines, so with the same lines only the wording is new."""
+        parts = (t for t in self.unmatched(level) if old_role(t) is Role.PART)
+        steps = [previous for previous in parts if not (previous.adopted or previous.own_label)]
+        if not steps:
+            return
+        for previous, (start, end) in unmoved_rows(steps, earlier, self.outline.layout.lines):
+            here = [span for span in self.free if span.start == start and span.kind == "step"]
+            self.take(previous, min(here, key=lambda span: abs(span.end - end), default=None))
+        self._in_scope(
+            steps,
+            lambda previous: previous.sum and previous.sum.code,
+            lambda span: span.kind == "step" and self.facts[span].code,
+            renamed=True,
+        )
 
     def _in_scope(
         self,

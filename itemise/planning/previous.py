@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itemise.core.model import Marker, Number, PreviousSection, Role, Row, label_digest
 from itemise.markers.grammar import is_bare_name, looks_generated
 from itemise.parsers.outline import Outline
+from itemise.planning.group_titles import names_members
 from itemise.sidecars.checksums import Checksums
 from itemise.sidecars.descriptions import is_written, needs_review
 from itemise.sidecars.model import Sidecar
@@ -88,7 +89,7 @@ def attach_rows(
     for previous in earlier:
         is_banner = len(previous.number) == 1 and previous.label in banners
         is_ours = is_banner or (previous.number, label(previous)) in generated
-        _decide_ownership(previous, is_ours=is_ours, is_legacy=sidecar.is_legacy)
+        _decide_ownership(previous, outline, is_ours=is_ours, is_legacy=sidecar.is_legacy)
     left = [PreviousSection(r.number, row=r) for r in sorted(rows.left, key=lambda r: r.line)]
     left += [PreviousSection(row.number, row=row, aside=True) for row in aside.left]
     for previous in left:
@@ -131,7 +132,9 @@ class _Rows:
         return given
 
 
-def _decide_ownership(previous: PreviousSection, *, is_ours: bool, is_legacy: bool) -> None:
+def _decide_ownership(
+    previous: PreviousSection, outline: Outline, *, is_ours: bool, is_legacy: bool
+) -> None:
     """`is_ours` says that the label is one which we would write, or have written elsewhere."""
     marker, row = previous.marker, previous.row
     assert marker is not None
@@ -143,6 +146,7 @@ def _decide_ownership(previous: PreviousSection, *, is_ours: bool, is_legacy: bo
         changed = row.sum.label != label_digest(marker.label)
         # A rename that was carried into the marker by hand, or by search and replace.
         is_rename = changed and not previous.adopted and looks_generated(previous.number, label)
+        is_rename = is_rename and names_members(label, outline)
         previous.own_label = not generated and (changed or is_range) and not is_rename
     elif marker.claimed or (row is not None and (is_legacy or not marker.closed)):
         previous.own_label, previous.adopted = not generated, True

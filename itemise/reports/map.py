@@ -1,5 +1,6 @@
 """The project's map, as text and as JSON."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -60,8 +61,11 @@ def entry_line(entry: MapEntry) -> str:
 def _summary(entry: MapEntry) -> str:
     """A generated description repeats the name, and may add only the signature."""
     text = without_blank(entry.description)
+    word = entry.name.rpartition(".")[2]
+    if re.match(rf"(\S*[.:])?{re.escape(word)}(?!\(\): )[(<\[?]", text):
+        return ""
     label, _, rest = text.partition(": ")
-    if entry.name.rpartition(".")[2] not in label or label.count(" ") > 1:
+    if word not in label or label.count(" ") > 1:
         return text
     return "" if rest.startswith(("(", "<")) else rest
 

@@ -7,7 +7,7 @@ from itemise.core.results import Audit, Change, Diff, FileIndex, Finding, Listin
 from itemise.core.show_results import Section
 from itemise.core.strings import count, shorten
 from itemise.reports.show import link_list
-from itemise.sidecars.descriptions import without_blank
+from itemise.sidecars.descriptions import after_label, is_signature, without_blank
 
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44
@@ -29,10 +29,11 @@ def section_entry(section: Section, *, full: bool) -> str:
     description = without_blank(description) or label
     if full:
         return description
-    rest = description.removeprefix(label)
-    if rest == description or section.kind == "step":
+    rest = after_label(description, label)
+    if rest is None or section.kind == "step":
         return shorten(description, max(len(label), _SUMMARY_WIDTH)) if "..." in label else label
-    return label if rest.startswith((": (", ": <")) else label + shorten(rest, _SUMMARY_WIDTH)
+    is_left_out = is_signature(rest) and (label.endswith("()") or rest.startswith(":"))
+    return label if is_left_out else label + shorten(rest, _SUMMARY_WIDTH)
 
 
 def pending_lines(listing: Listing) -> Iterator[str]:

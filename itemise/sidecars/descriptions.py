@@ -60,11 +60,26 @@ def generate(span: Span, size: int) -> str:
     elif size >= LONG_SECTION:
         return f"{escape(shorten(title, MAX_DESCRIPTION - len(BLANK) - 2))}: {BLANK}"
     else:
-        text = title + one_line(f".{span.signature}")[1:]
+        stem = title.removesuffix("()") if span.signature else title
+        text = stem + one_line(f".{span.signature}")[1:]
     width = MAX_DESCRIPTION
     while len(cell := escape(shorten(text, width))) > MAX_DESCRIPTION:
         width -= max(1, (len(cell) - MAX_DESCRIPTION) // 5)
     return cell
+
+
+def after_label(description: str, label: str) -> str | None:
+    """The rest of a description that opens with this label, as `f(x)` does with `f()`."""
+    if description.startswith(label):
+        return description.removeprefix(label)
+    stem = label.removesuffix("()")
+    has_signature = stem != label and description.startswith(tuple(stem + c for c in "(<[?"))
+    return description.removeprefix(stem) if has_signature else None
+
+
+def is_signature(rest: str) -> bool:
+    """Of what follows a function's label. Release 0.1 wrote `f(): (x)`."""
+    return not rest.startswith(": ") or rest.startswith((": (", ": <"))
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,13 @@ from tree_sitter import Node
 
 from itemise.core.model import LONG_SECTION, Role, Span
 from itemise.core.strings import one_line
-from itemise.parsers.labels import comment_summary, doc_summary, safe_label, without_brackets
+from itemise.parsers.labels import (
+    comment_summary,
+    doc_summary,
+    safe_label,
+    says_more,
+    without_brackets,
+)
 from itemise.parsers.outline import LabelWidth
 from itemise.parsers.treesitter.nodes import Layout, next_code, previous_code
 
@@ -177,8 +183,8 @@ class _SpanBuilder:
         summary = doc_summary(self._layout.text(doc)) if doc else ""
         if not summary and span.start < span.code_start:
             comment = self._layout.lines[span.start : span.code_start]
-            summary = comment_summary(comment, self._layout.language)
-        return "" if summary.rstrip("()") == span.word else summary
+            summary = comment_summary(comment, self._layout.language, past_headings=True)
+        return summary if says_more(summary, span.word) else ""
 
     def _signature(self, definition: Definition) -> str:
         value = definition.value
@@ -194,11 +200,12 @@ class _SpanBuilder:
             return ""
         first = opening.start_byte if opening else name.end_byte if name else 0
         text = self._layout.code(first, body.start_byte if body else value.end_byte)
-        text = _PADDED_BRACKET.sub("", text).removesuffix("=>").rstrip(" :;")
+        text = _PADDED_BRACKET.sub("", text).removesuffix("=>").rstrip(" :;,")
         if text in ("", "()", "(self)"):
             return ""
         if definition.kind == "function":
-            return f": {text}"
+            # After empty brackets a colon would make the type look like a summary.
+            return re.sub(r"^\(\) ?:", "() ->", text) if text[0] in "(<[?" else f"({text})"
         return f" {text}" if text[0].isalpha() or text.startswith("< ") else text
 
 

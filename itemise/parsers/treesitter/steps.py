@@ -169,7 +169,7 @@ def _header(layout: Layout, first: Node, node: Node) -> str:
         inside = body.named_children if body.type in layout.grammar.bodies else [body]
         opening = next((child for child in inside if not is_comment(child)), None)
         if opening is not None:
-            return f"{header}: {_first_line(layout, opening).rstrip(' :;{(')}"
+            return f"{header}: {_first_line(layout, opening).rstrip(' :;{([,=')}"
     return header
 
 
