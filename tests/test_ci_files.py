@@ -29,8 +29,8 @@ def package(project, tmp_path):
 
 @pytest.mark.slow  # installs the package
 def test_pre_commit(project, package, tmp_path, monkeypatch):
-    def hook(name):
-        project.git("add", "-A")
+    def hook(name, add="-A"):
+        project.git("add", add)
         command = [sys.executable, "-m", "pre_commit", "run", name]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -40,13 +40,15 @@ def test_pre_commit(project, package, tmp_path, monkeypatch):
     project.git("init")
     project.write(".pre-commit-config.yaml", yaml.dump(config))
     project.write("itemise.toml", 'exclude = ["old/"]')
-    for name in ("bank.py", "old/bank.py", "vendor/bank.py", "notes.txt"):
+    for name in ("bank.py", "old/bank.py", "vendor/bank.py", "-notes.txt"):
         project.write(name, BANK + PADDING)
     project.write("small.py", BANK)
     before = project.files()
     assert "files were modified" in hook("itemise-update").stdout
     changed = {name for name, data in project.files().items() if before.get(name) != data}
     assert changed == {"bank.py", "bank.py.index.md"}
+    for name in ("itemise-update", "itemise-check"):
+        assert "run `git add bank.py.index.md`" in hook(name, "-u").stdout
     assert [hook(name).returncode for name in ("itemise-update", "itemise-check")] == [0, 0]
     project.edit("bank.py", "-= amount", "-= 2 * amount")
     failed = hook("itemise-check")

@@ -65,8 +65,9 @@ def command(
     terminal.say_left_out(audit.refused, audit.skipped, verbose=verbose)
     for note in audit.notes:
         terminal.say(note)
+    failed = options["as_walked"] and terminal.say_untracked(paths or ["."])
     terminal.say(audit_summary(audit) + f"; see {destination}" * bool(destination))
-    sys.exit(0 if audit.ok and not (strict and audit.findings) else 1)
+    sys.exit(0 if audit.ok and not (failed or (strict and audit.findings)) else 1)
 
 
 def _destination(style: str | None, output: str | None) -> tuple[str, Path | None]:

@@ -38,6 +38,9 @@ class _UpdateByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args:
             args = ["--help"]
+        if "--as-walked" in args:
+            # pre-commit puts the user's options after ours, so its hooks cannot end them with `--`.
+            args = [f"./{a}" if a.startswith("-") and os.path.lexists(a) else a for a in args]
         # Options may come before the command's name, where they must not turn it into a path.
         first = next((arg for arg in args if not arg.startswith("-") and not arg.isdigit()), None)
         if first in _COMMANDS and "--" not in args[: args.index(first or "")]:

@@ -91,7 +91,17 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
         click.echo("\r\033[K\033[?25h", err=True, nl=False)
 
 
-def finish_writing(report: "Report", verb: str, as_json: bool, verbose: bool) -> None:
+def say_untracked(paths: Sequence[str]) -> bool:
+    """For the pre-commit hooks: whether a sidecar would be left out of the commit."""
+    from itemise.operations.untracked_sidecars import untracked_sidecars
+
+    say_left_out(messages := untracked_sidecars(paths))
+    return bool(messages)
+
+
+def finish_writing(
+    report: "Report", verb: str, as_json: bool, verbose: bool, *, failed: bool = False
+) -> None:
     from itemise.reports.json import report_json
     from itemise.reports.text import report_summary
 
@@ -112,4 +122,4 @@ def finish_writing(report: "Report", verb: str, as_json: bool, verbose: bool) ->
     if as_json:
         out([report_json(report)])
     say(report_summary(report, verb, verbose=verbose))
-    sys.exit(0 if report.ok else 1)
+    sys.exit(0 if report.ok and not failed else 1)

@@ -29,4 +29,6 @@ def command(dry_run: bool, no_cache: bool, as_json: bool, verbose: bool, **optio
     """
     with terminal.progress_bar("Itemising") as progress:
         report = update(dry_run=dry_run, cache=not no_cache, progress=progress, **options)
-    terminal.finish_writing(report, "would be updated" if dry_run else "updated", as_json, verbose)
+    failed = options["as_walked"] and terminal.say_untracked(options["paths"])
+    verb = "would be updated" if dry_run else "updated"
+    terminal.finish_writing(report, verb, as_json, verbose, failed=failed)

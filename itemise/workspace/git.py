@@ -35,9 +35,14 @@ def fields(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
-def dirty_files(repository: Path) -> set[Path]:
+def statuses(repository: Path) -> dict[Path, str]:
+    """Git's two letters for each file that differs from HEAD: in the index, and on disk."""
     status = git(repository, "status", "--porcelain", "-z", "-uall", "--no-renames")
-    return {repository / entry[3:] for entry in fields(status)}
+    return {repository / entry[3:]: entry[:2] for entry in fields(status)}
+
+
+def dirty_files(repository: Path) -> set[Path]:
+    return set(statuses(repository))
 
 
 def commit_of(repository: Path, revision: str) -> str | None:
