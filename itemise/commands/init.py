@@ -13,6 +13,7 @@ from itemise.commands import terminal
 from itemise.commands.mcp import MISSING_MCP
 from itemise.core.errors import RefusedError, UsageError
 from itemise.operations.init import basic_changes, publishing_warning
+from itemise.operations.packaging import packaging_advice
 from itemise.refresh.write import diff_lines
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
@@ -56,6 +57,8 @@ def _set_up_project(top: Path, dry_run: bool) -> None:
     changed = _apply(basic_changes(top), top, dry_run)
     if warning := publishing_warning(top):
         terminal.say(warning)
+    for advice in packaging_advice(top):
+        terminal.say(advice)
     terminal.say("next, run `itemise .`" if changed else "the project is already set up")
 
 

@@ -187,7 +187,7 @@ def rules_in(folder: Path, outer: Rules, *, users_rules: bool = True) -> Rules:
         except OSError:
             continue
         if patterns := tuple(line for line in lines if line.strip() and line[0] != "#"):
-            rules = (*rules, RuleFile(folder, _git_patterns(patterns), reason))
+            rules = (*rules, RuleFile(folder, git_patterns(patterns), reason))
     return rules
 
 
@@ -213,7 +213,7 @@ def _patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
         raise UsageError(f"include or exclude holds a bad pattern: {error}") from None
 
 
-def _git_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+def git_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     try:
         return _patterns(lines)
     except UsageError:
