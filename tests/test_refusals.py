@@ -23,7 +23,7 @@ CASES = {
     "brackets.py": ("x = " + "[" * 50000 + "]" * 50000 + "\n", ":1: is nested more than 200 deep"),
     "open.js": ("x = " + "[" * 50000 + "\n", ":1: is nested more than 200 deep"),
     "chain.js": ("x = 1" + " + 1" * 100000 + ";\n", ":1: has an expression of more than"),
-    "data.json": ("{}\n", ": is in a format that has no comments"),
+    "data.csv": ("a,b\n", ": is in a format that has no comments"),
     "notes.txt": ("Some notes\n", ": is not in a supported language"),
 }
 

@@ -93,7 +93,8 @@ def select(selector: str, places: list[IndexedSection]) -> list[IndexedSection]:
     if _NUMBER.fullmatch(selector.rstrip(".")):
         number = ".".join(str(int(part)) for part in selector.rstrip(".").split("."))
         found = [place for place in places if place.number == number]
-        return found or [place for place in places if place.marked_as == number][:1]
+        found = found or [place for place in places if place.marked_as == number][:1]
+        return found or [place for place in places if place.title == selector]  # as in a changelog
     if line := _LINE.fullmatch(selector):
         around = [p for p in places if p.number and p.first <= int(line[1]) <= p.last]
         if around:
@@ -103,12 +104,18 @@ def select(selector: str, places: list[IndexedSection]) -> list[IndexedSection]:
         lambda place: place.name == name and place.kind not in ("group", "step"),
         lambda place: place.name.endswith(f".{name}") and place.kind != "step",
         lambda place: selector in (place.name, place.label, place.title),
+        lambda place: place.kind == "heading" and _anchor(place.title) == _anchor(selector),
     )
     for test in tiers:
         if matches := list(filter(test, places)):
             # A one-line local of the same name should not hide the real thing.
             return [place for place in matches if place.number] or matches
     return []
+
+
+def _anchor(title: str) -> str:
+    """As in a link to a heading."""
+    return "-".join(re.sub(r"[^\w -]", "", title.lower()).replace("-", " ").split())
 
 
 def require_one_name(address: str, found: Sequence[tuple[Target, IndexedSection]]) -> None:

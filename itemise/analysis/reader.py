@@ -9,6 +9,7 @@ from itemise.analysis.file_index import CachedIndex, IndexedSection, unpack, unp
 from itemise.core.errors import AddressError
 from itemise.core.show_results import Excerpt, Message, Note
 from itemise.core.text import decode
+from itemise.parsers.registry import document_extension, language_for
 from itemise.workspace import files
 from itemise.workspace.cache import Cache, CacheEntry, key_of
 from itemise.workspace.walk import Target
@@ -64,6 +65,10 @@ class Reader:
         read = self._files[target.path]
         assert not isinstance(read, Message)
         text = decode(read[0], lambda _: read[1].encoding)
+        if (extension := document_extension(target.path)) and (
+            view := language_for(extension).view
+        ):
+            text = view(text)
         lines = text.lines[first - 1 : place.end + context]
         return Excerpt(
             path=target.shown,

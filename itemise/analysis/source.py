@@ -12,7 +12,7 @@ from itemise.core.text import Text, decode
 from itemise.markers.grammar import has_section_marker, marker_like
 from itemise.parsers.hazards import FoundHazard
 from itemise.parsers.language import Language
-from itemise.parsers.registry import extension_of, language_for
+from itemise.parsers.registry import document_extension, extension_of, language_for
 from itemise.sidecars.model import Sidecar
 from itemise.sidecars.read import read_sidecar
 from itemise.workspace import files, ignore
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from itemise.parsers.outline import Outline
     from itemise.planning.plan import Plan
 
-_WITHOUT_COMMENTS = (".json", ".jsonl", ".ipynb", ".csv", ".tsv")
+_WITHOUT_COMMENTS = (".jsonl", ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Source:
         if (stray := text.stray_byte()) and declared and declared(self.data):
             cause = f"in line {stray[0]} {stray[1]}"
             raise RefusedError(f"is not the {text.encoding} text that it says it is: {cause}")
-        return text
+        return self.language.view(text) if self.language.view else text
 
     @cached_property
     def sidecar(self) -> Sidecar | None:
@@ -97,7 +97,7 @@ class Source:
         for hazard in self.language.hazards:
             for row in hazard.signs("\n".join([*document.plain.lines, ""]), self.target.path.name):
                 if hazard.in_comment in (None, document.plain_tree.is_comment_line(row)):
-                    return FoundHazard(hazard, document.disk_rows[row] + 1)
+                    return FoundHazard(hazard, (document.disk_rows or [0])[row] + 1)
         return None
 
     @property
@@ -134,6 +134,14 @@ class Source:
         )
         return make_plan(self.document, self.outline, self.sidecar, request)
 
+    @property
+    def _has_own_sidecar(self) -> bool:
+        """Not one that another tool, or Context Guard, has put beside a document."""
+        try:
+            return self.sidecar is not None and not self.sidecar.is_legacy
+        except RefusedError:
+            return False
+
     def reason_not_to_write(self) -> str | None:
         """Pasted markers must be put right, however short the file. `check` asks no such thing."""
         reason = self.reason_to_leave()
@@ -145,6 +153,8 @@ class Source:
         """Why this file is not marked. Only a migration is left when it is named."""
         if ignore.is_migration(self.target.path, self.data):
             return ignore.MIGRATION
+        if self.language.is_document and not (self.target.named or self._has_own_sidecar):
+            return ignore.DOCUMENT
         if self.target.named or self.is_itemised:
             return None
         if ignore.is_test_data(
@@ -160,7 +170,7 @@ class Source:
 
 
 def read_source(target: Target, *, adopt: bool = False, brief: bool = False) -> Source:
-    extension = extension_of(target.path)
+    extension = extension_of(target.path) or document_extension(target.path)
     if extension is None:
         raise RefusedError(_why_unsupported(target.path))
     language = language_for(extension)

@@ -15,6 +15,7 @@ from itemise.markers.grammar import position
 from itemise.sidecars.descriptions import MAX_DESCRIPTION, needs_review, unescape
 from itemise.sidecars.model import Sidecar
 from itemise.workspace.git import GitError
+from itemise.workspace.ignore import DOCUMENT
 from itemise.workspace.walk import Target
 
 _OUR_REMAINS = re.compile(rb"\A.{0,3}# Index of \S+\.\w+\s*\n|\| [0-9a-f]{17} \|")
@@ -71,6 +72,8 @@ def _without_sidecar(source: Source) -> FileAudit | str:
         line = position(markers[0]) + 1
         finding = say.in_source("missing-sidecar", line, None, "has markers but no sidecar")
         return FileAudit([finding])
+    if source.language.is_document:
+        return DOCUMENT
     if has_no_code(source.text.lines, source.language):
         return "has no code"
     say = FindingMessages(source.target)

@@ -30,7 +30,7 @@ def command(
     It works on files that were never itemised.
     """
     today()  # a wrong SOURCE_DATE_EPOCH is the fault of no one file
-    found = walk(paths or ".")
+    found = walk(paths or ".", reading=True)
     # Each worker renders its files, so that only text comes back and is kept.
     job = partial(_listed, depth=depth, full=full, as_json=as_json, alone=len(found.targets) == 1)
     with terminal.progress_bar("Reading") as progress:

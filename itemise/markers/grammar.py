@@ -125,6 +125,8 @@ def position(marker: Marker) -> int:
 
 
 def marker_like(lines: list[str], comments: tuple[Comment, ...]) -> Iterator[Hit]:
+    if not comments:
+        return
     # One search of the whole text costs far less than one of each line.
     text, styles = "\n".join(["", *lines, ""]), {comment.opener: comment for comment in comments}
     row, offset = -1, 0

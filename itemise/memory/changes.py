@@ -1,7 +1,7 @@
 """All that has changed since a commit: sections where there are any, and else whole files."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -61,8 +61,12 @@ def each_edited(
     job: Callable[[EditedFile], Result],
     jobs: int,
     within: Sequence[Path] = (),
+    by_section: Collection[Path] = (),
 ) -> Iterator[Result]:
-    """Sidecars, markers, our own folder and other worktrees do not count."""
+    """Sidecars, markers, our own folder and other worktrees do not count.
+
+    A document with no sidecar counts as a whole, unless it is among `by_section`.
+    """
     origins, walk_filter = changed_files(repository, commit), WalkFilter()
     if commit:
         # The index may only have seen a file touched, which its line counts then show.
@@ -75,7 +79,7 @@ def each_edited(
         if not is_bookkeeping(target, repository)
         and (not within or any(map(target.path.is_relative_to, within)))
     ]
-    sources = {t.path for t in targets if _has_sections(t, walk_filter)}
+    sources = {t.path for t in targets if t.path in by_section or _has_sections(t, walk_filter)}
     compare = partial(_compared, job, repository, commit, origins, sources)
     for target, result in run_each(compare, targets, jobs, None):
         if isinstance(result, Message):

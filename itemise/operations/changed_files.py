@@ -10,7 +10,13 @@ from typing import NamedTuple
 from itemise.analysis.source import Source, read_source
 from itemise.core.errors import RefusedError, UsageError
 from itemise.core.settings import SUFFIX
-from itemise.parsers.registry import could_be_source, extension_in, extension_of, language_for
+from itemise.parsers.registry import (
+    could_be_source,
+    document_extension,
+    extension_in,
+    extension_of,
+    language_for,
+)
 from itemise.workspace import ignore
 from itemise.workspace.git import GitError, blobs, commit_of, fields, git, repository_of
 from itemise.workspace.settings_file import SettingsFinder
@@ -130,7 +136,11 @@ def versions_of(
         new_data, new_rows = blobs(repository, [(until, target.path), (until, target.sidecar)])
     if not until and os.path.exists(target.path):
         new = read_source(target)
-    elif extension := extension_of(target.path) or extension_in(new_data or old_data or b""):
+    elif (
+        extension := extension_of(target.path)
+        or document_extension(target.path)
+        or extension_in(new_data or old_data or b"")
+    ):
         rows = new_rows if new_data else None
         new = Source(target, language_for(extension), new_data or b"", rows)
     else:

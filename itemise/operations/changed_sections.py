@@ -113,7 +113,8 @@ def _filled_lines(source: Source) -> list[str]:
 def _unmarked(source: Source) -> Source:
     if not source.is_itemised:
         return source
-    return replace(source, data=source.document.plain.encode(), sidecar_data=None)
+    data = source.document.plain.encode() if source.document.markers else source.data
+    return replace(source, data=data, sidecar_data=None)
 
 
 class _Addresses:

@@ -7,6 +7,7 @@ from itemise.analysis.addresses import ambiguous_between, path_and_selector, sel
 from itemise.analysis.nearest import no_such_file, no_such_section
 from itemise.core.errors import AddressError, UnknownFileError
 from itemise.operations.project_graph import ProjectGraph
+from itemise.parsers.registry import document_extension
 from itemise.references.model import Symbol
 
 _LINE = re.compile(r"[Ll]([0-9]{1,9})")
@@ -29,6 +30,8 @@ def definition_at(project: ProjectGraph, address: str) -> Symbol:
     path = file and project.path_of(Path(file).resolve())
     if file and not path:
         raise AddressError(f"{address}: is in another project than the first address")
+    if file and document_extension(Path(file)):
+        raise AddressError(f"{address}: is in a document, which defines nothing that code can use")
     name = selector.removesuffix("()")
     found = named(project, name, path) or inherited(project, name, path)[1]
     if path and not found:

@@ -88,7 +88,6 @@ def _edit_file(
     target: Target, edits: list[tuple[str, Edit]]
 ) -> tuple[list[str], list[ItemiseError]]:
     source, plan = edit_sidecar.read_planned(target)
-    assert source.sidecar is not None
     places = index_sections(source, plan).places
     stored: list[str] = []
     errors: list[ItemiseError] = []
@@ -102,7 +101,8 @@ def _edit_file(
             errors.append(error)
     if stored:
         sidecar = replace(plan.sidecar, rows=[entry.row for entry in plan.entries])
-        if source.sidecar.is_legacy:  # sums would claim a takeover that the source has not had
+        if source.sidecar and source.sidecar.is_legacy:
+            # Sums would claim a takeover that the source has not had.
             cells = {entry.old: entry.row.cell for entry in plan.entries}
             rows = [replace(row, cell=cells.get(row, row.cell)) for row in source.sidecar.rows]
             sidecar = replace(source.sidecar, rows=rows)

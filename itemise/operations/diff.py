@@ -51,7 +51,9 @@ def diff(
     refused = []
     job = partial(_changes_in, comparison=comparison, origins=targets, patch=patch, day=today())
     for target, result in run_each(job, list(targets), jobs, progress):
-        if isinstance(result, Message):
+        if isinstance(result, Message) and target.is_incidental:
+            reasons[target.path] = result.text
+        elif isinstance(result, Message):
             refused.append(result)
         elif isinstance(result, str):
             reasons[target.path] = result
@@ -68,7 +70,7 @@ def _sorted_out(
     comparison: Comparison, origins: Origins, named: list[Path]
 ) -> tuple[dict[Target, Path | None], dict[Path, str]]:
     """The files to compare, each with its origin, and the reasons for leaving the others."""
-    walk_filter, links = WalkFilter(), _committed_links(comparison)
+    walk_filter, links = WalkFilter(reading=True), _committed_links(comparison)
     targets: dict[Target, Path | None] = {}
     reasons: dict[Path, str] = {}
 

@@ -65,7 +65,8 @@ class Search(ExitStack):
         super().__init__()
         self._cache, self._jobs = cache, jobs
         self.query = PastedText(words) if is_pasted(words) else Query(words)
-        found = walk(paths)
+        # A report is about code, and its prose would match the manual best.
+        found = walk(paths, reading=isinstance(self.query, Query))
         self.refused, self.skipped = found.refused, found.skipped
         self.targets = {target.shown: target for target in found.targets}
         self.files: dict[str, Hits] = {}
@@ -74,7 +75,7 @@ class Search(ExitStack):
         with closing(Cache(root, "find")) as store:
             for target, index in gather(found.targets, store, jobs, progress):
                 if isinstance(index, Message):
-                    self.refused.append(index)
+                    found.refuse(target, index)
                 elif index is None:
                     self.skipped.append(target.say("is minified"))
                 else:

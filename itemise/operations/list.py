@@ -18,7 +18,7 @@ def list_sections(
     paths: Paths, *, depth: int | None = None, jobs: int = 1, progress: Progress | None = None
 ) -> Listing:
     """The sections of the named files and folders, itemised or not. Nothing is written."""
-    found = walk(paths)
+    found = walk(paths, reading=True)
     files = map_indexes(found, partial(index_file, depth=depth, day=today()), jobs, progress)
     return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
 
@@ -30,7 +30,7 @@ def map_indexes(
     results = []
     for target, result in run_each(job, found.targets, jobs, progress):
         if isinstance(result, Message):
-            found.refused.append(result)
+            found.refuse(target, result)
         elif result is None:
             found.skipped.append(target.say("is minified"))
         else:

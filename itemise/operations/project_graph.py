@@ -12,6 +12,7 @@ from itemise.analysis.reader import Reader
 from itemise.core.errors import UsageError
 from itemise.core.settings import Settings
 from itemise.core.show_results import Message
+from itemise.parsers.registry import document_extension
 from itemise.references.graph import Graph
 from itemise.references.model import Edge, Symbol
 from itemise.workspace.project import project_top
@@ -88,12 +89,14 @@ class ProjectGraph:
 
     def load_sections(self, paths: Iterable[str]) -> None:
         """Get these files' sections ready over the cores. It saves time and changes no answer."""
-        new = sorted(set(paths) - self._loaded)
+        new = sorted(filter(is_source_name, set(paths) - self._loaded))
         self._loaded.update(new)
         self._reader.load(map(self.target, new))
 
     def sections(self, path: str) -> list[IndexedSection]:
         """Empty for a file that is in no supported language, or does not parse."""
+        if not is_source_name(path):
+            return []
         if path not in self._loaded:
             self.load_sections([path])
         return self._reader.places(self.target(path))
@@ -135,7 +138,7 @@ def walked_project(
 ) -> tuple[ProjectGraph, list[str]]:
     """The project that holds the paths, and the files in it that a walk of them takes."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    files = [target.path for target in walk(given).targets]
+    files = [t.path for t in walk(given).targets if not document_extension(t.path)]
     folders = [
         path if path.is_dir() else path.parent for path in (Path(p).resolve() for p in given)
     ]

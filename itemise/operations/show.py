@@ -11,6 +11,7 @@ from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileEr
 from itemise.core.show_results import Excerpt
 from itemise.operations.neighbours import with_neighbours
 from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
+from itemise.parsers.registry import document_extension
 from itemise.references.model import Symbol
 from itemise.workspace.project import project_top
 from itemise.workspace.walk import Target
@@ -49,8 +50,9 @@ def show_each(
         replace(reader.excerpt(target, place, context), inherited_by=subclass)
         for target, place, subclass in found
     ]
-    tops = [project_top(target.path.parent) for target, _, _ in found]
-    for top in dict.fromkeys(tops):
+    # Nothing calls a part of a document.
+    tops = [None if document_extension(t.path) else project_top(t.path.parent) for t, _, _ in found]
+    for top in filter(None, dict.fromkeys(tops)):
         own = [index for index, each in enumerate(tops) if each == top]
         files = [found[index][0].path for index in own]
         try:
@@ -66,6 +68,11 @@ def show_each(
         from itemise.reports.folding import within_budget
 
         excerpts = within_budget(excerpts, [reader.places(each[0]) for each in found], budget)
+    for index, (target, _, _) in enumerate(found):
+        if document_extension(target.path) == ".ipynb":
+            from itemise.parsers.languages.notebook import without_gaps
+
+            excerpts[index] = replace(excerpts[index], text=without_gaps(excerpts[index].text))
     return excerpts, errors
 
 

@@ -125,9 +125,13 @@ def says_more(summary: str, name: str) -> bool:
     return summary.rstrip("()") != name and not _DIVIDER.fullmatch(summary)
 
 
+def without_roles(text: str) -> str:
+    return _ROLE.sub(lambda found: found[1] or found[2], text) if "`" in text else text
+
+
 def plain_summary(summary: str, name: str) -> str:
     """Without Sphinx's markup, or the name that a Go comment opens with."""
-    summary = _ROLE.sub(lambda found: found[1] or found[2], summary) if "`" in summary else summary
+    summary = without_roles(summary)
     first, _, rest = summary.partition(" ")
     return rest[0].upper() + rest[1:] if first == name and _VERB.match(rest) else summary
 

@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 
 from itemise.core.errors import RefusedError, syntax_error
 from itemise.core.model import Comment, Role
+from itemise.core.text import Text
 from itemise.parsers.hazards import Hazard
 
 HASH = Comment("#")
@@ -86,6 +87,11 @@ class Language:
     plain: str = ""  # and what it is called if nothing in it has a name
     declared_encoding: Callable[[bytes], str | None] | None = None
     validator: Validator | None = None
+    view: Callable[[Text], Text] | None = None  # the text to read, where that is not the file's own
+
+    @property
+    def is_document(self) -> bool:
+        return not self.comments
 
     @property
     def pads_ends(self) -> bool:

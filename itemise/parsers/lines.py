@@ -92,7 +92,7 @@ class Lines:
 
     def is_open(self, row: int) -> bool:
         """Whether a line may be put above this row, given that no token spans the gap."""
-        return (
+        return self.language.is_document or (
             row not in self._inside_comment
             and row not in self._barred
             and not (row > 0 and self._coded[row - 1] and self._is_continued(row - 1))
@@ -103,7 +103,7 @@ class Lines:
 
     def extent_of(self, code_start: int, code_end: int, *, alone: bool) -> Extent:
         """These rows with the comments that belong to them. `alone`: no other code shares them."""
-        indent = indent_of(self.lines[code_start])
+        indent = "" if self.language.is_document else indent_of(self.lines[code_start])
         start, end = self._leading(code_start, indent), self._trailing(code_end, indent)
         markable = alone and self.is_open(start) and self.is_open(end + 1)
         markable &= start - 1 not in self.needs_blank_below

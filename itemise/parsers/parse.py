@@ -6,7 +6,8 @@ from itemise.parsers.syntax import Syntax
 
 
 def parse(lines: list[str], language: Language, *, final_newline: bool = True) -> Syntax:
-    _refuse_conflict(lines)
+    if not language.is_document:  # one may well show a conflict, as an example
+        _refuse_conflict(lines)
     if isinstance(language.structure, Grammar):
         from itemise.parsers.treesitter.tree import parse_tree
 

@@ -6,6 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from itemise.core.settings import SUFFIX
+
 if TYPE_CHECKING:
     from itemise.parsers.language import Language
 
@@ -37,6 +39,16 @@ _LANGUAGES = {
     "toml_ini:INI": ".ini .cfg",
 }
 EXTENSIONS = {suffix: name for name, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+# These are read by section too, but take no markers and define nothing that code refers to.
+DOCUMENTS = {
+    ".md": "markdown:MARKDOWN",
+    ".markdown": "markdown:MARKDOWN",
+    ".mdx": "markdown:MDX",
+    ".rst": "rst:RST",
+    ".json": "json:JSON",
+    ".jsonc": "json:JSON",
+    ".ipynb": "notebook:NOTEBOOK",
+}
 _INTERPRETERS = {"python": ".py", "pypy": ".py", "node": ".js", "php": ".php", "ruby": ".rb"}
 _INTERPRETERS |= dict.fromkeys(("sh", "bash", "dash", "ash", "ksh"), ".sh")
 _RUBY_FILES = ("Rakefile", "Gemfile", "Vagrantfile", "Fastfile", "Podfile")
@@ -58,6 +70,11 @@ def extension_of(path: Path) -> str | None:
         return None
 
 
+def document_extension(path: Path) -> str | None:
+    suffix = path.suffix.lower()
+    return suffix if suffix in DOCUMENTS and not path.name.endswith(SUFFIX) else None
+
+
 def extension_in(script: bytes) -> str | None:
     shebang = _SHEBANG.match(script)
     return _INTERPRETERS.get(shebang[1].decode()) if shebang else None
@@ -65,11 +82,11 @@ def extension_in(script: bytes) -> str | None:
 
 def could_be_source(path: Path) -> bool:
     """Judged by its name alone, for a file that may be gone."""
-    return not path.suffix or path.suffix.lower() in EXTENSIONS
+    return not path.suffix or path.suffix.lower() in EXTENSIONS or bool(document_extension(path))
 
 
 @cache
 def language_for(extension: str) -> "Language":
-    module, name = EXTENSIONS[extension].split(":")
+    module, name = (EXTENSIONS | DOCUMENTS)[extension].split(":")
     language: Language = getattr(import_module(f"itemise.parsers.languages.{module}"), name)
     return language

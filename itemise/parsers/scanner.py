@@ -138,7 +138,9 @@ class ScannedFile:
             run = list(members)
             for block in run:
                 span = self._span(block, extents[block], parent, width)
-                span.wanted &= not (one_line_each and len(run) >= _LONG_RUN)
+                span.wanted &= not (
+                    one_line_each and len(run) >= _LONG_RUN and block.kind != "heading"
+                )
                 yield block, span
                 yield from self._spans(block.children, span, layout, width)
 

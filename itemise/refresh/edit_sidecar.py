@@ -49,7 +49,7 @@ def not_itemised(target: Target) -> str:
 
 def read_planned(target: Target) -> tuple[Source, Plan]:
     source = read_source(target)
-    if source.sidecar is None:
+    if source.sidecar is None and not source.language.is_document:
         raise RefusedError(not_itemised(target))
     plan = source.plan_as_it_stands(today())
     # Only a row vouches for half a marker, so that row may not go while the marker stays.

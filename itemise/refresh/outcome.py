@@ -102,7 +102,9 @@ def _doubt(entry: PlannedRow) -> str:
 
 def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
     say = source.target.say
-    if not source.is_itemised and says_generated(source.text.lines):
+    if not (source.is_itemised or source.language.is_document) and says_generated(
+        source.text.lines
+    ):
         yield say("says that it is generated, so its generator may drop the markers")
     if (rows := source.document.scan.adoptable) and source.sidecar is None:
         comments = f"{count(len(rows), 'numbered comment')} {'was' if len(rows) == 1 else 'were'}"

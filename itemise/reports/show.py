@@ -8,7 +8,7 @@ def excerpt_heading(shown: Excerpt) -> str:
     address = f"{shown.path}#{section.number}" if section.number else shown.path
     lines = [f"{address} {section.name}, lines {section.start}-{section.end}"]
     last = shown.text_start + shown.text.count("\n") - 1
-    if shown.outline is None and (shown.text_start, last) != (section.start, section.end):
+    if shown.outline is None and (shown.text_start < section.start or last > section.end):
         lines[0] += f", shown with {shown.text_start}-{last}"
     if section.state in ("written", "review"):
         lines.append(section.description + " (to review)" * (section.state == "review"))

@@ -40,6 +40,7 @@ _PATH = _Field(1)
 _HEAD = _Field(0.3, 0.01)
 _SATURATION = 0.4  # a word's first use in a field counts for most of what it can
 _OPENING_TERMS = 45
+_DOCUMENT_STANDING = 0.5  # prose shares more words with a question than the code that answers it
 
 _HOLDERS = ("class", "interface", "module", "namespace", "struct", "trait", "impl", "record")
 _FUNCTIONS = ("function", "method", "step")
@@ -53,6 +54,7 @@ def build_index(source: Source) -> bytes:
     plan = source.plan_as_it_stands(today())
     path, file, writer = path_in_project(source.target), _File(source, plan), IndexWriter()
     standing = 0.6 if is_test_file(path) else 1
+    standing *= _DOCUMENT_STANDING if source.language.is_document else 1
     writer.add(file.weigh_whole(path), 0, None)
     places = {entry.section: place for place, entry in enumerate(plan.entries, 1)}
     for entry in plan.entries:

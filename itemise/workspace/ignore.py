@@ -56,6 +56,12 @@ _LIQUIBASE = re.compile(
 )
 _IS_COMMENT = re.compile(r"\s*(//|/?\*|#(?![a-z])|--|;|<[!?]|$)").match
 MIGRATION = "is a migration, so it is never marked: that could break its recorded checksum"
+DOCUMENT = "is a document or data, which gets a sidecar only when it is named"
+# In bytes. A notebook is mostly outputs, which are not read.
+_LARGEST_DOCUMENT = {".json": 50_000, ".jsonc": 50_000, ".ipynb": 5_000_000}
+_LARGEST_PROSE = 1_000_000
+MOST_JSON_FILES = 20  # in one folder; more are records or translations, not settings
+BULK_DATA = Reason("is bulk data, by its size or its folder; name it to read it")
 _HEAD_LINES = 8
 _MINIFIED_WIDTH = 250
 
@@ -135,6 +141,16 @@ def is_test_data(path: Path, top: Path) -> bool:
         if _TEST_DATA.fullmatch(folder.name) and not is_source:
             return True
     return False
+
+
+def is_bulk_data(path: Path, top: Path) -> bool:
+    """Whether a document would cost a search of its folder more than it could give."""
+    suffix = path.suffix.lower()
+    try:
+        is_large = path.stat().st_size > _LARGEST_DOCUMENT.get(suffix, _LARGEST_PROSE)
+    except OSError:
+        is_large = False
+    return is_large or (suffix == ".json" and is_test_data(path, top))
 
 
 def is_minified(lines: list[str]) -> bool:

@@ -10,7 +10,7 @@ from itemise.core.message_codes import Code, Reason
 from itemise.core.settings import SUFFIX, Settings
 from itemise.core.show_results import Message
 from itemise.core.text import Text
-from itemise.parsers.registry import could_be_source, extension_of
+from itemise.parsers.registry import could_be_source, document_extension, extension_of
 from itemise.workspace import ignore
 from itemise.workspace.git import repository_of
 from itemise.workspace.settings_file import SettingsFinder
@@ -37,6 +37,11 @@ class Target:
         except OSError as error:  # the other usual cause is a name that is too long
             return isinstance(error, PermissionError)
 
+    @property
+    def is_incidental(self) -> bool:
+        """A document that a walk came across. If it cannot be read, that is no failure."""
+        return not self.named and document_extension(self.path) is not None
+
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
 
@@ -54,6 +59,9 @@ class Walk:
     documents: list[Target] = field(default_factory=list)  # Markdown, if it was asked for
     skipped: list[Message] = field(default_factory=list)
     refused: list[Message] = field(default_factory=list)
+
+    def refuse(self, target: Target, message: Message) -> None:
+        (self.skipped if target.is_incidental else self.refused).append(message)
 
 
 def resolved(path: StrPath) -> Path:
@@ -79,9 +87,16 @@ def target_for(given: StrPath, finder: SettingsFinder | None = None) -> Target:
 
 
 def walk(
-    paths: Paths, *, as_walked: bool = False, documents: bool = False, users_rules: bool = True
+    paths: Paths,
+    *,
+    as_walked: bool = False,
+    documents: bool = False,
+    users_rules: bool = True,
+    reading: bool = False,
 ) -> Walk:
     """With `as_walked`, a named file is taken only if a walk of its project would take it.
+
+    A document is a target if it is named or has a sidecar, or if the walk is for `reading`.
 
     Work that itemises no new file can do without `users_rules`, which take a run of git.
     """
@@ -93,7 +108,7 @@ def walk(
             raise UsageError(f"{os.fspath(path)}: cannot be read: {error.strerror}") from None
         except (OSError, ValueError):
             raise UsageError(f"{os.fspath(path)}: no such file or folder") from None
-    walker, walk_filter = _Walker(documents, users_rules), WalkFilter()
+    walker, walk_filter = _Walker(documents, users_rules, reading), WalkFilter()
     for path in given:
         if os.path.isdir(path) and not (as_walked and Path(path).is_symlink()):
             walker.add_folder(Path(path))
@@ -106,7 +121,7 @@ def walk(
             if reason := linked or walk_filter.reason_to_skip(target.path, is_document=is_document):
                 walker.found.skipped.append(target.say(reason.text))
                 continue
-        (walker.found.documents.append if is_document else walker.add)(target)
+        walker.add_file(target, is_document=is_document)
     found = walker.found
     found.targets = list(walker.targets.values())
     found.orphans = list(walker.orphans.values())
@@ -129,7 +144,8 @@ class WalkFilter:
     The `named` folders count as walked themselves, whatever would keep a walk out of them.
     """
 
-    def __init__(self, named: Iterable[Path] = ()) -> None:
+    def __init__(self, named: Iterable[Path] = (), *, reading: bool = False) -> None:
+        self._reading = reading
         self.finder = SettingsFinder()
         self._folders: dict[Path, tuple[Reason | None, ignore.Rules]] = {
             folder: (None, ignore.rules_in(folder, ignore.rules_above(folder))) for folder in named
@@ -142,9 +158,9 @@ class WalkFilter:
             return Reason(f"is in a folder that {reason.text}", reason.code)
         if is_document:
             return _document_reason(path, settings, rules)
-        if not os.path.lexists(path) and could_be_source(path):
+        if not os.path.lexists(path) and could_be_source(path) and not document_extension(path):
             return _kept_out(path, settings, rules, is_folder=False)
-        return _file_reason(path, settings, rules)
+        return _file_reason(path, settings, rules, reading=self._reading)
 
     def reason_to_skip_folder(self, folder: Path) -> Reason | None:
         return self._folder(folder)[0]
@@ -161,7 +177,8 @@ class WalkFilter:
 
 
 class _Walker:
-    def __init__(self, wants_documents: bool, users_rules: bool) -> None:
+    def __init__(self, wants_documents: bool, users_rules: bool, reading: bool) -> None:
+        self._reading = reading
         self.finder = SettingsFinder()
         self.found = Walk()
         self.targets: dict[Path, Target] = {}
@@ -173,6 +190,13 @@ class _Walker:
             self.orphans[target.path] = target
         elif target.named or _is_nearer(target, self.targets.get(target.path)):
             self.targets[target.path] = target
+
+    def add_file(self, target: Target, *, is_document: bool) -> None:
+        """Markdown is checked for the addresses in it, and for its own rows if it has a sidecar."""
+        if is_document:
+            self.found.documents.append(target)
+        if not is_document or target.has_sidecar:
+            self.add(target)
 
     def add_folder(self, given: Path) -> None:
         top = given.resolve()
@@ -191,6 +215,7 @@ class _Walker:
                 self.found.refused.append(Message(path=shown.as_posix(), text=cause))
                 continue
             names = {entry.name for entry in entries}
+            is_bulk = sum(name.endswith(".json") for name in names) > ignore.MOST_JSON_FILES
             subfolders = []
             for entry in entries:
                 path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
@@ -202,9 +227,11 @@ class _Walker:
                     reason: Reason | None = _SYMLINK
                 elif is_folder:
                     reason = _kept_out(path, settings, rules, is_folder=True)
+                elif is_document:
+                    reason = _document_reason(path, settings, rules)
                 else:
-                    reason = (_document_reason if is_document else _file_reason)(
-                        path, settings, rules
+                    reason = _file_reason(
+                        path, settings, rules, reading=self._reading, top=top, is_bulk=is_bulk
                     )
                 if is_folder and spares_itemised(reason):
                     self._add_itemised(path, shown / entry.name)
@@ -217,7 +244,7 @@ class _Walker:
                 else:
                     sidecar = settings.sidecar_of(path)
                     target = Target(path, where, settings, sidecar, walked_from=top)
-                    (self.found.documents.append if is_document else self.add)(target)
+                    self.add_file(target, is_document=is_document)
             pending += reversed(subfolders)
             self._add_orphans(folder, shown, settings, names)
 
@@ -256,8 +283,25 @@ def _is_nearer(target: Target, earlier: Target | None) -> bool:
     return bool(inner and outer and outer in inner.parents)
 
 
-def _file_reason(path: Path, settings: Settings, rules: ignore.Rules) -> Reason | None:
-    if extension_of(path) is None:
+def _file_reason(
+    path: Path,
+    settings: Settings,
+    rules: ignore.Rules,
+    *,
+    reading: bool,
+    top: Path | None = None,
+    is_bulk: bool = False,
+) -> Reason | None:
+    """`is_bulk` says that its folder is full of JSON files."""
+    if extension := document_extension(path):
+        if not os.path.exists(settings.sidecar_of(path)):
+            if not reading:
+                return Reason(ignore.DOCUMENT)
+            if (is_bulk and extension == ".json") or ignore.is_bulk_data(
+                path, top or settings.root
+            ):
+                return ignore.BULK_DATA
+    elif extension_of(path) is None:
         return Reason("is not in a supported language")
     return _kept_out(path, settings, rules, is_folder=False)
 

@@ -1,26 +1,36 @@
 """The hook that answers a whole read of a long file with its outline, or with advice."""
 
+import re
 import shlex
 from functools import partial
 
 from itemise.agents.hooks.events import HookEvent
 from itemise.agents.hooks.told import is_first_time
 from itemise.core.results import FileIndex
-from itemise.parsers.registry import extension_of
+from itemise.parsers.registry import document_extension, extension_of
 from itemise.workspace.project import targets_inside
 from itemise.workspace.walk import Target
 
 # Clients cut an answer at 10,000 characters, and JSON adds its escapes.
 _ROOM = 8800
+# These are written to be read whole.
+_INSTRUCTIONS = re.compile(
+    r"(?i)^(agents|claude(\.local)?|gemini|skill|memory|handoff)\.md$|instructions\.md$"
+)
 
 
 def before_whole_read(event: HookEvent) -> str | None:
     for target in targets_inside(event.paths):
         mode = target.settings.read_hook
         # This raises if the request cannot be remembered, so that no read is refused for ever.
-        if mode != "off" and extension_of(target.path) and is_first_time(event, target.path):
+        if mode != "off" and _has_outline(target) and is_first_time(event, target.path):
             return _outline_or_advice(event, target)
     return None
+
+
+def _has_outline(target: Target) -> bool:
+    is_document = document_extension(target.path) and not _INSTRUCTIONS.search(target.path.name)
+    return bool(is_document or extension_of(target.path))
 
 
 def _outline_or_advice(event: HookEvent, target: Target) -> str | None:
@@ -34,6 +44,8 @@ def _outline_or_advice(event: HookEvent, target: Target) -> str | None:
         return None
     path = shlex.quote(target.shown)
     size = f"{target.shown} is long, and has {len(index.sections):,} numbered sections."
+    if index.language == "notebook":
+        size += f" `itemise show {path} NUMBER` prints one without its outputs."
     if target.settings.read_hook == "advice":
         return event.context(
             f"{size} `itemise list {path}` gives their lines, so one can be read with an offset "

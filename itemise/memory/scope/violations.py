@@ -13,13 +13,16 @@ from itemise.core.results import Change, Diff
 from itemise.memory.changes import EditedFile, each_edited
 from itemise.memory.scope.file import Scope, ScopeEntry
 from itemise.memory.scope.follow import named_places, renamed_places, with_new_paths
+from itemise.parsers.registry import document_extension
 
 
 def violations(
     repository: Path, commit: str | None, scope: Scope, within: list[Path], jobs: int
 ) -> Diff:
     check = _ScopeCheck(repository, with_new_paths(repository, scope))
-    found = list(each_edited(repository, commit, check, jobs, within))
+    in_part = {repository / entry.path for entry in check.entries if entry.number or entry.name}
+    documents = set(filter(document_extension, in_part))
+    found = list(each_edited(repository, commit, check, jobs, within, documents))
     return Diff(
         changes=tuple(change._as_written() for diff in found for change in diff.changes),
         refused=tuple(message for diff in found for message in diff.refused),
