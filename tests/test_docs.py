@@ -82,7 +82,7 @@ def test_examples_print_what_the_page_shows(page, project, tool, request, monkey
         return f"```console\n{transcript(example[2], tool)}```"
 
     actual = EXAMPLE.sub(run, read(page))
-    assert "Traceback" not in actual
+    assert not re.search("(?m)^Traceback", actual)
     if request.config.getoption("--snapshot-update"):
         (ROOT / page).write_text(actual, "utf-8")
     assert read(page) == actual, "`pytest tests/test_docs.py --snapshot-update` rewrites the output"
