@@ -11,6 +11,7 @@ Each line of the file is a case:
 """
 
 import argparse
+import gc
 import json
 import os
 import re
@@ -26,6 +27,7 @@ from _corpus import pypi_package
 
 import itemise
 from itemise.reports.context import context_lines, numbered, printed_size
+from itemise.search.synonyms import FILLER
 from itemise.search.words import identifiers, parts, words
 
 COLUMNS = ("file in first 5", "function in first 5", "in first 10", "code in budget")
@@ -64,7 +66,7 @@ class Rivals:
     def bm25(self, query):
         total, scores = len(self.lengths), Counter()
         mean = sum(self.lengths) / total
-        for word, asked in Counter(words(query)).items():
+        for word, asked in Counter(word for word in words(query) if word not in FILLER).items():
             counts = self.by_word.get(word, {})
             worth = asked * log(1 + (total - len(counts) + 0.5) / (len(counts) + 0.5))
             for index, count in counts.items():
@@ -139,6 +141,7 @@ def main():
     cases = [json.loads(line) for line in options.cases.read_text("utf-8").splitlines()]
     cases.sort(key=lambda case: case["release"])
     results = defaultdict(list)
+    gc.set_threshold(50_000)  # as the command does
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = cache
         for release, own in groupby(cases, lambda case: case["release"]):

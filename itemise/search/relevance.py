@@ -11,7 +11,9 @@ from itemise.search.query import Query
 
 _LEAST_TRUST = 0.5  # a synonym counts, but the first letters of a word do not
 _BODY = 0.4  # what a word of the body is worth beside one of the title
-_GOOD_FOR_QUESTION, _GOOD_FOR_TITLE, _FOR_UNKNOWN = 0.35, 0.17, 0.7
+# The share of its words that a good match holds, and how much more if none is in the project.
+# A report's title has more words to spare than a question, and more slips of the pen.
+_GOOD_FOR_QUESTION, _GOOD_FOR_TITLE = (0.35, 0.7), (0.15, 0.35)
 
 
 class Relevance:
@@ -32,8 +34,8 @@ class Relevance:
         self._body = {term: _BODY * said * rarity[term] for term, said in body.items()}
         # Words that the project never uses are the best sign that the request is about another.
         unknown = 1 - self._share(set(holders))
-        least = _GOOD_FOR_QUESTION if isinstance(request, Query) else _GOOD_FOR_TITLE
-        self._needed = least + _FOR_UNKNOWN * unknown
+        least, more = _GOOD_FOR_QUESTION if isinstance(request, Query) else _GOOD_FOR_TITLE
+        self._needed = least + more * unknown
 
     def worth(self, text: str) -> float:
         held = _terms(text)
