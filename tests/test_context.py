@@ -1,5 +1,7 @@
 """`context`: the code for a request, and what surrounds it, within a budget."""
 
+import json
+
 import pytest
 from project import BANK
 
@@ -143,3 +145,95 @@ def test_paths_narrow_the_search_but_not_the_callers(bank):
     sections = bank.json("context", REQUEST, "bank.py")["sections"]
     assert {each["path"] for each in sections if each["text"]} == {"bank.py"}
     assert "tests/test_bank.py" in {each["path"] for each in sections}
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "bank.py:13",
+        "bank.py::withdraw",
+        "bank.py#L13-L14",
+        "bank.py#withdraw and bank.py#L13.",
+        "my bank.py#withdraw",
+    ],
+)
+def test_the_other_ways_to_write_an_address(bank, request_):
+    if request_.startswith("my "):
+        bank.write("my bank.py", BANK)
+    first, *rest = bank.json("context", request_)["sections"]
+    assert (first["name"], first["why"]) == ("Account.withdraw", "asked for")
+    assert {each["relation"] for each in rest} <= {"caller", "callee", "test"}
+
+
+def test_a_link_to_a_heading_is_an_address(project):
+    project.write("guide.md", "# Guide\n\n## First steps\n\nWalk.\n\n## First\n\nRun.\n")
+    printed = project.run("context", "guide.md#first-steps").stdout
+    assert "Walk." in printed and "Run." not in printed
+
+
+def test_a_mistyped_file_is_an_error_unless_it_may_be_a_link(bank):
+    assert "no such file" in bank.run("context", "bnak.py#withdraw", status=1).stdout
+    for request in (f"{REQUEST} as in chart.js#4021", f"{REQUEST}\nsee chart.js#usage" + " a" * 20):
+        assert bank.json("context", request)["errors"] == []
+
+
+def test_words_beside_an_address_do_not_fill_the_budget(bank):
+    bank.write("docs.py", "".join(f"def add_docstring_{n}():\n    pass\n\n\n" for n in range(9)))
+    sections = bank.json("context", "add a docstring to bank.py#deposit")["sections"]
+    assert [each["path"] for each in sections if each["text"]] == ["bank.py", "docs.py"]
+
+
+def test_a_file_has_one_spelling_however_it_is_reached(bank, monkeypatch):
+    bank.git("init")
+    monkeypatch.chdir("tests")
+    request = f"{bank.folder / 'bank.py'}#withdraw {REQUEST}"
+    for path in ("..", "../tests/..", bank.folder):
+        sections = itemise.context(request, path).sections
+        assert len({each.path for each in sections if each.path.endswith("/bank.py")}) == 1
+        assert [each.section.name for each in sections].count("Account.withdraw") == 1
+
+
+def test_a_file_in_place_of_the_request_or_one_that_cannot_be_read(bank):
+    bank.write("issue.txt", REQUEST)
+    assert "`itemise context - < issue.txt`" in bank.run("context", "issue.txt", status=2).stderr
+    refused = bank.run("context", REQUEST, "bank.py", "issue.txt", status=1)
+    assert "issue.txt: is not in a supported" in refused.stderr and "def withdraw" in refused.stdout
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "rows.py#L82",
+        'File "/srv/rows.py", line 82, in convert',
+        'File "/srv/rows.py", line 9, in convert\n    row.größe_7 = z(row)',
+    ],
+)
+def test_folding_keeps_the_line_that_the_request_points_at(project, request_):
+    project.write("rows.py", long_function("convert", "z").replace("plain(row)", "z(row, rows)"))
+    assert "\n82         row.größe_7" in project.run("context", request_, "--budget", 1500).stdout
+
+
+@pytest.mark.parametrize("name", ["convert", "#convert"])
+def test_folding_keeps_the_signature_below_a_long_comment(project, name):
+    comment = "  /**\n" + "   * It takes a while.\n" * 9 + "   */\n"
+    body = "    rows = quarantine(rows);\n" * 30 + "    wait(1000, 2000, 3000);\n" * 30
+    project.write("rows.js", f"class A {{\n{comment}  {name}(all) {{\n{body}  }}\n}}\n")
+    printed = project.run("context", "quarantine rows", "--budget", 700).stdout
+    assert f"13   {name}(all) {{\n" in printed and "\n...\nleft out" in printed
+
+
+def test_the_command_for_what_was_left_out_gets_every_section(project):
+    project.write("rows.py", long_function("convert", "a") + long_function("revert", "b"))
+    [line] = project.json("context", "rows.py#1.1 rows.py#1.2", "--budget", 3000)["left_out"]
+    assert line.endswith("`itemise show 'rows.py#1.1' 'rows.py#1.2'`")
+
+
+def test_a_notebooks_outputs_take_no_room(project):
+    output = {"output_type": "stream", "name": "stdout", "text": ["noise\n"] * 200}
+    cells = [
+        {"cell_type": "markdown", "source": ["# Census"]},
+        {"cell_type": "code", "outputs": [output], "source": ["count(zebras)"]},
+    ]
+    project.write("census.ipynb", json.dumps({"cells": cells, "nbformat": 4}, indent=1))
+    printed = project.run("context", "census.ipynb#1").stdout
+    assert "count(zebras)" in printed and printed.count("\n") < 15

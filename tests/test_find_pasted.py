@@ -96,6 +96,82 @@ def test_a_failing_test_leads_to_the_code_and_not_the_test(shop, style):
     assert names(shop, text)[0] == "to_cents"
 
 
+@pytest.mark.slow
+def test_pytests_marked_line_tells_namesakes_apart(shop):
+    shop.write(
+        "tests/test_cart.py", "from shop.cart import *\ndef test_it():\n    Cart().total(1)\n"
+    )
+    text = failure(shop, sys.executable, "-m", "pytest", "--tb=long", "tests")
+    assert names(shop, text)[0] == "Cart.total"
+
+
+WRONG_VALUE = """
+    import unittest
+    from shop import money
+
+    class Test(unittest.TestCase):
+        def test_it(self):
+            self.assertEqual(money.describe(1), "a penny")
+    """
+
+
+@pytest.mark.parametrize("runner", ["unittest", pytest.param("pytest", marks=pytest.mark.slow)])
+def test_a_failed_assertion_leads_to_what_the_test_calls(shop, runner):
+    shop.write("tests/test_money.py", WRONG_VALUE)
+    text = failure(shop, sys.executable, "-m", runner, "tests/test_money.py")
+    test, tested = shop.json("context", "-", stdin=text)["sections"][:2]
+    assert {(test["name"], test["why"]), (tested["name"], tested["why"])} == {
+        ("Test.test_it", "in the traceback"),
+        ("describe", "called by a failing test"),
+    }
+    assert test["text"] and tested["text"]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "FAIL test/price.test.js\n  ● prices are shown\n\n    Expected: 2\n",
+        "\n\n  prices\n    1) are shown\n\n\n  0 passing (3ms)\n  1 failing\n\n  1) prices\n",
+        "\n> shop@1.0.0 test\n> mocha\n",
+    ],
+)
+def test_the_output_of_javascripts_test_runners(project, output):
+    project.write("lib/format.js", "exports.pad = function pad(n) {\n  return n;\n};\n")
+    test = "it('are shown', () => {\n  check(pad(1), 2);\n});\n"
+    project.write("test/price.test.js", f"const {{ pad }} = require('../lib/format');\n{test}")
+    text = f"{output}      at Object.<anonymous> (test/price.test.js:3:3)\n"
+    sections = project.json("context", "-", stdin=text)["sections"]
+    whys = {each["path"]: each["why"] for each in sections if each["text"]}
+    assert whys["lib/format.js"] == "called by a failing test"
+
+
+def test_the_cause_of_a_wrapped_exception_comes_before_the_wrappers_callers(project):
+    methods = "".join(f"  void {name}() {{\n    go();\n  }}\n" for name in "abcd")
+    project.write("app/Job.java", f"package app;\nclass Job {{\n{methods}}}\n")
+    a, b, c, d = (f"\tat app.Job.{name}(Job.java:90)\n" for name in "abcd")
+    text = f"java.lang.RuntimeException: no\n{c}{b}{a}Caused by: java.io.IOException: no\n{d}"
+    assert set(names(project, text)[:2]) == {"Job.c", "Job.d"}
+
+
+def test_a_path_and_a_line_alone(shop):
+    shop.append("shop/cart.py", "\ndef buy(shop):\n    if cart or shop:\n        return 1\n")
+    assert names(shop, "shop/cart.py:15")[0] == "Wishlist.total"
+
+
+def test_the_ranking_is_the_same_from_any_folder(shop, monkeypatch):
+    shop.git("init")
+    shop.write("examples/money.py", SHOP["shop/money.py"])
+    report = "to_cents() fails" + PADDING
+
+    def ranking(path):
+        return [(each.section.name, each.score) for each in itemise.find(report, path).results]
+
+    at_the_top = ranking(".")
+    assert ranking(shop.folder) == at_the_top
+    monkeypatch.chdir("tests")
+    assert ranking("..") == at_the_top
+
+
 LANGUAGES = {
     "node": (
         ["app/main.js"],

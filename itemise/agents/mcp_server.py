@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 import itemise
 from itemise.core.show_results import Message
 from itemise.memory.notes import write as write_notes
-from itemise.operations.context import split_addresses
+from itemise.operations.context_addresses import split_addresses
 from itemise.reports import text
 from itemise.reports.context import context_lines
 from itemise.reports.find import found_lines

@@ -1,12 +1,15 @@
 """The `context` command."""
 
+import shlex
 import sys
 from typing import Any
 
 import click
 
+from itemise.analysis.addresses import is_file
 from itemise.commands import terminal
 from itemise.commands.request import DashesAreText, read_request
+from itemise.core.errors import UsageError
 from itemise.operations.context import LEAST_BUDGET, context
 from itemise.reports.context import context_json, context_lines
 
@@ -36,9 +39,16 @@ def command(
       itemise context "a withdrawal of zero is accepted"
       itemise context - src/ < issue.md
     """
+    if "." in request and is_file(request):
+        path = shlex.quote(request)
+        raise UsageError(
+            f"{request} is a file; `itemise context - < {path}` takes its text as the request,"
+            f" and `itemise list {path}` prints its sections"
+        )
     request = read_request(request, paths)
     with terminal.progress_bar("Indexing") as progress:
         found = context(request, paths or ".", cache=not no_cache, progress=progress, **options)
     terminal.out([context_json(found)] if as_json else context_lines(found))
-    terminal.say_left_out(found.refused if verbose else ())
-    sys.exit(1 if found.errors else 0)
+    named = [message for message in found.refused if message.path in paths]
+    terminal.say_left_out(found.refused if verbose else named)
+    sys.exit(1 if found.errors or named else 0)

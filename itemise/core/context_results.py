@@ -20,6 +20,7 @@ class ContextEntry:
     relation: Relation
     notes: tuple[Note, ...] = ()
     _follows_gap: bool = field(default=False, repr=False, compare=False)
+    _precedes_gap: bool = field(default=False, repr=False, compare=False)
     _more_notes: int = field(default=0, repr=False, compare=False)
 
 

@@ -1,20 +1,19 @@
 """`context`: the code that a request is about, with what surrounds it, in one answer."""
 
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from itemise.analysis.addresses import is_file
 from itemise.analysis.reader import Reader
 from itemise.core.context_results import Context, ContextEntry
-from itemise.core.errors import AddressError, ItemiseError, UsageError
+from itemise.core.errors import ItemiseError, UsageError
 from itemise.core.results import Match
-from itemise.core.strings import count, shorten
+from itemise.core.strings import count
+from itemise.operations.context_addresses import asked_for, split_addresses
 from itemise.operations.context_code import Candidate, code_entries, size_of
 from itemise.operations.context_neighbours import neighbour_entries
 from itemise.operations.find import Search, require_words
-from itemise.operations.show import sections_at
 from itemise.reports.context import context_lines, printed_size
 from itemise.search.query import Query
 from itemise.search.relevance import Relevance
@@ -27,11 +26,10 @@ _BYTES_FOR_EACH = 1000  # so many bytes of the budget allow the code of one more
 _NAMED = 8  # candidates after those that are shown
 _NEIGHBOURS, _CANDIDATES = 0.09, 0.05  # their shares of the budget, where it is short
 _LAST_LINES = 400  # bytes, for the headings and for what was left out
-_SURE_CLUES = ("frame", "line", "qualified name", "path")
+_RAN = ("frame", "tested")  # the clues of code that ran on the way to the failure
+_SURE_CLUES = (*_RAN, "line", "qualified name", "path")
 _LIKELY_ANSWER, _LIKELY_SUSPECT = 0.3, 0.0001  # of the best score
-_ADDRESS = re.compile(r"""(?<![^\s`'"(\[<,])([^\s`'"(\[<,]{1,300}?)#([\w$#.]*[\w$])""")
-_MISTYPED_ADDRESS = re.compile(r"[\w./-]+\.[a-z]{1,4}#\d{1,3}(\.\d+)+")
-_MOST_ADDRESSES = 50
+_LONGEST_COMMAND = 200  # bytes of addresses
 
 
 def context(
@@ -52,10 +50,13 @@ def context(
         raise UsageError(f"budget must be at least {LEAST_BUDGET}, not {budget}")
     reader = Reader(cache=cache, jobs=jobs)
     addresses, words = split_addresses(request)
-    given, errors = _given(addresses, reader, cache, jobs)
+    given, errors = asked_for(addresses, reader, cache, jobs)
     if not words.strip():  # so that nothing else is indexed
         paths = [candidate.target.shown for candidate in given]
     with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
+        # One spelling for each file, so that nothing comes twice.
+        targets = {t.path: t for t in (*(c.target for c in given), *search.targets.values())}
+        given = [each._replace(target=targets[each.target.path]) for each in given]
         relevance = Relevance(search.query, search.files.values())
         most = max(1, budget // _BYTES_FOR_EACH - 2)
         matches = search.best(most + _NAMED) if search.query.terms and words.strip() else []
@@ -66,8 +67,10 @@ def context(
         likely = [
             candidate
             for match, candidate in zip(matches, found, strict=True)
-            if fits and (match.score >= least * matches[0].score or match._clue == "frame")
+            if fits and (match.score >= least * matches[0].score or match._clue in _RAN)
         ]
+        if given and isinstance(search.query, Query):
+            del likely[1:]  # the other words mostly say what to do with the code
         wanted = _distinct([*given, *likely[: max(0, most - len(given))]])
         others = _distinct([*wanted, *found])[len(wanted) :][: _NAMED if fits else 3]
         answer = Context(
@@ -76,33 +79,7 @@ def context(
             errors=tuple(errors),
             refused=tuple(sorted(search.refused, key=str)),
         )
-        return _filled(answer, wanted, others, search, relevance, budget)
-
-
-def split_addresses(request: str) -> tuple[list[str], str]:
-    """The addresses in a request, and the rest of it."""
-    found = [
-        match[0]
-        for match in _ADDRESS.finditer(request)
-        if is_file(match[1]) or _MISTYPED_ADDRESS.fullmatch(match[0])
-    ]
-    if len(addresses := list(dict.fromkeys(found))) > _MOST_ADDRESSES:
-        raise UsageError(f"the request has too many addresses: the limit is {_MOST_ADDRESSES}")
-    return addresses, _ADDRESS.sub(lambda match: "" if match[0] in addresses else match[0], request)
-
-
-def _given(
-    addresses: list[str], reader: Reader, cache: bool, jobs: int
-) -> tuple[list[Candidate], list[str]]:
-    given, errors = [], []
-    for address in addresses:
-        try:
-            for target, place, _ in sections_at(address, reader, cache, jobs):
-                excerpt, places = reader.excerpt(target, place, 0), reader.places(target)
-                given.append(Candidate(target, place, excerpt, places, "asked for", is_given=True))
-        except AddressError as error:
-            errors.append(shorten(str(error), 300))
-    return given, errors
+        return _filled(answer, wanted, others, search, targets, relevance, budget)
 
 
 def _candidate(match: Match, target: Target, reader: Reader) -> Candidate:
@@ -138,6 +115,7 @@ def _filled(
     wanted: list[Candidate],
     others: list[Candidate],
     search: Search,
+    targets: dict[Path, Target],
     relevance: Relevance,
     budget: int,
 ) -> Context:
@@ -153,13 +131,15 @@ def _filled(
         if is_new and size_of(*named, entry) <= room * (0.4 if shown else 1):
             named.append(entry)
     room -= size_of(*named)
-    near, unfinished = neighbour_entries(shown, search.project, room) if shown else ([], [])
+    near, unfinished = (
+        neighbour_entries(shown, search.project, targets, room) if shown else ([], [])
+    )
     near = [entry for entry in near if not _is_printed(entry, code)]
     named = [entry for entry in named if all(entry.address != other.address for other in near)]
     answer = replace(
         answer,
         sections=(*code, *near, *named),
-        left_out=tuple(_left_out(answer, code, wanted, unfinished)),
+        left_out=tuple(_left_out(answer, code, wanted, unfinished, budget)),
     )
     # Only a long path or a small budget gets this far.
     while printed_size(context_lines(answer)) > budget:
@@ -185,12 +165,19 @@ def _is_printed(entry: ContextEntry, code: list[ContextEntry]) -> bool:
 
 
 def _left_out(
-    answer: Context, code: list[ContextEntry], wanted: list[Candidate], unfinished: list[Candidate]
+    answer: Context,
+    code: list[ContextEntry],
+    wanted: list[Candidate],
+    unfinished: list[Candidate],
+    budget: int,
 ) -> Iterator[str]:
-    """Each command is for the likeliest section that it applies to."""
+    """Each command is for the likeliest sections that it applies to."""
     entries = (candidate.entry() for candidate in wanted)
     if cut := [entry.address for entry in entries if not _is_printed(entry, code)]:
-        yield f"lines of {count(len(cut), 'section')}; try `itemise show {shlex.quote(cut[0])}`"
+        named = cut[:]
+        while named[1:] and len(shlex.join(named)) > min(_LONGEST_COMMAND, budget // 30):
+            named.pop()
+        yield f"lines of {count(len(cut), 'section')}; try `itemise show {shlex.join(named)}`"
     if unfinished:
         address = shlex.quote(unfinished[0].entry().address)
         yield f"other uses of {count(len(unfinished), 'section')}; try `itemise refs {address}`"

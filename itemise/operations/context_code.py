@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     places: list[IndexedSection]  # those of its file
     why: str
     is_given: bool = False
+    line: int = 0  # the one that its address named
 
     def entry(self) -> ContextEntry:
         section = self.excerpt.section
@@ -82,9 +83,9 @@ def _fitted(
             kept = tuple(other for other in head.notes if other is not note)
             head = replace(head, notes=kept, _more_notes=head._more_notes + 1)
     entries = [head]
-    for part, text in fold(
-        candidate.excerpt, candidate.places, taken, room - size_of(head), relevance
-    ):
+    room -= size_of(head)
+    parts = fold(candidate.excerpt, candidate.places, taken, room, relevance, candidate.line)
+    for part, text in parts:
         before = entries[-1].section.end if entries[1:] else section.start - 1
         entries.append(
             ContextEntry(
@@ -95,6 +96,7 @@ def _fitted(
                 why=f"part of {section.name}",
                 relation="part",
                 _follows_gap=part.start > before + 1,
+                _precedes_gap=part is parts[-1][0] and part.end < section.end,
             )
         )
     return entries if entries[1:] else []

@@ -8,12 +8,13 @@ from itertools import groupby
 from itemise.analysis.file_index import IndexedSection
 from itemise.core.show_results import Excerpt, Section
 from itemise.reports.context import GAP, numbered, printed_size
+from itemise.search.frames import lines_meant
 from itemise.search.relevance import Relevance
 
 _LONGEST_RUN = 8  # lines, where there are no steps to go by
 _LONGEST_HEAD = 6
 _OPENS = re.compile(r"[:{]\s*((#|//).*)?$")
-_PROSE = re.compile(r"\s*(#|//|/?\*|>>>|$)")
+_PROSE = re.compile(r"\s*(?![#*]\w.*\{$)(#|//|/?\*|>>>|$)")  # but not `#private() {`
 _PROSE_WORTH = 0.3
 
 
@@ -23,8 +24,9 @@ def fold(
     taken: set[int],
     room: int,
     relevance: Relevance,
+    asked_line: int,
 ) -> list[tuple[Section, str]]:
-    """Its first lines and its best steps, in order, each with its text. `taken` is left out."""
+    """Its signature and its best steps, in order, each with its text. `taken` is left out."""
     whole = shown.section
     lines = dict(enumerate(shown.text.split("\n")[:-1], whole.start))
     sizes = {n: printed_size(numbered([line], n)) for n, line in lines.items()}
@@ -33,9 +35,9 @@ def fold(
         for place in places
         if place.number and whole.start < place.start and place.end <= whole.end
     }
-    opens = (n for n in lines if n < whole.start + _LONGEST_HEAD and _OPENS.search(lines[n]))
-    head = range(whole.start, next(opens, whole.start) + 1)
     prose = set(_prose(lines))
+    head = _signature(whole, lines, prose)
+    pointed_at = {asked_line, *lines_meant(relevance.frames, shown.path, lines)}
 
     def size(rows: range) -> int:
         return len(GAP) + 1 + sum(sizes[n] for n in rows if n not in taken)
@@ -50,13 +52,14 @@ def fold(
                 start = step.stop
         yield from _runs(range(start, rows.stop), lines)
 
-    def value(rows: range) -> float:
+    def value(rows: range) -> tuple[bool, float]:
         code, said = ("\n".join(lines[n] for n in rows if (n in prose) == p) for p in (False, True))
         worth = bool(code) + relevance.worth(code) + _PROSE_WORTH * relevance.worth(said)
-        return float(worth / (size(rows) + 100) ** 0.5)
+        return not pointed_at.isdisjoint(rows), worth / (size(rows) + 100) ** 0.5
 
     chosen = []
-    for rows in [head, *sorted(pieces(range(head.stop, whole.end + 1)), key=value, reverse=True)]:
+    rest = [*pieces(range(whole.start, head.start)), *pieces(range(head.stop, whole.end + 1))]
+    for rows in [head, *sorted(rest, key=value, reverse=True)]:
         if size(rows) <= room and any(lines[n].strip() for n in rows):
             room -= size(rows)
             chosen.append(rows)
@@ -68,6 +71,14 @@ def fold(
         (inner.get(rows) or _lines_of(whole, rows), "".join(f"{lines[n]}\n" for n in rows))
         for rows in sorted(parts, key=lambda rows: rows.start)
     ]
+
+
+def _signature(whole: Section, lines: dict[int, str], prose: set[int]) -> range:
+    """In most languages a section starts with its comment, which may be long."""
+    is_definition = whole.kind not in ("heading", "group", "step")
+    first = next((n for n in lines if is_definition and n not in prose), whole.start)
+    rows = range(first, min(first + _LONGEST_HEAD, whole.end + 1))
+    return range(first, next((n for n in rows if _OPENS.search(lines[n])), first) + 1)
 
 
 def _runs(rows: range, lines: dict[int, str]) -> Iterator[range]:

@@ -1,13 +1,15 @@
 """The lines in which `context` names the callers, callees and tests of the code that it shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
+from pathlib import Path
 
 from itemise.core.context_results import ContextEntry, Relation
 from itemise.operations.context_code import Candidate, size_of
 from itemise.operations.neighbours import Candidates, callees_of, callers_of, ranked
 from itemise.operations.project_graph import ProjectGraph
 from itemise.workspace.ignore import is_test_file
+from itemise.workspace.walk import Target
 
 _VERBS: dict[Relation, str] = {"caller": "calls", "test": "tests", "callee": "called by"}
 _SHARE = 0.4  # of the room that is left, for each section in turn
@@ -15,9 +17,12 @@ _LEAST_ROOM = 80  # for a line; with less, the search for callers is not worth i
 
 
 def neighbour_entries(
-    shown: Sequence[Candidate], project: ProjectGraph, room: int
+    shown: Sequence[Candidate], project: ProjectGraph, targets: Mapping[Path, Target], room: int
 ) -> tuple[list[ContextEntry], list[Candidate]]:
-    """The entries, and the sections that have more neighbours or were not looked at."""
+    """The entries, and the sections that have more neighbours or were not looked at.
+
+    A file among `targets` is spelt as it is there.
+    """
     entries: list[ContextEntry] = []
     unfinished: list[Candidate] = []
     named = {candidate.entry().address for candidate in shown}
@@ -25,7 +30,7 @@ def neighbour_entries(
         if room < _LEAST_ROOM:
             return entries, [*unfinished, *shown[index:]]
         share = max(room * max(_SHARE, 1 / (len(shown) - index)), min(room, 3 * _LEAST_ROOM))
-        for entry in _neighbours(candidate, project):
+        for entry in _neighbours(candidate, project, targets):
             if entry.address in named:
                 continue
             if (size := size_of(entry)) > share:
@@ -37,7 +42,9 @@ def neighbour_entries(
     return entries, unfinished
 
 
-def _neighbours(candidate: Candidate, project: ProjectGraph) -> Iterator[ContextEntry]:
+def _neighbours(
+    candidate: Candidate, project: ProjectGraph, targets: Mapping[Path, Target]
+) -> Iterator[ContextEntry]:
     """A caller, a test and a callee in turn, so that a short list has some of each."""
     if (home := project.path_of(candidate.target.path)) is None:
         return
@@ -51,9 +58,11 @@ def _neighbours(candidate: Candidate, project: ProjectGraph) -> Iterator[Context
     for kind, (path, name) in filter(None, chain.from_iterable(turns)):
         line, is_sure = kinds[kind][path, name]
         if place := project.section_at(path, line):
+            target = project.target(path)
+            spelt = targets.get(target.path, target).shown
             yield ContextEntry(
-                path=project.shown(path),
-                address=f"{project.shown(path)}#{place.number}",
+                path=spelt,
+                address=f"{spelt}#{place.number}",
                 section=place.section,
                 text=None,
                 why=f"{_VERBS[kind]} {candidate.place.name}" + " (unsure)" * (not is_sure),

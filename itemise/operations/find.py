@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from itemise.search.query import Query
 from itemise.search.rank import rank
 from itemise.search.suspects import suspects
 from itemise.workspace.cache import Cache
+from itemise.workspace.project import is_true_top
 from itemise.workspace.walk import Paths, walk
 from itemise.workspace.workers import Progress
 
@@ -84,7 +86,7 @@ class Search(ExitStack):
     def best(self, limit: int) -> list[Match]:
         if isinstance(self.query, Query):
             return rank(self.query, self.files, limit)
-        return suspects(self.query, self.files, limit, self._callees)
+        return self._suspects(self.query, limit) if self.files else []
 
     @cached_property
     def project(self) -> "ProjectGraph":
@@ -95,14 +97,20 @@ class Search(ExitStack):
             ProjectGraph(files, most_files=MOST_FILES_UNASKED, cache=self._cache, jobs=self._jobs)
         )
 
-    @cached_property
-    def _shown(self) -> dict[str | None, str]:
-        return {self.project.path_of(target.path): shown for shown, target in self.targets.items()}
-
-    def _callees(self, shown: str, section: Section) -> Iterator[tuple[str, int]]:
+    def _suspects(self, text: PastedText, limit: int) -> list[Match]:
         from itemise.operations.neighbours import runs_its_target
 
-        if path := self.project.path_of(self.targets[shown].path):
-            for edge in self.project.graph.edges_from(path, section.start, section.end):
-                if runs_its_target(edge) and edge.target.path in self._shown:
-                    yield self._shown[edge.target.path], edge.target.line
+        paths = {each: self.project.path_of(self.targets[each].path) for each in self.files}
+        # A file is judged by its path in the project, wherever the user stands.
+        is_project = all(paths.values()) and is_true_top(self.project.top)
+        shown = {(is_project and path) or each: each for each, path in paths.items()}
+        names = {paths[each]: name for name, each in shown.items()}
+
+        def callees(name: str, section: Section) -> Iterator[tuple[str, int]]:
+            if path := paths[shown[name]]:
+                for edge in self.project.graph.edges_from(path, section.start, section.end):
+                    if runs_its_target(edge) and edge.target.path in names:
+                        yield names[edge.target.path], edge.target.line
+
+        found = suspects(text, {name: self.files[shown[name]] for name in shown}, limit, callees)
+        return [replace(match, path=shown[match.path]) for match in found]

@@ -12,6 +12,7 @@ _HEADINGS = {"candidate": "-- other candidates"} | dict.fromkeys(
     ("caller", "callee", "test"), "-- callers, callees and tests"
 )
 _LONGEST_ENTRY = 110
+_MOST_EMPTY = 2  # lines in a row
 GAP = "..."
 
 
@@ -46,10 +47,17 @@ def entry_lines(entry: ContextEntry) -> Iterator[str]:
     if entry._follows_gap:
         yield GAP
     yield from numbered((entry.text or "").split("\n")[:-1], section.start)
+    if entry._precedes_gap:
+        yield GAP
 
 
 def numbered(lines: Iterable[str], first: int) -> Iterator[str]:
-    return (f"{number} {line}".rstrip() for number, line in enumerate(lines, first))
+    """A notebook has an empty line for each line of its outputs, so long runs are cut short."""
+    empty = 0
+    for number, line in enumerate(lines, first):
+        empty = 0 if line.strip() else empty + 1
+        if empty <= _MOST_EMPTY:
+            yield f"{number} {line}".rstrip()
 
 
 def printed_size(lines: Iterable[str]) -> int:

@@ -21,6 +21,7 @@ _Key = TypeVar("_Key")
 _TITLE = 4  # a word of the title is worth this many of the body
 _MOST_WORDS = 250
 _MOST_FILES = 3  # that a path with a line is looked up in
+_ONLY_LINE = 4  # the strength of a line where no person has described the fault
 _SATURATION = 0.8
 _FILE_SATURATION, _FILE_DILUTION = 0.6, 0.6
 _SHARES = [(weight * WEIGHT_UNIT) / (weight * WEIGHT_UNIT + _SATURATION) for weight in range(256)]
@@ -51,6 +52,11 @@ class Clues:
         named, members = self._named()
         qualified, modules = self._qualified()
         framed, lined, mentioned = self._pointed_at()
+        # With no frame in the product, a program's output can point only at a line or at a test.
+        self.failed_tests: list[Place] = []
+        if (text.is_output or text.is_one_line) and not any(is_product(p) for p, _ in framed):
+            self.failed_tests = [place for place in (*framed, *lined) if not is_product(place[0])]
+            lined = {place: _ONLY_LINE * strength for place, strength in lined.items()}
         self.in_sections: dict[str, Mapping[Place, float]] = {
             "title": scaled(self._title(), self.rarest * 0.6),
             "body": scaled(self._body(), self.rarest * 1.5),

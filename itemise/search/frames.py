@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 # A path starts after a space or a quote, so that a long line is not searched from each character.
@@ -27,6 +27,8 @@ _INNERMOST_FIRST = (
 _MENTION = rf'{_PATH}(?P<name>)(?:(?::|#L|\(|"?,? (?:at |on )?line ){_LINE})?'
 _MOST_LINES_BETWEEN = 12  # frames that are further apart belong to different tracebacks
 _NEXT_FRAME = "_ _ _ _"  # as pytest parts them
+_MARKED = re.compile(r"(?m)^>(.*)")  # the line that ran, in pytest's long style
+_NEXT_ERROR = re.compile(r"Caused by: |Error(?::| \[)")  # its frames follow it
 _UNNAMED = re.compile(r"<\w+>|func\d+|lambda|\d+|Object|exports|module|prototype|static")
 
 
@@ -34,7 +36,7 @@ class Frame(NamedTuple):
     path: tuple[str, ...]  # its folders and its name, perhaps on another machine
     line: int  # 0 if none is given
     name: tuple[str, ...]  # the parts of the function's qualified name, if it is given
-    code: str  # the line below it, which in Python's tracebacks is the one that ran
+    code: str  # in Python's tracebacks, the line that ran
 
 
 def tracebacks(text: str) -> Iterator[list[Frame]]:
@@ -50,7 +52,8 @@ def tracebacks(text: str) -> Iterator[list[Frame]]:
         for match in sorted(found, key=re.Match.start):
             between = text[end : match.start()]
             is_apart = between.count("\n") > _MOST_LINES_BETWEEN and _NEXT_FRAME not in between
-            if not runs or is_apart or _MENTION in patterns:
+            is_next = patterns is _INNERMOST_FIRST and _NEXT_ERROR.search(between)
+            if not runs or is_apart or is_next or _MENTION in patterns:
                 runs.append([])
             runs[-1].append(_frame(match))
             end = match.end()
@@ -68,8 +71,19 @@ def _frame(match: re.Match[str]) -> Frame:
     if name[:1] == ["new"]:
         name = [*name[1:], "constructor"]
     below = "".join(match.string[match.end() : match.end() + 300].split("\n")[1:2])
+    ran = _MARKED.findall(match[0]) or [below]
     named = tuple(part for part in name if not _UNNAMED.fullmatch(part))
-    return Frame(tuple(path), int(match["line"] or 0), named, below.strip())
+    return Frame(tuple(path), int(match["line"] or 0), named, ran[-1].strip())
+
+
+def lines_meant(frames: Iterable[Frame], path: str, lines: Mapping[int, str]) -> set[int]:
+    """Which of these lines of a file the frames stand on. Their code counts before their number."""
+    finder, found = PathFinder([path]), set()
+    for frame in frames:
+        if frame.line and finder.files(frame.path):
+            same = [n for n, line in lines.items() if frame.code and line.strip() == frame.code]
+            found.add(min(same, key=lambda n: abs(n - frame.line), default=frame.line))
+    return found & lines.keys()
 
 
 class PathFinder:

@@ -26,7 +26,11 @@ _ERROR_LINE = re.compile(
 _OUTPUT = re.compile(
     r"\W*Traceback \(|[=_-]{3}|```|\$ |>>> |File \"|\S+:\d+\n|.*\[ *\d+%\]|.*\n\s+at .*:\d"
     r"|panic: .*\n(?:.*\n){0,3}goroutine "
+    r"|[.EFsxu]+\n={20}|(?:ERROR|FAIL): \w+ \([\w.]+\).*\n-{20}"  # unittest
+    r"|(?:FAIL|PASS) +\S+\.[cm]?[jt]sx?\b|RUN +v\d|TAP version \d|[●✔✖▶] |> \S+@\S+ \S+\n"
+    r"|\[(?:INFO|ERROR)\] .*\n\[(?:INFO|ERROR|WARNING)\]|> Task :"  # Maven and Gradle
 )
+_MOCHA = re.compile(r"(?m)^  \d+ failing\r?$")
 # What every report has, whatever it is about.
 _FORM = re.compile(
     r"(?m)^#+ [A-Z].{0,40}$|^\*\*.{0,40}\*\*:?[ \t]*$|^Description[ \t]*$"  # a form's headings
@@ -53,9 +57,14 @@ def is_pasted(text: str) -> bool:
 
 class PastedText:
     def __init__(self, text: str) -> None:
-        text = "\n".join(_COLOUR.sub("", text).strip("\ufeff \t\r\n").splitlines())
+        text = _COLOUR.sub("", text)
+        # Mocha starts with the name of a suite, which only its indent tells from a title.
+        is_mocha = text.lstrip("\ufeff\r\n").startswith("  ") and _MOCHA.search(text)
+        text = "\n".join(text.strip("\ufeff \t\r\n").splitlines())
         self.tracebacks = list(tracebacks(text))
-        self.is_output = bool(_OUTPUT.match(text[: 2 * _LONGEST_TITLE]))  # a program's, alone
+        # A program's, alone.
+        self.is_output = bool(is_mocha or _OUTPUT.match(text[: 2 * _LONGEST_TITLE]))
+        self.is_one_line = "\n" not in text and len(text.split()) <= _LONGEST_QUESTION
         title, body = _title_and_body(text, self.is_output)
         body = _FRAME_LINES.sub("", _FORM.sub("", body + "\n"))
         self.title = Query(title)

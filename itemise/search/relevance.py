@@ -25,6 +25,8 @@ class Relevance:
             holders.update({term: len(postings) for term, postings in hits.postings.items()})
         title = request if isinstance(request, Query) else request.title
         body = {} if isinstance(request, Query) else request.body
+        tracebacks = [] if isinstance(request, Query) else request.tracebacks
+        self.frames = {frame for frames in tracebacks for frame in frames}
         rarity = {term: log(1 + total / (holders[term] + 1)) for term in (*title.words, *body)}
         self._title = [
             (rarity[own], {term for term, trust in terms.items() if trust >= _LEAST_TRUST})

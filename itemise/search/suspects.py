@@ -48,11 +48,13 @@ REASONS = {
     "class": "in a class that the request names",
     "path": "in a file that the request names",
     "callee": "called by a likely section",
+    "tested": "called by a failing test",
 }
 _LEAST_REASON = 0.55  # points
 _REPEAT = 0.4  # points lost to better sections of the same name, such as overrides
 _CANDIDATES = 250
 _FOLLOWED = 5
+_TESTED = 12  # the strength of "callee" in what a failing test calls
 _BRANCHES = frozenset(
     ["if", "elif", "else", "for", "while", "except", "catch", "case", "and", "or"]
 )
@@ -144,7 +146,7 @@ def _in_code(text: PastedText, clues: Clues, places: list[Place]) -> Strengths:
 
 
 def _called(scores: dict[Place, float], clues: Clues, callees: Callees) -> dict[Place, float]:
-    """The likeliest sections pass some suspicion on to what they call."""
+    """The likeliest sections pass some suspicion on to what they call, and failing tests much."""
     best = nlargest(_FOLLOWED, sorted(scores), key=scores.__getitem__)
     found: dict[Place, float] = defaultdict(float)
     for place in best:
@@ -152,9 +154,18 @@ def _called(scores: dict[Place, float], clues: Clues, callees: Callees) -> dict[
         called = sorted({each for line in lines if (each := clues.place_at(*line))} - {place})
         for each in called:
             found[each] += exp((scores[place] - scores[best[0]]) / 2) / sqrt(len(called))
-    return {place: sqrt(share) for place, share in found.items()}
+    tested = (
+        each
+        for path, place in clues.failed_tests[:_FOLLOWED]
+        for line in callees(path, clues.record((path, place)).section)
+        if (each := clues.place_at(*line)) and is_product(each[0])
+        if clues.record(each).is_function
+    )
+    return {place: sqrt(share) for place, share in found.items()} | dict.fromkeys(tested, _TESTED)
 
 
 def _best_clue(points: dict[str, float]) -> str:
-    kind = max(REASONS, key=points.__getitem__)
+    if points["callee"] >= _TESTED * WEIGHTS["callee"]:
+        return "tested"
+    kind = max(filter(points.__contains__, REASONS), key=points.__getitem__)
     return kind if points[kind] >= _LEAST_REASON else ""

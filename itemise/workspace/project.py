@@ -15,9 +15,14 @@ def project_top(folder: Path | None = None) -> Path:
     return repository_of(here) or SettingsFinder().for_folder(here).root
 
 
+def is_true_top(top: Path) -> bool:
+    """As against a folder that is the top only because nothing marks another."""
+    return bool(repository_of(top) or read_settings(top))
+
+
 def wider_folder(top: Path) -> str | None:
     """A folder that looks more like the top, where `top` is only where the user stands."""
-    if repository_of(top) or read_settings(top):
+    if is_true_top(top):
         return None
     above = (folder for folder in top.parents if folder not in (Path.home(), *Path.home().parents))
     found = [f for f in above if any(os.path.isfile(f / name) for name in _MANIFESTS)]
