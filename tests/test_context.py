@@ -205,12 +205,13 @@ def test_a_file_in_place_of_the_request_or_one_that_cannot_be_read(bank):
     [
         "rows.py#L82",
         'File "/srv/rows.py", line 82, in convert',
-        'File "/srv/rows.py", line 9, in convert\n    row.größe_7 = z(row)',
+        'File "/srv/rows.py", line 9, in convert\n    rows += 82',
     ],
 )
 def test_folding_keeps_the_line_that_the_request_points_at(project, request_):
-    project.write("rows.py", long_function("convert", "z").replace("plain(row)", "z(row, rows)"))
-    assert "\n82         row.größe_7" in project.run("context", request_, "--budget", 1500).stdout
+    body = "".join(f"    rows += {line}\n" for line in range(2, 200))
+    project.write("rows.py", f"def convert(rows):\n{body}")
+    assert "\n82     rows += 82\n" in project.run("context", request_, "--budget", 800).stdout
 
 
 @pytest.mark.parametrize("name", ["convert", "#convert"])

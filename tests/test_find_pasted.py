@@ -275,6 +275,12 @@ def test_names_lines_and_quotations(shop, report, first):
     assert names(shop, report + PADDING)[0] == first
 
 
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_any_line_ending_makes_a_short_report(shop, newline):
+    report = "Cart.total() crashes" + PADDING
+    assert names(shop, report.replace("\n", newline)) == names(shop, report)
+
+
 def test_a_function_one_call_away_is_found_with_no_word_in_common(shop):
     found = names(shop, "Cart.total() crashes" + PADDING)
     assert found[0] == "Cart.total" and "to_cents" in found

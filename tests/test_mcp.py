@@ -99,3 +99,9 @@ def test_find_names_a_file_that_it_could_not_read(bank):
     bank.write("broken.py", "def (")
     _, [(failed, text)] = talk(bank, ("find", {"words": "money", "path": "broken.py"}))
     assert failed and "syntax error" in text
+
+
+def test_context_says_why_its_path_cannot_be_read(bank):
+    bank.write("notes.txt", "overdraft")
+    _, [(failed, text)] = talk(bank, ("context", {"request": "overdraft", "path": "notes.txt"}))
+    assert failed and "is not in a supported language" in text

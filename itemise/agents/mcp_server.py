@@ -48,6 +48,7 @@ def _context(request: str, path: str = ".", budget: int = 16_000) -> Iterator[st
     for address in split_addresses(request)[0]:
         _confined_address(address)
     found = itemise.context(request, _confined(path), budget=min(budget, _MOST_CHARACTERS))
+    _refusals((message for message in found.refused if message.path == path), alone=True)
     yield from context_lines(found)
 
 

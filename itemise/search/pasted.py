@@ -51,7 +51,7 @@ _AS_CODE = re.compile(r"(?<!\w)(\w+)\(|[.`](\w+)")
 
 def is_pasted(text: str) -> bool:
     """As against a question that someone has typed."""
-    longest = _LONGEST_QUESTION // 2 if "\n" in text.strip() else _LONGEST_QUESTION
+    longest = _LONGEST_QUESTION // 2 if text.strip().splitlines()[1:] else _LONGEST_QUESTION
     return len(text.split()) > longest or len(text) > _LONGEST_TITLE or bool(_LOG_LINE.search(text))
 
 
