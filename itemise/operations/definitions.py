@@ -8,25 +8,41 @@ from itemise.analysis.nearest import no_such_file, no_such_section
 from itemise.core.errors import AddressError, UnknownFileError
 from itemise.operations.project_graph import ProjectGraph
 from itemise.parsers.registry import document_extension
+from itemise.references.declared.sorts import PROTOTYPE
+from itemise.references.graph import Graph
 from itemise.references.model import Symbol
 
 _LINE = re.compile(r"[Ll]([0-9]{1,9})")
+_NATIVE_NAME = re.compile(r"\w+(::\w+)+(\.\w+)?([?!=]|\(\))?|\w+(\.\w+)*[?!=]")
 # In JavaScript, a function may have a prototype and a variable may hold an object with methods.
 _TYPES = ("class", "interface", "enum", "function", "variable")
+
+
+def path_and_name(address: str) -> tuple[str | None, str]:
+    """Also takes a name as its own language writes it, such as `Card::pay` or `Card.valid?`."""
+    try:
+        return path_and_selector(address)
+    except UnknownFileError:
+        if not _NATIVE_NAME.fullmatch(address):
+            raise
+        return None, address.replace("::", ".")
 
 
 def file_in(address: str) -> list[Path]:
     """The file that the address names, if it names one."""
     try:
-        path = path_and_selector(address)[0]
+        path = path_and_name(address)[0]
     except UnknownFileError as error:
         raise no_such_file(error, address) from None
     return [Path(path).resolve()] if path else []
 
 
-def definition_at(project: ProjectGraph, address: str) -> Symbol:
-    """Unlike a section, it may be a variable, or stand in a file that does not parse."""
-    file, selector = path_and_selector(address)
+def definitions_at(project: ProjectGraph, address: str) -> list[Symbol]:
+    """One definition, or all the overloads that a name stands for.
+
+    Unlike a section, it may be a variable, or stand in a file that does not parse.
+    """
+    file, selector = path_and_name(address)
     path = file and project.path_of(Path(file).resolve())
     if file and not path:
         raise AddressError(f"{address}: is in another project than the first address")
@@ -38,14 +54,31 @@ def definition_at(project: ProjectGraph, address: str) -> Symbol:
         found = _of_section(project, address, selector, path)
     if not found:
         raise no_such_section(address)
-    found = list({symbol[:2]: symbol for symbol in reversed(found)}.values())[::-1]
-    for root in found if len(found) > 1 else ():
+    found = _without_repeats(project.graph, found)
+    groups: dict[tuple[str, str], list[Symbol]] = {}
+    for symbol in found:
+        groups.setdefault(symbol[:2], []).append(symbol)
+    for roots in groups.values():
         # A method and its overrides are one answer.
-        if all(other is root or root in project.graph.overridden(other) for other in found):
-            return root
-    if len(found) > 1:
-        raise ambiguous_between(address, [f"{project.shown(s.path)}#{s.name}" for s in found])
-    return found[0]
+        others = (other for other in found if other not in roots)
+        if all(set(roots) & set(project.graph.overridden(other)) for other in others):
+            return roots if project.graph.has_overloads(roots[0].path) else roots[:1]
+    raise ambiguous_between(address, [f"{project.shown(path)}#{name}" for path, name in groups])
+
+
+def _without_repeats(graph: Graph, found: list[Symbol]) -> list[Symbol]:
+    """A body stands for its prototype, and a class for its other parts and its constructors."""
+    types = {symbol.name for symbol in found if symbol.kind in ("class", "enum")}
+    kept = []
+    for symbol in found:
+        owner = symbol.name.removesuffix(f".{symbol.word}")
+        is_constructor = owner != symbol.name and owner in types and symbol.kind != "class"
+        is_constructor = is_constructor and owner.rpartition(".")[2] == symbol.word
+        main = graph.main_declaration(symbol)
+        is_repeat = main != symbol and main in found
+        if not (is_repeat or (is_constructor and graph.has_overloads(symbol.path))):
+            kept.append(symbol)
+    return kept or found
 
 
 def inherited(project: ProjectGraph, name: str, path: str | None) -> tuple[str, list[Symbol]]:
@@ -58,14 +91,15 @@ def inherited(project: ProjectGraph, name: str, path: str | None) -> tuple[str, 
 
 
 def named(project: ProjectGraph, name: str, path: str | None) -> list[Symbol]:
-    word = name.rpartition(".")[2]
+    word = name.rpartition(".")[2].removesuffix("=")  # a Ruby setter's uses have no `=`
     if not word or word.isdigit():
         return []
     symbols = project.graph.definitions(path) if path else project.graph.named(word)
     exact = [symbol for symbol in symbols if symbol.name == name]
     found = exact or [symbol for symbol in symbols if _dotted(symbol).endswith(f".{name}")]
     # An alias or an attribute of the same name should not hide the real thing.
-    return [symbol for symbol in found if symbol.kind not in ("variable", "attribute")] or found
+    real = [symbol for symbol in found if symbol.kind not in ("variable", "attribute")]
+    return found if all(symbol.kind == PROTOTYPE for symbol in real) else real
 
 
 def _dotted(symbol: Symbol) -> str:

@@ -1,15 +1,15 @@
 """`graph`: the edges from some files, or those round one definition."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itemise.core.errors import UsageError
 from itemise.core.reference_results import GraphEdge
 from itemise.core.show_results import Message
-from itemise.operations.definitions import definition_at, file_in
+from itemise.operations.definitions import definitions_at, file_in
 from itemise.operations.project_graph import ProjectGraph, walked_project
-from itemise.references.model import Edge
+from itemise.references.model import Edge, Symbol
 from itemise.workspace.workers import Progress
 
 
@@ -38,18 +38,21 @@ def graph(words: Sequence[str], *, cache: bool, jobs: int, progress: Progress | 
 
 def _round(address: str, cache: bool, jobs: int) -> Edges:
     with ProjectGraph(file_in(address), cache=cache, jobs=jobs) as project:
-        symbol = definition_at(project, address)
-        centre = project.shown(symbol.path), symbol.name
+        symbols = definitions_at(project, address)
+        centre = project.shown(symbols[0].path), symbols[0].name
+        edges = [edge for symbol in symbols for edge in _crossing(project, symbol)]
+        return Edges([_shown(project, edge) for edge in edges], project.unparsed(), centre)
 
-        def is_inside(path: str, line: int) -> bool:
-            return path == symbol.path and symbol.first <= line <= symbol.last
 
-        towards = project.graph.edges_to(symbol)
-        edges = [_shown(project, edge) for edge in towards if not is_inside(edge.path, edge.line)]
-        for edge in project.graph.edges_from(symbol.path, symbol.first, symbol.last):
-            if not is_inside(edge.target.path, edge.target.line):
-                edges.append(_shown(project, edge._replace(holder=symbol)))
-        return Edges(edges, project.unparsed(), centre)
+def _crossing(project: ProjectGraph, symbol: Symbol) -> Iterator[Edge]:
+    def is_inside(path: str, line: int) -> bool:
+        return path == symbol.path and symbol.first <= line <= symbol.last
+
+    towards = project.graph.edges_to(symbol)
+    yield from (edge for edge in towards if not is_inside(edge.path, edge.line))
+    for edge in project.graph.edges_from(symbol.path, symbol.first, symbol.last):
+        if not is_inside(edge.target.path, edge.target.line):
+            yield edge._replace(holder=symbol)
 
 
 def _shown(project: ProjectGraph, edge: Edge) -> GraphEdge:

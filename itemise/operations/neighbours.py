@@ -48,11 +48,17 @@ def callers_of(project: ProjectGraph, path: str, section: IndexedSection) -> Can
     found: Candidates = {}
     for symbol in project.symbols_of(path, section):
         for edge in filter(runs_its_target, project.edges_reaching(symbol)):
-            if _is_outside(section, path, edge.path, edge.line):
+            if _is_outside(section, path, edge.path, edge.line) and not _declares(project, edge):
                 add(found, edge.path, edge.holder.name if edge.holder else "", edge.line, edge.sure)
     for place in _planned(project, path, section.called_by, found):
         add(found, path, place.name, place.start, True)
     return found
+
+
+def _declares(project: ProjectGraph, edge: Edge) -> bool:
+    """A prototype mentions its function, but does not call it."""
+    others = project.graph.definitions(edge.path) if edge.kind != CALL else ()
+    return any((other.line, other.column) == (edge.line, edge.column) for other in others)
 
 
 def _planned(

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from itemise.analysis.addresses import path_and_selector
 from itemise.core.errors import UnknownAddressError, UsageError
 from itemise.core.reference_results import Reference, Uses
-from itemise.operations.definitions import definition_at, file_in
+from itemise.operations.definitions import definitions_at, file_in, path_and_name
 from itemise.operations.project_graph import ProjectGraph
 from itemise.references.model import CALL, DEFINITION, IMPORT, Occurrence, Symbol
 from itemise.workspace.ignore import is_test_file
@@ -51,15 +50,14 @@ def refs(
                 found += _left_over(project, address, is_asked=True)
                 continue
             try:
-                target = definition_at(project, address)
+                overloads = definitions_at(project, address)
             except UnknownAddressError:
                 if not (left := _left_over(project, address, is_asked=False)):
                     raise
                 found += left
             else:
-                if target not in targets:
-                    targets.append(target)
-                    found += [(use, target, 1) for use in _uses(project, target)]
+                targets += (new := [target for target in overloads if target not in targets])
+                found += _uses_of_any(project, new)
         definitions = [each for each in found if each[0].kind == DEFINITION]
         found = [each for each in found if each[0].kind != DEFINITION]
         above, stopped_at = _callers_above(project, targets, depth or (None if tests else 1))
@@ -81,7 +79,7 @@ def _left_over(project: ProjectGraph, address: str, *, is_asked: bool) -> list[_
     """The uses of a name that lead to no definition, and the definitions that it still has."""
     from itemise.operations.changed_files import deleted_files
 
-    word = path_and_selector(address)[1].removesuffix("()").rpartition(".")[2]
+    word = path_and_name(address)[1].removesuffix("()").rpartition(".")[2]
     if not re.fullmatch(r"(?!\d)[#@]?[\w$]+[?!]?", word):
         if is_asked:
             raise UsageError(f"{address}: is not a name, which unresolved uses are looked for by")
@@ -96,6 +94,15 @@ def _left_over(project: ProjectGraph, address: str, *, is_asked: bool) -> list[_
         uses[place] = Occurrence(*place, word, each, DEFINITION, True, text)
     nowhere = Symbol("", word, word, "", 0, 0, 0, 0, "")
     return [(uses[place], nowhere, 1) for place in sorted(uses)]
+
+
+def _uses_of_any(project: ProjectGraph, overloads: list[Symbol]) -> list[_Found]:
+    """A call that may mean any of several overloads is listed once."""
+    found = [(use, target, 1) for target in overloads for use in _uses(project, target)]
+    if len(overloads) < 2:
+        return found
+    surest = {each[0][:3]: each for each in sorted(found, key=lambda each: each[0].sure)}
+    return [surest[place] for place in sorted(surest)]
 
 
 def _uses(project: ProjectGraph, target: Symbol) -> Iterator[Occurrence]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from itemise.analysis.addresses import ambiguous_between, path_and_selector
+from itemise.analysis.addresses import ambiguous_between
 from itemise.analysis.file_index import IndexedSection
 from itemise.analysis.reader import Reader
 from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileError, UsageError
@@ -95,10 +95,10 @@ def sections_at(address: str, reader: Reader, cache: bool, jobs: int) -> list[_S
 
 def _in_graph(address: str, project: ProjectGraph, reader: Reader) -> Iterator[_Shown]:
     """An inherited member, or a definition in another folder or in a section of another name."""
-    from itemise.operations.definitions import file_in, inherited, named
+    from itemise.operations.definitions import file_in, inherited, named, path_and_name
 
     path = next(map(project.path_of, file_in(address)), None)
-    name = path_and_selector(address)[1].removesuffix("()")
+    name = path_and_name(address)[1].removesuffix("()")
     subclass, members = inherited(project, name, path)
     members = list({s[:2]: s for s in members or named(project, name, path)}.values())
     members = [member for member in members if _sections_of(member, project)]

@@ -8,6 +8,7 @@ from functools import cache
 
 from itemise.references import facts as f
 from itemise.references import values as v
+from itemise.references.declared import sorts as s
 from itemise.references.facts import Use
 from itemise.references.model import Symbol
 from itemise.references.resolver import Resolver
@@ -16,7 +17,8 @@ from itemise.references.symbols import Symbols
 from itemise.references.values import Slot, Value, Values
 from itemise.workspace.ignore import is_test_file
 
-_FAMILIES = ("python", "javascript")  # in the others, a compiler holds a name to its type
+# In the others, a compiler holds a name to its type.
+_FAMILIES = ("python", "javascript", "ruby", "php")
 _SET_BY_OTHERS = (
     r"\.{0}(?<!\bself\.{0})(?<!\bthis\.{0})\s*=[^=]"
     r"""|(?:setattr|patch|object)\([^()]*["'.]{0}["']"""
@@ -38,6 +40,13 @@ class WaryResolver(Resolver):
 
     def _may_be_replaced(self, slot: Slot) -> bool:
         symbol = self._symbols.at(slot.path, slot.binding.definition)
+        if not slot.path.startswith(PRELUDE) and self.rules(slot.path).declared:
+            # A field's assignments are not all read. Only in Ruby is a result inferred.
+            if slot.binding.flags & s.FUNCTION:
+                is_inferred = self.rules(slot.path).family == "ruby"
+                return bool(is_inferred and symbol and self._symbols.overrides(symbol))
+            is_field = slot.binding.flags & s.VARIABLE and not slot.binding.flags & s.ASSIGNED
+            return bool(is_field and not symbol)
         if not symbol or symbol.kind in ("class", "function", "method"):
             return False
         if slot.binding.flags & f.DECLARED:

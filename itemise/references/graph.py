@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Self
 
 from itemise.core.show_results import Message
+from itemise.references.declared.sorts import PROTOTYPE
 from itemise.references.edges import EdgeFinder
 from itemise.references.model import CALL, Edge, Occurrence, Symbol
 from itemise.references.occurrences import OccurrenceFinder
@@ -135,6 +136,17 @@ class Graph:
     def is_constructor(self, symbol: Symbol) -> bool:
         rules = self._store.rules(symbol.path)
         return rules is not None and symbol.word in rules.constructors
+
+    def main_declaration(self, symbol: Symbol) -> Symbol:
+        """A prototype's body, or the part of a class that its uses lead to. Otherwise itself."""
+        if not self.has_overloads(symbol.path) or symbol.kind not in (PROTOTYPE, "class", "type"):
+            return symbol
+        return self._symbols.main_declaration(symbol)
+
+    def has_overloads(self, path: str) -> bool:
+        """Whether functions of one name are separate definitions in the file's language."""
+        rules = self._store.rules(path)
+        return rules is not None and rules.declared
 
     def overrides(self, method: Symbol) -> list[Symbol]:
         """The members of subclasses, at any depth, that override this one."""

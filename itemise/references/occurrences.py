@@ -55,11 +55,12 @@ class OccurrenceFinder:
             home = symbols.home(target)
             twins = (s for s in namesakes if s[:2] == target[:2] and symbols.home(s) == home)
             family |= dict.fromkeys(twins, (DEFINITION, True))
-        if symbols.owners(target):
+        if symbols.owners(target) or symbols.overridden(target):
             own, above = set(family), set(symbols.overridden(target))
             mixed = symbols.mixed_with(target) if len(namesakes) > 1 else ()
             above |= {other for other in mixed if symbols.could_override(target, other)} - own
             is_structural = symbols.is_structural(target)
+            fitted = [other for other in namesakes if symbols.implements(target, other)]
             for other in (symbol for symbol in namesakes if symbol not in own):
                 bases = set(symbols.overridden(other))
                 if bases & own:
@@ -68,6 +69,8 @@ class OccurrenceFinder:
                     family[other] = OVERRIDE, False
                 elif symbols.is_structural(other) or (is_structural and symbols.owners(other)):
                     family[other] = MENTION, False
+                elif any(symbols.implements(other, each) for each in fitted):
+                    family[other] = OVERRIDE, False
             family = (
                 dict.fromkeys(self._stand_ins(target, namesakes, own), (MENTION, False)) | family
             )

@@ -58,8 +58,7 @@ class Symbols:
 
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         resolver = self._resolver
-        bases = (base for owner in self.owners(symbol) for base in resolver.ancestors(owner)[1:])
-        types = (base for base in bases if base.kind in (v.AN_INSTANCE, v.AN_OBJECT))
+        types = (base for base in self._bases(symbol) if base.kind in (v.AN_INSTANCE, v.AN_OBJECT))
         slots = [
             slot._replace(arguments=base.arguments)
             for base in types
@@ -69,8 +68,37 @@ class Symbols:
             slots = resolver.declared.overridden(self._slot(symbol), slots)
         return [found for found in self.among(slots) if found != symbol]
 
+    def _bases(self, symbol: Symbol) -> list[Value]:
+        resolver = self._resolver
+        if not self._implements_in_blocks(symbol):
+            return [base for owner in self.owners(symbol) for base in resolver.ancestors(owner)[1:]]
+        # The block may be for a type from outside, which is no owner.
+        scope = self._store.facts(symbol.path).scopes[self.home(symbol)]
+        named = scope.bases if scope.kind == f.EXTENSION else ()
+        return [base for each in named for base in resolver.evaluate(symbol.path, each)]
+
+    def _implements_in_blocks(self, symbol: Symbol) -> bool:
+        rules, declared = self._store.rules(symbol.path), self._resolver.declared
+        return bool(
+            rules and rules.declared and declared.namespaces(symbol.path).implements_in_blocks
+        )
+
+    def implements(self, symbol: Symbol, other: Symbol) -> bool:
+        """Whether its type has all the methods of the other's, which needs no declaration in Go."""
+        resolver, rules = self._resolver, self._store.rules(symbol.path)
+        if not (rules and rules.declared and self.is_structural(other)):
+            return False
+        scopes = map(resolver.scope_of, self.owners(other))
+        words = [w for scope in scopes for w, rows in scope.names.items() if rows[0][1] >= 0]
+        return any(
+            all(self.among(resolver.find_member(owner, word)) for word in words)
+            for owner in self.owners(symbol)
+        )
+
     def could_override(self, symbol: Symbol, other: Symbol) -> bool:
         """Whether they are alike enough that one would override the other in a subclass."""
+        if self._implements_in_blocks(symbol):
+            return False
         if not self._resolver.rules(symbol.path).declared or not (slot := self._slot(other)):
             return True
         return bool(self._resolver.declared.overridden(self._slot(symbol), [slot]))
@@ -82,10 +110,17 @@ class Symbols:
 
     def redeclared(self, symbol: Symbol) -> set[Symbol]:
         """It, and the prototype, body, other part or variant that its own name leads to."""
+        return {symbol, *self._meant_by_name(symbol)}
+
+    def main_declaration(self, symbol: Symbol) -> Symbol:
+        meant = self._meant_by_name(symbol)
+        return meant[0] if meant and symbol not in meant else symbol
+
+    def _meant_by_name(self, symbol: Symbol) -> list[Symbol]:
         uses = self._store.facts(symbol.path).uses_of(symbol.word)
         own = next((use for use in uses if use[1:3] == (symbol.line, symbol.column)), None)
         meanings = self._resolver.meanings(symbol.path, own.expression) if own else ()
-        return {symbol, *self.among(meanings)}
+        return self.among(meanings)
 
     def namesakes(self, word: str, defining: str = "") -> list[Symbol]:
         """Files that do not match `defining`, a pattern as in `Rules`, may be passed over."""

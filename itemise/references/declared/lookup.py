@@ -72,16 +72,17 @@ class DeclaredLookup:
             )
         if not self.resolver.rules(path).overloads or arguments is None:
             return (*self.overloads.bodies(slots, slots), *(x for x in rest if x == v.ANYTHING))
+        is_common = word in self.resolver.rules(path).common_members
         if fitting := self.overloads.best(path, slots, arguments):
             # A base from outside may have an overload that fits better.
-            is_rivalled = v.FOREIGN in rest and len(slots) > 1
+            is_open = is_common or not self.namespaces(path).prefers_own_overloads
+            is_rivalled = is_open and v.FOREIGN in rest and len(slots) > 1
             is_rivalled = is_rivalled and not self.overloads.surely_fits(
                 path, fitting[0], arguments
             )
             doubts = rest if is_rivalled else (x for x in rest if x == v.ANYTHING)
             return (*self.overloads.bodies(fitting, slots), *doubts)
         # Either the call is wrong, or it means a method of a base from outside.
-        is_common = word in self.resolver.rules(path).common_members
         return (v.FOREIGN,) if rest and is_common else (*self.overloads.bodies(slots, slots), *rest)
 
     def _types(self, slots: list[Slot], word: str, variables: int) -> list[Slot]:
@@ -254,9 +255,11 @@ class DeclaredLookup:
 
     def overridden(self, own: Slot | None, inherited: list[Slot]) -> list[Slot]:
         """Which of its bases' members of the same name a member overrides."""
-        if own is None or own.binding.flags & (s.CONSTRUCTOR | s.TYPE):
+        if own is None or own.binding.flags & s.CONSTRUCTOR:
             return []
         namespaces = self.namespaces(own.path)
+        if own.binding.flags & s.TYPE and not namespaces.implements_in_blocks:
+            return []
         found = [slot for slot in inherited if slot.binding.flags & own.binding.flags & s.ANY]
         if namespaces.embeds or (namespaces.hides_fields and own.binding.flags & s.VARIABLE):
             return []

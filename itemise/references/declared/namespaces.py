@@ -38,6 +38,8 @@ class Namespaces(Modules):
     converts = False  # an argument may be converted to a type that it is no kind of
     embeds = False  # a base is a field, whose methods a namesake hides and does not override
     hides_fields = False  # a field cannot be overridden
+    implements_in_blocks = False  # a member overrides only in the base that its own block names
+    prefers_own_overloads = False  # a base's overload is called only if none of the type's fits
     lacking_member = v.MISSING
 
     def __init__(self, sources: Sources, family: str) -> None:

@@ -11,7 +11,7 @@ from itemise.references.values import Slot, Value, Values
 Arguments = tuple[Expression, ...] | None
 
 # What it costs to pass an argument. An exact match costs 0, and a base or a wider number a little.
-_BOXED, _ANY_TYPE, MAYBE, UNFIT = 40, 50, 100, 1000
+_BOXED, _ANY_TYPE, _UNBOXED, MAYBE, UNFIT = 40, 50, 60, 100, 1000
 _NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
 _PRIMITIVES = (*_NUMBERS, "boolean", "bool")
 _FINAL = (*_PRIMITIVES, "String", "string")  # no class of the project's can be one
@@ -112,8 +112,17 @@ class Overloads:
 
     def same_parameters(self, one: Slot, other: Slot) -> bool:
         """A type variable of `other` that nothing has filled in matches any type."""
-        ours, theirs = self._parameters(one), self._parameters(other)
+        ours, theirs = self._signature(one), self._signature(other)
         return len(ours) == len(theirs) and all(map(_is_same_type, ours, theirs))
+
+    def _signature(self, slot: Slot) -> list[Values]:
+        """The parameters' types, where `Card...` is a `Card[]`."""
+        types = self._parameters(slot)
+        if types and self._is_variadic(slot):
+            array = self._resolver.find_builtin(self._resolver.rules(slot.path), "Array")
+            made = map(v.instance_of, self._resolver.values_of(array))
+            types[-1] = tuple(each._replace(arguments=(("T", types[-1]),)) for each in made)
+        return types
 
     def bodies(self, chosen: list[Slot], among: list[Slot]) -> list[Slot]:
         """With each prototype replaced by its definition, where the project has one."""
@@ -206,7 +215,7 @@ def _outside_cost(name: str, wanted: Value) -> int:
         wider = _NUMBERS.index(other) - _NUMBERS.index(name)
         return wider if wider > 0 and other != "char" else UNFIT
     if (name in _PRIMITIVES) != (other in _PRIMITIVES) and name[:3].lower() == other[:3].lower():
-        return _BOXED
+        return _BOXED if name in _PRIMITIVES else _UNBOXED
     if not other:
         return MAYBE if is_stand_in(wanted) and name not in _FINAL else UNFIT
     is_error = other.endswith(("Throwable", "Exception"))

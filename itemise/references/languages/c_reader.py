@@ -23,6 +23,7 @@ _POINTEE = "pointee"  # the member that has the type which `->` leads to
 _OPERATORS = {"operator->": _POINTEE, "operator[]": s.ELEMENT}
 _GIVE_THEIR_TYPE = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<")
 _TEMPLATES = ("template_type", "template_function", "template_method")
+_KEYWORD_TYPES = ("primitive_type", "sized_type_specifier", "struct_specifier")
 
 
 class CReader(QueryReader):
@@ -71,6 +72,12 @@ class CReader(QueryReader):
         is_plain = found[0] == f.LITERAL[0]
         return outside(f"{found[1]}*") if is_plain and parts["pointer"] else found
 
+    def read_primitive(self, node: Node, parts: Parts) -> Expression:
+        """`long int` is `long`, for the matching of prototypes and overrides."""
+        words = self.text(node).split()
+        idle = ("int",) if "char" in words else ("int", "signed")
+        return outside(" ".join(sorted(word for word in words if word not in idle)) or "int")
+
     def read_macro(self, node: Node, parts: Parts) -> None:
         kind = "function" if parts["parameters"] else "variable"
         with self.inside(0):
@@ -118,14 +125,26 @@ class CReader(QueryReader):
             return
         parts["name"] = self._last_name(name, parts)
         is_local = self.scopes[self.scope].kind in (f.FUNCTION, f.BLOCK)
+        if parts["owner"]:
+            self._read_leading_type(parts)
         if node.type.endswith("parameter_declaration"):
             self.read_parameter(node, parts)
         elif name and node.type == "type_definition":
             self.read_definition_alias(node, parts)
         elif name and function and not (is_local and node.type == "declaration"):
             self._function(node, parts, function)
+        elif name and function and _is_prototype(parts["type"], function):
+            self.ask(name, s.FUNCTION)  # inside a body, and so for the function of that name
+            self.pass_over(*function.children_by_field_name("parameters"))
         elif name and node.type != "function_definition":
             self._variable(node, parts)
+
+    def _read_leading_type(self, parts: Parts) -> None:
+        """In `iterator Card::begin()`, the type is not looked for among the members of Card."""
+        index = self.new_scope(f.BLOCK)
+        self.with_variables(index, parts)
+        with self.inside(index):
+            self.declared(parts)
 
     def _last_name(self, name: Node | None, parts: Parts) -> list[Node]:
         """Of `Bank::Card<T>::pay`. Those before it become the owner's parts."""
@@ -273,6 +292,15 @@ class CReader(QueryReader):
         return (
             f.builtin("Handle", made) if "make_" in written or "pointer_cast" in written else made
         )
+
+
+def _is_prototype(result: list[Node], declarator: Node) -> bool:
+    """In a body, `Card card(limit);` makes a variable, though the grammar reads a function."""
+    parameters = code_children(declarator.child_by_field_name("parameters"))
+    types = (each.child_by_field_name("type") for each in parameters)
+    is_typed = any(each and each.type in _KEYWORD_TYPES for each in types)
+    is_void = any(each.text == b"void" for each in result)
+    return is_typed or is_void or not parameters
 
 
 def _unwrapped(declarator: Node | None, parts: Parts) -> tuple[Node | None, Node | None]:

@@ -29,6 +29,7 @@ class CSharpNamespaces(Namespaces):
         "Callback": "Action Func Predicate",
     }
     implicit_self = inherits_overloads = counts_type_parameters = extends_outside = True
+    prefers_own_overloads = True
 
     def global_files(self) -> list[str]:
         return self.matching(_GLOBAL_USING, "global")

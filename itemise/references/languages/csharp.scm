@@ -20,7 +20,7 @@
 (type_parameter_constraints_clause (type_parameter_constraint type: (_) @bound)) @parts
 ((modifier) @partial @parts (#eq? @partial "partial"))
 (delegate_declaration name: (_) @name) @definition.class
-(enum_member_declaration name: (_) @name) @definition.variable
+(enum_member_declaration name: (_) @name) @constant
 (property_declaration type: (_) @type name: (_) @name @property) @definition.variable
 [(property_declaration value: (_) @value) (property_declaration accessors: (_) @accessors)]
   @definition.variable
@@ -53,7 +53,7 @@
 (foreach_statement type: (_) @type left: (identifier) @name @local right: (_) @iterable)
 [(declaration_expression type: (_) @type name: (_) @name) (catch_declaration type: (_) @type name: (_) @name)
  (declaration_pattern type: (_) @type name: (_) @name) (recursive_pattern type: (_) @type name: (_) @name)
- (var_pattern name: (_) @name) (from_clause name: (_) @name (_) @iterable .)
+ (var_pattern name: (_) @name) (from_clause type: (_)? @type name: (_) @name (_) @iterable .)
  (let_clause . (identifier) @name (_) @value .)] @local
 [(parenthesized_variable_designation (identifier) @name @local)
  (join_clause (identifier) @name @local . "in") (join_into_clause (identifier) @name @local)]
@@ -62,6 +62,8 @@
 
 (object_creation_expression type: (_) @type [(argument_list) (initializer_expression)] @arguments) @new
 (implicit_object_creation_expression) @new
+(with_expression . (_) @value) @copied
+(with_initializer . (identifier) @key)
 (initializer_expression (assignment_expression left: (identifier) @key))
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 (argument name: (_) @name (_) @value .) @keyword

@@ -26,7 +26,14 @@
 ((comment) @doc . (method_declaration parameters: (_ (simple_parameter) @among @addition)))
 ((comment) @doc . (function_definition parameters: (_ (simple_parameter) @among @addition)))
 
-(assignment_expression left: (variable_name) @name right: (_) @value) @assignment
+[(assignment_expression left: (variable_name) @name right: (_) @value)
+ (reference_assignment_expression left: (variable_name) @name right: (_) @value)
+ (augmented_assignment_expression left: (variable_name) @name operator: "??=" right: (_) @value)]
+  @assignment
+; Other code may assign to these.
+[(global_declaration (variable_name) @name @assignment)
+ (static_variable_declaration name: (variable_name) @name @assignment)]
+(anonymous_function_use_clause (by_ref (variable_name) @shared))
 ((assignment_expression left: (member_access_expression object: (_) @_this name: (name) @name)
   right: (_) @value) @stored (#eq? @_this "$this"))
 (foreach_statement . (_) @iterable . [(variable_name) @name @assignment

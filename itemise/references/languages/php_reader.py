@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from itemise.parsers.language import Language
 from itemise.references import facts as f
 from itemise.references.declared import sorts as s
 from itemise.references.declared.expression_reader import Parts, first, member
@@ -19,12 +20,16 @@ _SCALARS = ("string", "int", "bool", "float", "array", "void", "null", "false", 
 
 class PhpReader(QueryReader):
     query = "php"
-    roles = ("qualified", "relative", "promoted", "stored", *QueryReader.roles, "dollar")
+    roles = ("qualified", "relative", "promoted", "stored", "shared", *QueryReader.roles, "dollar")
     called = s.FUNCTION
     valued = s.VARIABLE
     receiving = s.TYPE | s.VARIABLE
 
     _parent: Expression = f.UNKNOWN
+
+    def __init__(self, lines: list[str], language: Language) -> None:
+        super().__init__(lines, language)
+        self._promoted: dict[int, list[str]] = {}  # by constructor; a rename needs their uses too
 
     def _qualified(self, node: Node, written: str, sorts: int, is_absolute: bool) -> Expression:
         """The lookup of a name such as `Bank\\Card`."""
@@ -83,7 +88,11 @@ class PhpReader(QueryReader):
     def read_dollar(self, node: Node, parts: Parts) -> Expression:
         """A variable. A function sees none but its own, and a closure also those round it."""
         self.pass_over(*node.named_children)
-        self.use(node.named_children[0], f.UNKNOWN, f.LOCAL)
+        if self.text(node) in self._promoted.get(self.holder, ()):
+            name = node.named_children[0]
+            self.use(name, member(self.this, self.text(name)))
+        else:
+            self.use(node.named_children[0], f.UNKNOWN, f.LOCAL)
         if (word := self.text(node)) == "$this":
             return self.this
         for index in self._around():
@@ -100,9 +109,16 @@ class PhpReader(QueryReader):
     def assign(self, name: Node, value: Expression) -> None:
         self.local(name, value, 0)
 
+    def read_shared(self, node: Node, parts: Parts) -> None:
+        """After `use (&$card)`, the closure and the code round it may each assign to it."""
+        with self.inside(self.scopes[self.scope].parent):
+            self.local(node, f.UNKNOWN, 0)
+        self.pass_over(*node.named_children)
+
     def read_promoted(self, node: Node, parts: Parts) -> None:
         """A constructor's parameter that is a property too."""
         self.read_parameter(node, parts)
+        self._promoted.setdefault(self.holder, []).append(self.text(parts["name"][0]))
         declared = self.scopes[self.scope].parameters[-1][1]
         with self.inside(self.scopes[self.scope].parent):
             name = parts["name"][0].named_children[-1]

@@ -11,6 +11,11 @@
 [(method body: (body_statement . (_) @result .)) (singleton_method body: (body_statement . (_) @result .))]
   @addition
 [(block) (do_block) (lambda)] @function
+; These blocks run with another `self`.
+((call method: (identifier) @_verb block: (_) @moved @addition)
+  (#match? @_verb "^(instance|class|module)_(eval|exec)$"))
+((call receiver: (constant) @_maker block: (_) @moved @addition)
+  (#any-of? @_maker "Class" "Module" "Struct" "Data"))
 [(method_parameters (identifier) @name @parameter) (block_parameters (identifier) @name @parameter)
  (lambda_parameters (identifier) @name @parameter) (destructured_parameter (identifier) @name @parameter)]
 [(optional_parameter name: (_) @name) (keyword_parameter name: (_) @name) (splat_parameter name: (_) @name)

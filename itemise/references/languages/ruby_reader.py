@@ -26,6 +26,7 @@ class RubyReader(QueryReader):
 
     _is_static = False  # inside `class << self`
     _is_exposed = False  # after `module_function`
+    _is_moved = False  # in a block that runs with another `self`
 
     def read_definition_class(self, node: Node, parts: Parts) -> Expression:
         """Each opening adds to the one class that its name leads to."""
@@ -76,7 +77,7 @@ class RubyReader(QueryReader):
         if parts["object"] and self.text(parts["object"][0]) != "self":
             parts["owner"] = parts["object"]
         parts["static"] = [node] if self._is_static or parts["object"] else []
-        if home:
+        if home and self.this is not f.UNKNOWN:
             self.this = (f.SCOPE, home) if parts["static"] else own_instance(home)
         made = super().read_definition_function(node, parts)
         self.this, names = outer, self.scopes[self.scope].names
@@ -88,7 +89,12 @@ class RubyReader(QueryReader):
         return made
 
     def read_function(self, node: Node, parts: Parts) -> Expression:
-        return super().read_definition_function(node, parts)
+        outer = self.this, self._is_moved
+        if parts["moved"]:
+            self.this, self._is_moved = f.UNKNOWN, True
+        made = super().read_definition_function(node, parts)
+        self.this, self._is_moved = outer
+        return made
 
     def read_exposed(self, node: Node, parts: Parts) -> None:
         """`module_function` makes methods the module's own too."""
@@ -169,7 +175,7 @@ class RubyReader(QueryReader):
         callee = member(receiver or self.this, key, s.FUNCTION)
         if receiver is None:
             top = member((f.MODULE, "."), key, s.FUNCTION)
-            callee = (s.EITHER, callee, top) if self._class() else top
+            callee = (s.EITHER, callee, top) if self._class() or self._is_moved else top
         return self.use(name, callee, CALL, arguments=())
 
     def read_call(self, node: Node, parts: Parts) -> Expression:

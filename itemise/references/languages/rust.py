@@ -31,7 +31,7 @@ class RustModules(Namespaces):
         "OptionalMap": "HashMap BTreeMap IndexMap",
         "Pointer": "Box Rc Arc Pin MutexGuard Ref RefMut",
     }
-    extends_outside = True
+    extends_outside = implements_in_blocks = True
     lacking_member = v.FOREIGN  # it may be derived, or come through `Deref` or a blanket `impl`
 
     @cached_property
