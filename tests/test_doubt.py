@@ -64,7 +64,11 @@ def test_an_unclosed_string_or_bracket_is_refused(project, name):
     for broken in (marked.replace('text"', "text"), "".join(marked.rsplit(closer, 1))):
         project.write(name, broken.encode())
         before = project.files()
-        assert "syntax error" in project.run(name, status=1).stderr
+        said = project.run(name, status=1).stderr
+        is_certain = name.endswith((".xml", ".yaml", ".toml"))  # these have a real parser
+        assert "our grammar cannot read line" in said or (is_certain and "syntax error" in said)
+        assert is_certain or "syntax error" not in said
+        assert f"{name}:" in project.run("list", name).stderr
         assert project.files() == before
 
 
@@ -83,4 +87,4 @@ def test_a_cfg_file_that_is_not_ini_is_left(project):
 
 def test_an_unclosed_shell_array_is_refused(project):
     project.write("a.sh", "f() {\n  xs=(a b\n}\n")
-    assert "a.sh:2: syntax error" in project.run("a.sh", status=1).stderr
+    assert "a.sh:2: our grammar cannot read line 2" in project.run("a.sh", status=1).stderr

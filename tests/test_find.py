@@ -105,7 +105,7 @@ def test_paths_narrow_the_search_and_addresses_work_from_where_it_ran(project):
 
 
 def test_a_bad_file_stops_nothing_and_is_reported_each_time(bank):
-    bank.write("broken.py", "def broken(:\n    overdraft\n")
+    bank.write("broken.py", "<<<<<<< a\noverdraft\n=======\n>>>>>>> b\n")
     bank.write("packed.js", "function overdraft(){return 1};" * 500)
     first, second = (bank.run("find", "overdraft", "-v") for _ in range(2))
     assert (first.stdout, first.stderr) == (second.stdout, second.stderr)

@@ -65,15 +65,21 @@ def test_what_always_passes(project, tmp_path):
     project.write("long.py", long_source())
     project.write("short.py", BANK + "\n" * (499 - BANK.count("\n")))
     project.write("long.txt", long_source())
-    project.write("broken.py", long_source() + "def (")
     (tmp_path / "outside.py").write_text(long_source())
     (project.folder / "link.py").symlink_to(tmp_path / "outside.py")
     for bounds in ({"limit": 2000}, {"offset": 30}, {"offset": 1, "limit": 40}):
         assert read(project, **bounds) is None
-    for name in ("short.py", "long.txt", "broken.py", "gone.py", ".", "../outside.py", "link.py"):
+    for name in ("short.py", "long.txt", "gone.py", ".", "../outside.py", "link.py"):
         assert read(project, name) is None
     project.append("short.py", "\n")
     assert read(project, "short.py") is not None
+
+
+def test_a_half_typed_file_is_outlined(project):
+    project.write("long.py", "def (\n" + long_source())
+    outline = read(project)["permissionDecisionReason"]
+    assert "could not make out line 1;" in outline
+    assert "step_9()" in outline
 
 
 def test_advice_and_off(project):
@@ -152,7 +158,8 @@ def test_a_half_typed_or_disabled_file_is_left(project):
     project.edit("off/bank.py", "ValueError", "KeyError")
     project.write("off/CLAUDE.md", "ITEMISATION: disabled\n")
     before = project.files()
-    assert [edited(project), edited(project, "off/bank.py")] == [None, None]
+    assert "syntax error" in edited(project)["additionalContext"]
+    assert edited(project, "off/bank.py") is None
     stop(project)
     assert project.files() == before
 

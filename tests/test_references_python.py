@@ -268,7 +268,9 @@ def test_a_rename_is_told_of_all_that_cannot_be_ruled_out():
         "use.py:6 call?",  # code that we cannot see may give back anything
         *("use.py:8 call?", "use.py:9 call?", "use.py:10 mention?", "use.py:10 mention?"),
     ]
-    assert [str(message) for message in graph.unparsed()] == ["broken.py:1: has a syntax error"]
+    assert [str(message) for message in graph.unparsed()] == [
+        "broken.py:1: our grammar cannot read line 1"
+    ]
 
 
 def test_overrides_and_inherited_members():

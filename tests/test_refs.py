@@ -131,7 +131,7 @@ def test_a_folder_named_build_is_source_if_git_does_not_ignore_it(bank):
 def test_a_file_that_does_not_parse_is_searched_and_named(bank):
     bank.write("src/half.py", "def half(account:\n    account.withdraw(\n")
     done = bank.run("refs", WITHDRAW)
-    assert "src/half.py\n  2 " in done.stdout.partition("-- unsure")[2]
+    assert "  2 mention: account.withdraw(" in done.stdout.partition("-- unsure")[2]
     assert done.stderr.startswith("src/half.py:") and "no use in it is ruled out" in done.stderr
     assert ("src/shop.py", 11, "call", True) in uses(bank, WITHDRAW)
 

@@ -9,8 +9,8 @@ CASES = {
     "syntax.py": ("def fine():\n    pass\n\ndef broken(:\n    pass\n", ":4: syntax error"),
     "indent.py": ("def f():\n        a = 1\n    b = 2\n", ":3: syntax error"),
     "python2.py": ("def f():\n    print 'hello'\n", ":2: syntax error"),
-    "syntax.js": ("function fine() {\n  return 1;\n}\nlet = = 2;\n", ":4: syntax error"),
-    "unclosed.ts": ("function f() {\n  return 'a;\n}\n", ":2: syntax error"),
+    "syntax.js": ("function fine() {\n  return 1;\n}\nlet = = 2;\n", ":4: our grammar cannot"),
+    "unclosed.ts": ("function f() {\n  return 'a;\n}\n", ":2: our grammar cannot read line 2"),
     "binary.py": (b"\x7fELF\x00\x01\x02", ": is binary"),
     "no_bom.py": (BANK.encode("utf-16-le"), ": is binary, or UTF-16 with no byte-order mark"),
     "coding.py": (b"# coding: utf-8\nNAME = '\xe9'\n", ": is not the utf-8 text"),
@@ -44,7 +44,7 @@ def test_refused(project, name):
     assert_refused(project, name, said)
 
 
-@pytest.mark.parametrize("name", ["syntax.py", "syntax.js", "binary.py", "deep.py"])
+@pytest.mark.parametrize("name", ["conflict.py", "binary.py", "deep.py"])
 def test_readers_refuse_too(project, name):
     content, said = CASES[name]
     project.write(name, content)
@@ -102,6 +102,6 @@ def test_python_newer_than_the_interpreter(project):
 def test_force_strips_a_file_that_does_not_parse(project):
     project.itemise("a.js", "function f() {\n  return 1;\n}\n")
     project.edit("a.js", "return 1", "return 1 2")
-    assert "a.js:4: syntax error" in project.run("strip", "a.js", status=1).stderr
+    assert "a.js:4: our grammar cannot read line 4" in project.run("strip", "a.js", status=1).stderr
     project.run("strip", "--force", "a.js")
     assert project.files() == {"a.js": b"function f() {\n  return 1 2;\n}\n"}

@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from itemise.analysis.file_index import IndexedSection
 from itemise.core.errors import AddressError, UnknownAddressError, UnknownFileError
+from itemise.core.strings import dotted_name
 from itemise.parsers.registry import EXTENSIONS
 from itemise.workspace.walk import Target, target_for, walk
 
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
 _LINE = re.compile(r"[Ll]([0-9]{1,9})")
-_NAME = re.compile(r"[\w$.]+(\(\))?")
+_NAME = re.compile(r"[\w$.]+(::~?\w+)*[?!=]?(\(\))?")
 _SHOWN_CHOICES = 8
 
 
@@ -67,7 +69,7 @@ def split_address(address: str) -> tuple[list[Target], str]:
     path, selector = path_and_selector(address)
     if path:
         return [target_for(path)], selector
-    return _mentioning(address.removesuffix("()").rpartition(".")[2]), address
+    return _mentioning(dotted_name(address).rpartition(".")[2]), address
 
 
 def _mentioning(word: str) -> list[Target]:
@@ -100,14 +102,19 @@ def select(selector: str, places: list[IndexedSection]) -> list[IndexedSection]:
         if around:
             return around[-1:]
     name = selector.removesuffix("()")
+    spellings = tuple(f".{dotted_name(each)}" for each in (selector, name))
     tiers: tuple[Callable[[IndexedSection], bool], ...] = (
         lambda place: place.name == name and place.kind not in ("group", "step"),
         lambda place: place.name.endswith(f".{name}") and place.kind != "step",
         lambda place: selector in (place.name, place.label, place.title),
         lambda place: place.kind == "heading" and _anchor(place.title) == _anchor(selector),
+        lambda place: name in (place.label.removesuffix("()"), place.title.removesuffix("()")),
+        lambda place: f".{place.name}".endswith(spellings) and place.kind not in ("group", "step"),
     )
-    for test in tiers:
-        if matches := list(filter(test, places)):
+    # With its brackets, a constructor's name does not mean its class.
+    functions = [place for place in places if name != selector and place.title.endswith("()")]
+    for among, test in product((functions, places), tiers):
+        if matches := list(filter(test, among)):
             # A one-line local of the same name should not hide the real thing.
             return [place for place in matches if place.number] or matches
     return []

@@ -67,11 +67,12 @@ class CachedIndex(NamedTuple):
 
     encoding: str
     places: list[IndexedSection]
+    unread: tuple[int | None, str] | None = None
 
     def pack(self) -> bytes:
         return json.dumps(self).encode()
 
 
 def unpack(data: bytes) -> CachedIndex:
-    encoding, places = json.loads(data)
-    return CachedIndex(encoding, list(map(IndexedSection._make, places)))
+    encoding, places, unread = json.loads(data)
+    return CachedIndex(encoding, list(map(IndexedSection._make, places)), unread and tuple(unread))

@@ -60,6 +60,10 @@ class Reader:
         read = self._files[target.path]
         return [] if isinstance(read, Message) else read[1].places
 
+    def unread(self, target: Target) -> tuple[Message, ...]:
+        read = self._files[target.path]
+        return () if isinstance(read, Message) else target.say_unread(read[1].unread)
+
     def excerpt(self, target: Target, place: IndexedSection, context: int) -> Excerpt:
         first = max(1, place.start - context)
         read = self._files[target.path]
@@ -77,7 +81,10 @@ class Reader:
             text_start=first,
             called_by=tuple(place.called_by),
             notes=tuple(_notes_for(place, self.places(target))),
-            _notices=target.say_stray_byte(text, range(first - 1, first - 1 + len(lines))),
+            _notices=(
+                *self.unread(target),
+                *target.say_stray_byte(text, range(first - 1, first - 1 + len(lines))),
+            ),
         )
 
 

@@ -6,8 +6,7 @@ from itemise.analysis.file_index import CachedIndex, IndexedSection, PackedNote
 from itemise.analysis.source import Source
 from itemise.core.model import PlannedSection, Role, Row, Span, format_number
 from itemise.core.show_results import Section, State
-from itemise.core.strings import shorten
-from itemise.parsers.labels import without_brackets
+from itemise.core.strings import shorten, without_brackets
 from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
 from itemise.sidecars.descriptions import generate, is_blank, unescape
@@ -18,7 +17,8 @@ def index_sections(source: Source, plan: Plan) -> CachedIndex:
     places = [_numbered(entry, source, callers.get(entry.section, [])) for entry in plan.entries]
     taken = {entry.section.span for entry in plan.entries}
     others = (s for s in source.outline.spans if s not in taken and s.kind != "step")
-    return CachedIndex(source.text.encoding, places + [unnumbered(span, source) for span in others])
+    places += [unnumbered(span, source) for span in others]
+    return CachedIndex(source.text.encoding, places, source.unread)
 
 
 def all_callers(plan: Plan) -> dict[PlannedSection, list[PlannedSection]]:

@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, unread_lines
+from itemise.core.show_results import Message
+from itemise.core.strings import line_ranges
 from itemise.core.text import Text, decode
 from itemise.markers.grammar import has_section_marker, marker_like
-from itemise.parsers.hazards import FoundHazard
+from itemise.parsers.hazards import FoundHazard, unvouched
 from itemise.parsers.language import Language
 from itemise.parsers.registry import document_extension, extension_of, language_for
 from itemise.sidecars.model import Sidecar
@@ -82,13 +84,42 @@ class Source:
 
     @cached_property
     def outline(self) -> "Outline":
+        """It is there for a broken file too. Whoever writes or judges calls `require_sound`."""
         from itemise.parsers.outline import Detail
 
-        if self.document.tree.is_suspect:
-            self.document.tree.validate()
         has_past = self.sidecar_data is not None or bool(self.document.markers)
         detail = Detail(self.target.settings.line_length, not self.brief, small_steps=has_past)
         return self.document.plain_tree.outline(detail)
+
+    @cached_property
+    def fault(self) -> RefusedError | None:
+        """Why nothing vouches for this file's syntax, if that is so."""
+        try:
+            if self.document.tree.is_suspect:
+                self.document.tree.validate()
+        except RefusedError as error:
+            return error
+        return None
+
+    def require_sound(self) -> "Source":
+        """Refuse a file whose sections are guesses."""
+        if self.fault and not self.document.tree.is_sound:
+            raise self.fault
+        return self
+
+    @property
+    def unread(self) -> tuple[int | None, str] | None:
+        """The first line that could not be made out, and what to say of all such lines."""
+        rows, fault = self.document.tree.doubtful_rows, self.fault
+        if fault and (self.language.validator or not rows):
+            lost = f"; could not make out {line_ranges(rows)}" if rows else ""
+            return fault.line, fault.cause + lost
+        return unread_lines(rows)
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        """What a command that reads this file has to say about it."""
+        return (*self.target.say_unread(self.unread), *self.target.say_stray_byte(self.text))
 
     @cached_property
     def hazard(self) -> FoundHazard | None:
@@ -98,6 +129,8 @@ class Source:
             for row in hazard.signs("\n".join([*document.plain.lines, ""]), self.target.path.name):
                 if hazard.in_comment in (None, document.plain_tree.is_comment_line(row)):
                     return FoundHazard(hazard, (document.disk_rows or [0])[row] + 1)
+        if self.fault and (unread := self.unread):
+            return FoundHazard(unvouched(unread[1]), unread[0] or 1)
         return None
 
     @property

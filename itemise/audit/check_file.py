@@ -102,13 +102,15 @@ def _parsed(source: Source, sidecar: Sidecar, day: date, with_map: bool) -> File
     if sidecar.is_legacy:
         audit = FileAudit(parity_findings(source, sidecar))
         with suppress(RefusedError):  # only the map needs it to parse
-            plan = source.plan_as_it_stands(day) if with_map else None
+            plan = source.require_sound().plan_as_it_stands(day) if with_map else None
     else:
-        plan = source.plan_as_it_stands(day)
+        plan = source.require_sound().plan_as_it_stands(day)
         audit = FileAudit(Findings(source, sidecar, plan).collect())
     _add_stale_dates(source, sidecar, audit)
     if plan:
-        audit.findings += FindingMessages(source.target).orphan_notes(plan.sidecar.aside)
+        aside = plan.sidecar.aside
+        aside = sidecar.aside if aside != sidecar.aside and plan.is_unedited() else aside
+        audit.findings += FindingMessages(source.target).orphan_notes(aside)
     for entry in plan.entries if plan and with_map else ():
         previous = entry.section.previous
         if previous or not sidecar.is_legacy:

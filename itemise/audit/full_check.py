@@ -12,7 +12,7 @@ from itemise.markers.grammar import position
 from itemise.planning.plan import Plan
 from itemise.planning.previous import enclosing_markers
 from itemise.planning.rows import PlannedRow
-from itemise.sidecars.descriptions import unescape
+from itemise.sidecars.descriptions import needs_review, unescape
 from itemise.sidecars.model import Sidecar
 
 
@@ -44,17 +44,49 @@ class Findings:
         if not rows and self._markers:
             first, cause = self._document.markers[0], "the sidecar has lost all of its rows"
             return [say.in_source("missing-row", position(first) + 1, first.number, cause)]
+        if not findings and self._is_only_read_anew():
+            return list(self._of_stored_rows())
         for entry in self._plan.entries:
             findings += self._of_entry(entry)
         for previous in self._plan.lost:
             findings += self._of_lost(previous)
         # Any edit shifts the rows below it, so this is said once, and only if nothing else is.
-        shifted = (e.old for e in self._plan.entries if e.old and e.old.lines != e.row.lines)
-        row = next((row for row in shifted if row.lines), None)
+        row = next((entry.old for entry in self._plan.entries if self._is_shifted(entry)), None)
         if row and not any(finding.severity == "error" for finding in findings):
             cause = "the Lines column is out of date"
             findings.append(say.in_sidecar("stale-lines", row.line, row, cause))
         return without_cascades(findings, self._sidecar)
+
+    def _is_only_read_anew(self) -> bool:
+        """Whether an earlier release indexed this very text, and only found other sections in it.
+
+        Sums do not show where a marked section stands in its parent, nor how far it is indented.
+        So they are trusted alone only if Lines says the rest, or there is a sign of a new reading.
+        """
+        document, entries = self._document, self._plan.entries
+        if self._markers and any(map(self._is_shifted, entries)):
+            return False
+        finds_more = any(not e.old and e.section.span.role is Role.DEFINITION for e in entries)
+        is_trusted = not document.language.indented and (finds_more or not self._markers)
+        return (is_trusted or document.tree.is_suspect) and self._plan.is_unedited()
+
+    def _of_stored_rows(self) -> Iterator[Finding]:
+        lines = {
+            e.old.number: self._document.range_of(e.section)[0] for e in self._plan.entries if e.old
+        }
+        for row in self._sidecar.rows:
+            yield from self._say.of_description(
+                row, lines.get(row.number, 1), review=needs_review(row)
+            )
+
+    def _is_shifted(self, entry: PlannedRow) -> bool:
+        if not (entry.old and entry.old.lines) or entry.old.lines == entry.row.lines:
+            return False
+        marker = entry.section.marker
+        if not (marker and marker.closed and entry.row.lines and marker.start <= marker.end):
+            return True
+        first, last = self._document.range_of(marker)
+        return entry.old.lines != f"{first}-{last}"
 
     def _of_entry(self, entry: PlannedRow) -> Iterator[Finding]:
         section, say = entry.section, self._say

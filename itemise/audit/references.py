@@ -126,6 +126,8 @@ def _numbers(path: Path) -> set[Number] | None:
         source = read_source(target_for(path))
         if source.language.name in ("html", "xml") and not source.is_itemised:
             return None  # the number is an anchor
+        if source.fault:
+            return None
         entries = source.plan_as_it_stands(today()).entries
     except RefusedError:
         return None

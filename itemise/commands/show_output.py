@@ -36,6 +36,7 @@ def print_excerpts(
             sys.stdout.write(shown.text)
         out(fold_notice(shown).splitlines())
     sys.stdout.flush()
-    for notice in {n.path: n for shown in reversed(excerpts) for n in shown._notices}.values():
+    notices = {(n.path, n._code): n for shown in reversed(excerpts) for n in shown._notices}
+    for notice in notices.values():
         say(notice)
     sys.exit(1 if errors else 0)

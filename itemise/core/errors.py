@@ -1,6 +1,7 @@
 """The errors that itemise raises on purpose."""
 
 from itemise.core.message_codes import Code
+from itemise.core.strings import line_ranges
 
 
 class ItemiseError(Exception):
@@ -44,3 +45,14 @@ def system_cause(error: OSError) -> str:
 
 def syntax_error(cause: str, line: int | None = None) -> RefusedError:
     return RefusedError(f"syntax error: {cause}", line, Code.SYNTAX_ERROR)
+
+
+def grammar_fault(line: int, cause: str = "") -> RefusedError:
+    """Only a language's real parser can say that the fault is the file's."""
+    text = f"our grammar cannot read line {line}{f': {cause}' if cause else ''}"
+    return RefusedError(text, line, Code.SYNTAX_ERROR)
+
+
+def unread_lines(rows: list[range]) -> tuple[int, str] | None:
+    """The first of the lines that a grammar skipped, and what to say of them all."""
+    return (rows[0].start + 1, f"our grammar cannot read {line_ranges(rows)}") if rows else None

@@ -22,6 +22,7 @@ class Code(StrEnum):
     SET_ASIDE = auto()
     # Other notices.
     STRAY_BYTE = auto()
+    UNREAD = auto()
     # Faults in a sidecar.
     CONFLICT = auto()
     NO_NUMBER = auto()

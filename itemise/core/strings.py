@@ -26,3 +26,25 @@ def count(number: int, noun: str) -> str:
 def harmless(text: str) -> str:
     """File names and descriptions are other people's text, and must not steer the terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def line_ranges(runs: list[range], most: int = 8) -> str:
+    """Runs of 0-based rows, as in "lines 4, 10-12"."""
+    names = [f"{run.start + 1}" + f"-{run.stop}" * (len(run) > 1) for run in runs[:most]]
+    more = f" and {count(sum(map(len, runs[most:])), 'other')}" if runs[most:] else ""
+    return f"line{'s' * (sum(map(len, runs)) > 1)} {', '.join(names)}{more}"
+
+
+def without_brackets(text: str) -> str:
+    return " ".join(re.sub(r"[()\[\]{}]", " ", text).split())
+
+
+def dotted_name(word: str) -> str:
+    """A name as the code spells it, such as `Box<T>::get`, as it stands in an address."""
+    found = re.search(
+        r"(?:(?<![\w$])operator ?(?:\(\)|\[\]|[^\w\s.:\[(]+)|operator \w+ ?\[\]|^\[\]=?)$", word
+    )
+    path, operator = (word[: found.start()], found[0]) if found else (word, "")
+    path = re.sub(r"(?<=\w)(?<!operator)<.*?>(?=::|$)", "", path).replace("::", ".")
+    path = without_brackets(path.replace("[", ".").replace("]", "").strip("."))
+    return ".".join(filter(None, (path, operator)))

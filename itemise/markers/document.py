@@ -33,7 +33,9 @@ class Document:
     def plain_tree(self) -> Syntax:
         return _parse(self.plain, self.language) if self.markers else self.tree
 
-    def range_of(self, section: PlannedSection | Span, rows: Sequence[int] = ()) -> tuple[int, int]:
+    def range_of(
+        self, section: PlannedSection | Span | Marker, rows: Sequence[int] = ()
+    ) -> tuple[int, int]:
         """The 1-based lines on disk of a section's code, without its own markers or blank edges.
 
         `rows` stands in for `disk_rows` where the markers are about to be rewritten.

@@ -33,7 +33,8 @@ class FileVersion:
 
     @cached_property
     def places(self) -> list[IndexedSection]:
-        return index_sections(self.source, self.source.plan_as_it_stands(today())).places
+        plan = self.source.require_sound().plan_as_it_stands(today())
+        return index_sections(self.source, plan).places
 
     def plain_lines(self, *, head: bool = False) -> list[str]:
         """Without markers and blank lines. The head is what lies above every section."""

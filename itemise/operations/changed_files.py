@@ -156,7 +156,7 @@ def versions_of(
         if ignore.says_generated(lines):
             return "says that it is generated"
     try:
-        old.outline  # noqa: B018
+        old.require_sound()
     except RefusedError as error:
         which = f"version at {commit[:10]}" if commit and until else "committed version"
         raise RefusedError(f"in the {which}: {error.cause}") from None

@@ -122,7 +122,7 @@ class _Addresses:
 
     def __init__(self, source: Source, day: date) -> None:
         self.source = source
-        self.plan: Plan = source.plan_as_it_stands(day)
+        self.plan: Plan = source.require_sound().plan_as_it_stands(day)
         self._sections = [entry.section for entry in self.plan.entries]
         self._by_code = {
             (s.span.code_start, s.span.code_end, s.span.role): s for s in self._sections

@@ -50,7 +50,7 @@ def index_file(
         path=target.shown,
         language=source.language.name,
         itemised=source.sidecar is not None or bool(source.document.markers),
-        _notices=target.say_stray_byte(source.text),
+        _notices=source.notices,
         sections=tuple(
             to_section(entry, source)
             for entry in entries

@@ -92,7 +92,7 @@ def _sidecar_to_keep(source: Source) -> bytes | None:
     if sidecar is None:
         return None
     if has_candidates(source.text.lines, source.language.comments) and source.document.markers:
-        plan = source.plan_as_it_stands(today())
+        plan = source.require_sound().plan_as_it_stands(today())
         labels = label_rows([*(entry.section.previous for entry in plan.entries), *plan.lost])
         if labels := [row for row in labels if row not in sidecar.aside]:
             kept = replace(sidecar, aside=[*sidecar.aside, *labels], stripped=True)

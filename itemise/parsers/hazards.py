@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from itemise.core.message_codes import Code
+
 _REACH = 200  # characters on each side of a path, in which the call that reads it is looked for
 
 
@@ -13,8 +15,9 @@ class Hazard:
     cause: str
     signs: Callable[[str, str], Iterator[int]]  # from a file's text and name to 0-based rows
     in_comment: bool | None = None  # whether a sign must stand on a comment line, or must not
-    # Its lines may have been counted with markers in place, so that taking them out would break it.
-    counts_lines: bool = False
+    # Taking its markers out is no safer: its lines may have been counted with them in place.
+    keeps_markers: bool = False
+    code: Code = Code.OTHER
 
 
 class FoundHazard(NamedTuple):
@@ -80,7 +83,12 @@ NAMED_QUERIES = Hazard(
 
 def self_reading(signs: Callable[[str, str], Iterator[int]]) -> Hazard:
     cause = "may read its own text, so markers could change what it does"
-    return Hazard(cause, signs, in_comment=False, counts_lines=True)
+    return Hazard(cause, signs, in_comment=False, keeps_markers=True)
+
+
+def unvouched(cause: str) -> Hazard:
+    """Nothing can prove that a comment is harmless in a file that its only parser flags."""
+    return Hazard(cause, lambda text, name: iter(()), keeps_markers=True, code=Code.UNREAD)
 
 
 def opens_own_file(*, path: str, wrappers: str, reads: str, otherwise: str = "") -> Hazard:

@@ -56,12 +56,7 @@ _CALL_SHAPE = re.compile(r"[\w.]+\(.*\)\s*(-+>.*)?$|-+> ")
 _OPEN_CALL = re.compile(r"[\w.]+\([^)]*,$")
 # Our own syntax, editors' modelines, scanners' pragmas and the openers of template tags.
 _UNSAFE_ANYWHERE = r"\[calls:|\b(vim?|ex):|-\*-|NOSONAR|@generated|\{[{%#]|<[%?]"
-_BRACKET = re.compile(r"[()\[\]{}]")
 _LONGEST_BANNER = 60
-
-
-def without_brackets(text: str) -> str:
-    return " ".join(_BRACKET.sub(" ", text).split())
 
 
 def safe_label(title: str, language: Language, width: int | None = None) -> str:

@@ -4,18 +4,22 @@ import codecs
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
-from itemise.core.errors import RefusedError, syntax_error
+from itemise.core.errors import RefusedError, grammar_fault
 from itemise.core.model import Comment, Role
 from itemise.core.text import Text
 from itemise.parsers.hazards import Hazard
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 HASH = Comment("#")
 SLASHES = Comment("//")
 STARS = Comment("/*", "*/")
 ANGLES = Comment("<!--", "-->")
 NEVER = "(?!)"
+DOC_BLOCK = r"/\*\*(?![*/])"
 
 Lexeme = tuple[int, int, bool]  # the offsets of a comment or string, and whether it is a comment
 
@@ -57,6 +61,14 @@ class Grammar:
     script: bool = False  # the top level has steps, like a function
     # Rewrites what the grammar lacks for a second try, moving no row or column.
     preprocess: Callable[[bytes], bytes] | None = None
+    contains_faults: bool = False  # after that, no fault outruns its block, so none needs repair
+    # Rewrites code that the grammar takes for mere tokens, until there is none left.
+    expose: "Callable[[Node, bytes], bytes] | None" = None
+    # For a flagged file that this grammar reads, or that matches this pattern.
+    dialect: "tuple[bytes, Grammar] | None" = None
+    closing_word: bytes = b""  # a keyword that the grammar takes for a name if it closes nothing
+    joiners: bytes = b""  # characters that may end a section's last line, as `&&` may
+    opening: bytes = b""  # what stands above any code, such as `<?php`
     # With a second lexer, a file that the grammar still flags is marked where that is certain.
     lexer: Callable[[str], Iterable[Lexeme]] | None = None
     trust_lexer: bool = False  # more than the grammar, so it is asked about every file
@@ -72,6 +84,7 @@ class Language:
     pragma: str = NEVER  # speaks to a tool, and so describes nothing
     next_line_pragma: str = NEVER  # must stay the last comment before its code
     head_pragma: str = NEVER  # works only at the top of the file
+    detached_doc: str = NEVER  # documents the next definition, even across blank lines
     unsafe_in_label: str = NEVER
     head: str = NEVER  # all but comments that may stand above the first section
     hazards: tuple[Hazard, ...] = ()  # a file that shows one gets a sidecar and no markers
@@ -160,4 +173,4 @@ class Scanned:
 
 
 def broken(source: str, offset: int, cause: str) -> RefusedError:
-    return syntax_error(cause, source.count("\n", 0, offset) + 1)
+    return grammar_fault(source.count("\n", 0, offset) + 1, cause)

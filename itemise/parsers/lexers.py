@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
-from itemise.core.errors import RefusedError, syntax_error
+from itemise.core.errors import RefusedError, grammar_fault
 from itemise.parsers.language import Grammar, Language, Lexeme
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|el|endif|define|region|pragma|error|warning)")
@@ -79,20 +79,24 @@ class Lexed:
         pairs = pairwise(["", *code.split("\n")[: len(lines)]])
         self.code = [line.rstrip() for above, line in pairs if line.strip() or _is_continued(above)]
         self._bare = blanked(code, (lexeme[:2] for lexeme in lexemes if not lexeme[2]), "_")
-        self._depths = _depths(self._bare.split("\n")[: len(lines)], re.compile(grammar.brackets))
+        unended = {row for first, last in self.closed for row in range(first, last)}
+        bare_lines = self._bare.split("\n")[: len(lines)]
+        self._depths = _depths(bare_lines, re.compile(grammar.brackets), unended)
 
-    def validate(self) -> None:
+    @property
+    def fault(self) -> RefusedError | None:
         if self._open_at_end is not None:
-            raise _broken("a string, comment or bracket is never closed", self._open_at_end)
+            return _broken("a string, comment or bracket is never closed", self._open_at_end)
         depths = self._depths
         if min(depths) < 0:
             row = depths.index(max(depth for depth in depths if depth < 0)) - 1
-            raise _broken("a bracket or block is closed but not open", row)
+            return _broken("a bracket or block is closed but not open", row)
         if depths[-1]:
             row = len(depths) - 1 - depths[::-1].index(0)
-            raise _broken("a bracket or block is never closed", row)
+            return _broken("a bracket or block is never closed", row)
         if found := _IMPOSSIBLE.search(self._bare):
-            raise _broken("a value is missing", self._bare.count("\n", 0, found.start() + 1))
+            return _broken("a value is missing", self._bare.count("\n", 0, found.start() + 1))
+        return None
 
     def is_balanced(self, first: int, last: int) -> bool:
         depths = self._depths[first : last + 2]
@@ -104,15 +108,18 @@ def _is_continued(line: str) -> bool:
 
 
 def _broken(cause: str, row: int) -> RefusedError:
-    return syntax_error(cause, row + 1)
+    return grammar_fault(row + 1, cause)
 
 
-def _depths(lines: list[str], brackets: re.Pattern[str]) -> list[int]:
-    """How many brackets are open above each row. Of a `#if`'s branches, one counts."""
+def _depths(lines: list[str], brackets: re.Pattern[str], unended: set[int]) -> list[int]:
+    """How many brackets are open above each row. Of a `#if`'s branches, one counts.
+
+    The `unended` rows end inside a comment or string, and so end no directive.
+    """
     depths = [0]
     branches: list[list[int]] = []
     continued = False
-    for line in lines:
+    for row, line in enumerate(lines):
         depth, directive = depths[-1], _DIRECTIVE.match(line)
         if continued:
             pass
@@ -127,5 +134,5 @@ def _depths(lines: list[str], brackets: re.Pattern[str]) -> list[int]:
             before, *ends = *branches.pop(), depth
             depth = next((end for end in ends if end != before), before)
         depths.append(depth)
-        continued = bool(continued or directive) and line.endswith("\\")
+        continued = bool(continued or directive) and (line.endswith("\\") or row in unended)
     return depths

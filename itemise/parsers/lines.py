@@ -10,6 +10,12 @@ from itemise.parsers.language import Language
 # A template tag that eats the white space beside it would join code onto a marker's line.
 _EATS_ABOVE = ("{%-", "{{-", "{#-")
 _EATS_BELOW = ("-%}", "-}}", "-#}")
+_DOC_LINE = re.compile(r"\s*///").match
+# A doc comment that declares something itself, or heads a part of the file.
+_STANDS_ALONE = re.compile(
+    r"[@\\](?:typedef|callback|file\w*|module|overview|namespace|license|\w*group|name|import|page"
+    r"|var|event)\b|[@\\][{}]|[-=*#]{4}|(?i:copyright)"
+)
 
 
 class Extent(NamedTuple):
@@ -19,6 +25,17 @@ class Extent(NamedTuple):
     code_end: int
     indent: str
     markable: bool
+
+
+def runs_of(rows: Iterable[int], lines: list[str]) -> list[range]:
+    """The rows in runs, which only blank lines may interrupt."""
+    runs: list[range] = []
+    for row in sorted({min(row, len(lines) - 1) for row in rows}):
+        if runs and not any(map(str.strip, lines[runs[-1].stop : row])):
+            runs[-1] = range(runs[-1].start, row + 1)
+        else:
+            runs.append(range(row, row + 1))
+    return runs
 
 
 class Lines:
@@ -108,6 +125,24 @@ class Lines:
         markable = alone and self.is_open(start) and self.is_open(end + 1)
         markable &= start - 1 not in self.needs_blank_below
         return Extent(start, end, code_start, code_end, indent, markable)
+
+    def detached_doc(self, row: int) -> int:
+        """Where the doc comment begins that only blank lines part from this row, or the row."""
+        first = last = next((r for r in range(row - 1, -1, -1) if not self.is_blank(r)), 0)
+        if last >= row - 1 or not self.is_comment(last):
+            return row
+        is_doc = re.compile(rf"\s*(?:{self.language.detached_doc})").match
+        while first in self._inside_comment or (
+            first and all(_DOC_LINE(line) for line in self.lines[first - 1 : first + 1])
+        ):
+            first -= 1
+        comment = "\n".join(self.lines[first : last + 1])
+        is_own = is_doc(comment) and self.is_comment(first) and not _STANDS_ALONE.search(comment)
+        # Directly under a top-level statement, a comment is that statement's.
+        hangs = first and not (self.is_blank(first - 1) or indent_of(self.lines[first]))
+        hangs = hangs and self.has_code(first - 1)
+        is_free = self.is_open(first) and first - 1 not in self.needs_blank_below
+        return first if is_own and is_free and not hangs else row
 
     def end_of_run(self, first: int, last: int) -> int:
         """Where the code that begins at `first` ends, going no further than `last`."""

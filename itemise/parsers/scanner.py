@@ -5,18 +5,47 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
 
+from itemise.core.errors import RefusedError
+from itemise.core.message_codes import Code
 from itemise.core.model import Span
-from itemise.core.strings import one_line
-from itemise.parsers.labels import comment_summary, safe_label, without_brackets
+from itemise.core.strings import one_line, without_brackets
+from itemise.parsers.labels import comment_summary, safe_label
 from itemise.parsers.language import Block, Language, Scanned
 from itemise.parsers.lexers import blanked
-from itemise.parsers.lines import Extent, Lines
+from itemise.parsers.lines import Extent, Lines, runs_of
 from itemise.parsers.outline import Detail, LabelWidth, Outline, make_outline
 from itemise.parsers.syntax import Syntax
-from itemise.parsers.top_level import Statement
+from itemise.parsers.top_level import Statement, with_unread
 
 # A marker round each of so many one-line blocks in a row would bury them.
 _LONG_RUN = 10
+_TEMPLATE_LINE = re.compile(r"\s*\{[{%].*[%}]\}\s*$")
+_MOST_RESCANNED = 2_000_000  # characters, after which the rest of a broken file is given up
+
+
+def _scan_leniently(
+    lines: list[str], scan: Callable[[str], Scanned]
+) -> tuple[Scanned, str, set[int], RefusedError | None]:
+    """Blanks each row that the scanner blames. Also gives the text, those rows and the fault."""
+    lines, first_fault, scanned = list(lines), None, 0
+    unread: set[int] = set()
+    while True:
+        source = "\n".join(lines) + "\n"
+        try:
+            return scan(source), source, unread, first_fault
+        except RefusedError as fault:
+            filled = [row for row, line in enumerate(lines) if line.strip()]
+            if fault.code is not Code.SYNTAX_ERROR or not filled:
+                raise
+            first_fault, scanned = first_fault or fault, scanned + len(source)
+            blamed = max(0, bisect_right(filled, (fault.line or len(lines)) - 1) - 1)
+        # The line of a template's tag derails a scanner further down, where it is not to blame.
+        rows = [row for row in filled if _TEMPLATE_LINE.match(lines[row])] or [filled[blamed]]
+        if scanned > _MOST_RESCANNED:
+            rows = filled[blamed:] if scanned < 2 * _MOST_RESCANNED + 4 * len(source) else filled
+        for row in rows:
+            lines[row] = " " * len(lines[row])
+            unread.add(row)
 
 
 class ScannedFile:
@@ -32,8 +61,7 @@ class ScannedFile:
     ) -> None:
         self._lines = lines
         self._language = language
-        self._source = "\n".join(lines) + "\n"
-        self._scanned = scan(self._source)
+        self._scanned, self._source, self._unread, self._fault = _scan_leniently(lines, scan)
         self._saved = self._source if final_newline else self._source[:-1]
         if self._scanned.ends_in_text and not final_newline:
             self._scanned.closed.append((len(self._saved), len(self._source) + 1))
@@ -54,13 +82,23 @@ class ScannedFile:
 
     @property
     def doubtful_rows(self) -> list[range]:
-        return [rows for *_, syntax in self._embedded for rows in syntax.doubtful_rows]
+        inner = (
+            row for *_, syntax in self._embedded for run in syntax.doubtful_rows for row in run
+        )
+        return runs_of({*self._unread, *inner}, self._lines)
+
+    @property
+    def is_sound(self) -> bool:
+        flagged = [syntax for *_, syntax in self._embedded if syntax.doubtful_rows]
+        return bool(flagged) and not self._fault and all(syntax.is_sound for syntax in flagged)
 
     def is_comment_line(self, row: int) -> bool:
         inner = next((syntax for rows, *_, syntax in self._embedded if row in rows), None)
         return inner.is_comment_line(row) if inner else row in self._comment_rows
 
     def validate(self) -> None:
+        if self._fault:
+            raise self._fault
         if self._language.validator:
             self._language.validator.validate(self._source)
         for *_, syntax in self._embedded:
@@ -103,13 +141,16 @@ class ScannedFile:
             Statement(self._extent(block, layout), block.kind, "" if block.title else block.word)
             for block in tops
         )
-        return make_outline(layout, width, found, statements, calls)
+        unread = runs_of(self._unread, self._lines)
+        return make_outline(layout, width, found, with_unread(statements, unread, layout), calls)
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
 
     def _layout(self) -> Lines:
         coded = [bool(line.strip()) for line in self._code.split("\n")]
+        for row in self._unread:
+            coded[row] = True
         closed = [(self._row(start), self._row(stop - 1)) for start, stop in self._scanned.closed]
         for first, last in closed:  # even a blank line is part of a string
             coded[first + 1 : last + 1] = [True] * (last - first)
@@ -117,7 +158,8 @@ class ScannedFile:
         layout = Lines(self._lines, self._language, coded, comments)
         for first, last in closed:
             layout.bar(first, last)
-        layout.bar_beside_template_tags()
+        if not self._fault:  # else it gets no markers, and its numbers are only for reading
+            layout.bar_beside_template_tags()
         if self._scanned.ends_in_text:
             layout.needs_blank_below.add(self._row(len(self._source.rstrip()) - 1))
         return layout

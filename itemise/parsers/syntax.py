@@ -9,7 +9,11 @@ from itemise.parsers.outline import Detail, Outline
 class Syntax(Protocol):
     @property
     def is_suspect(self) -> bool:
-        """Whether even a command that only reads should validate it."""
+        """Whether it may be broken, so that `validate` is worth its time."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its sections can be trusted even if `validate` refuses it."""
 
     @property
     def doubtful_rows(self) -> list[range]:
@@ -19,7 +23,7 @@ class Syntax(Protocol):
         """Whether one comment, and nothing else, stands on this row."""
 
     def validate(self) -> None:
-        """Refuse a file that is broken."""
+        """Refuse a file that is broken, or that nothing can vouch for."""
 
     def same_program(self, other: "Syntax", added_rows: Sequence[int] = ()) -> bool:
         """`added_rows` are the lines that `other` lacks. Knowing them only saves time."""

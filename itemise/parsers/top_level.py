@@ -21,6 +21,17 @@ class Statement(NamedTuple):
     name: str
 
 
+def with_unread(
+    statements: Iterable[Statement], unread: list[range], layout: Lines
+) -> Iterable[Statement]:
+    """Code that the parser was not shown belongs in a section too."""
+    if not unread:
+        return statements
+    extents = (layout.extent_of(rows[0], rows[-1], alone=True) for rows in unread)
+    more = [Statement(extent, "statement", "") for extent in extents]
+    return sorted([*statements, *more], key=lambda statement: statement.extent.code_start)
+
+
 def find_units(
     layout: Lines, statements: Iterable[Statement], definition_rows: set[int]
 ) -> list[Unit]:
@@ -85,6 +96,8 @@ def _below_head(layout: Lines, floor: int, code_start: int, is_definition: bool)
     attached = code_start
     while attached > floor and layout.is_comment(attached - 1):
         attached -= 1
+    if is_definition and attached == code_start:
+        attached = max(floor, layout.detached_doc(code_start))
     blocks = _comment_blocks(layout, floor, code_start)
     at_top = not any(line.strip() for line in lines[:floor] if not line.startswith("#!"))
     for block in blocks:

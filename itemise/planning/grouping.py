@@ -18,8 +18,8 @@ from itemise.core.model import (
     Unit,
     label_digest,
 )
-from itemise.core.strings import shorten
-from itemise.parsers.labels import is_heading, without_brackets
+from itemise.core.strings import shorten, without_brackets
+from itemise.parsers.labels import is_heading
 from itemise.parsers.outline import Outline
 from itemise.planning.group_titles import default_title
 from itemise.planning.nesting import stands_alone

@@ -1,9 +1,9 @@
 """The extent of sections that a person marked, which stay where they were put."""
 
 from itemise.core.model import Marker, PreviousSection, Role, Span
+from itemise.core.strings import without_brackets
 from itemise.core.text import indent_of
 from itemise.markers.grammar import position
-from itemise.parsers.labels import without_brackets
 from itemise.parsers.outline import Outline
 
 

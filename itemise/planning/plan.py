@@ -1,7 +1,7 @@
 """Planning: a pure function from a source, its sidecar and a date to their next versions."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -54,6 +54,7 @@ class Plan:
     ambiguous: list[PreviousSection] = field(default_factory=list)
     arrived: list[Row] = field(default_factory=list)  # those of `incoming` that found their code
     dissolved: list[PreviousSection] = field(default_factory=list)  # lost, with lines unedited
+    is_unedited: Callable[[], bool] = bool  # since the sidecar was written
 
 
 def make_plan(
@@ -131,7 +132,8 @@ def make_plan(
     ambiguous = [previous for previous in dict.fromkeys(matcher.ambiguous) if previous in lost]
     arrived = [previous.row for previous in foreign if previous.row and previous not in left]
     dissolved = [previous for previous in lost if unchanged.is_dissolved(previous)]
-    return Plan(entries, source, sidecar, checksums, lost, ambiguous, arrived, dissolved)
+    found = lost, ambiguous, arrived, dissolved
+    return Plan(entries, source, sidecar, checksums, *found, unchanged.is_whole_file)
 
 
 def renumbered(plan: Plan) -> list[tuple[Number, Number]]:

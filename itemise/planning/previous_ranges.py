@@ -21,6 +21,8 @@ def former_extents(
     earlier: list[PreviousSection], sections: list[PlannedSection], layout: Lines
 ) -> tuple[dict[PreviousSection, Marker], set[Marker]]:
     """A stand-in marker for each row that can be placed, and those whose lines have their sums."""
+    if listed := as_listed(earlier, layout):
+        return listed, set(listed.values())
     placed = {section.previous: section for section in sections if section.previous}
     by_number = {previous.number: section for previous, section in placed.items()}
     extents: dict[PreviousSection, Marker] = {}
@@ -51,6 +53,24 @@ def former_extents(
             holes[previous.number[:-1]].append(extent)
             intact.update([extents[previous]] if found else [])
     return extents, intact
+
+
+def as_listed(earlier: list[PreviousSection], layout: Lines) -> dict[PreviousSection, Marker]:
+    """The ranges in the Lines column, if each still has its sum. Only the reading has changed."""
+    extents: dict[PreviousSection, Marker] = {}
+    holes: dict[Number, list[tuple[int, int]]] = defaultdict(list)
+    for previous in sorted(earlier, key=lambda previous: -len(previous.number)):
+        if previous.aside:
+            continue
+        if not (previous.row and previous.row.lines and previous.sum):
+            return {}
+        start, end = (int(line) - 1 for line in previous.row.lines.split("-"))
+        own = own_lines(layout.lines, start, end, sorted(holes[previous.number]))
+        if not 0 <= start <= end < len(layout.lines) or code_digest(own) != previous.sum.code:
+            return {}
+        extents[previous] = Marker(previous.number, start=start, end=end)
+        holes[previous.number[:-1]].append((start, end))
+    return extents
 
 
 def _near(section: PlannedSection, layout: Lines) -> Iterator[tuple[int, int]]:

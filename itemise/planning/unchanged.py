@@ -8,8 +8,8 @@ from functools import cached_property
 
 from itemise.core.model import Marker, PlannedSection, PreviousSection, Role
 from itemise.parsers.lines import Lines
-from itemise.planning.previous import marker_digests
-from itemise.planning.previous_ranges import former_extents
+from itemise.planning.previous import enclosing_markers, marker_digests
+from itemise.planning.previous_ranges import as_listed, former_extents
 from itemise.sidecars.checksums import Checksums
 
 
@@ -40,6 +40,26 @@ class UnchangedSections:
             owners[marker.start : marker.end + 1] = [marker] * (marker.end + 1 - marker.start)
         return owners
 
+    def is_whole_file(self) -> bool:
+        """Whether each row has its sum where it says, in the row that its number names."""
+        live = [previous for previous in self._earlier if previous.marker or not previous.aside]
+        markers, intact = self._extents
+        if len({previous.number for previous in live}) < len(live) or not live:
+            return False
+        if not (self._has_markers or as_listed(self._earlier, self._layout)):
+            return False
+        parents = enclosing_markers(list(markers.values())) if self._has_markers else {}
+        for previous in live:
+            marker, row = markers.get(previous), previous.row
+            if marker is None or marker not in intact or not row or row.number != marker.number:
+                return False
+            outer = parents.get(marker)
+            if parents and marker.number[:-1] != (outer.number if outer else ()):
+                return False
+        tops = (section for section in self._sections if section.parent is None)
+        rows = (row for section in tops for row in range(section.start, section.end + 1))
+        return all(self._owners[row] for row in filter(self._layout.has_code, rows))
+
     def is_dissolved(self, previous: PreviousSection) -> bool:
         """Whether a lost section still has its lines, and only no longer counts as one."""
         markers, intact = self._extents
@@ -54,7 +74,8 @@ class UnchangedSections:
         markers, intact = self._extents
         if not intact or (previous and markers.get(previous) not in intact):
             return False
-        marker = markers[previous] if previous and section.span.role is Role.DEFINITION else None
+        is_bound = section.span.role is Role.DEFINITION and layout.language.indented
+        marker = markers[previous] if previous and is_bound else None
         rows = set(range(section.start, section.end + 1))
         for child in section.children:
             if child.previous:

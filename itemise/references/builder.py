@@ -8,7 +8,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import RefusedError, unread_lines
 from itemise.core.text import decode
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.registry import language_for
@@ -71,9 +71,8 @@ class FactsBuilder:
 
     def read(self) -> FileFacts:
         self.visit(self.tree.root)
-        if self.tree.root.has_error:
-            rows = self.tree.doubtful_rows
-            self.facts.fault = "has a syntax error", rows[0].start + 1 if rows else None
+        if unread := unread_lines(self.tree.doubtful_rows):
+            self.facts.fault = unread[1], unread[0]
         return self.facts
 
     def handler_for(self, node: Node) -> Callable[[Any, Node], Expression | None] | None:

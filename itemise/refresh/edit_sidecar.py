@@ -51,7 +51,7 @@ def read_planned(target: Target) -> tuple[Source, Plan]:
     source = read_source(target)
     if source.sidecar is None and not source.language.is_document:
         raise RefusedError(not_itemised(target))
-    plan = source.plan_as_it_stands(today())
+    plan = source.require_sound().plan_as_it_stands(today())
     # Only a row vouches for half a marker, so that row may not go while the marker stays.
     if any(previous.marker and not previous.marker.closed for previous in plan.lost):
         raise RefusedError(f"has broken markers; run `itemise {target.shown}` first")

@@ -39,5 +39,5 @@ def _sums(target: Target) -> list[tuple[str, ...]]:
     source = read_source(target)
     if source.reason_to_leave(any_length=True):
         return []
-    sums = (entry.row.sum for entry in source.plan_as_it_stands(today()).entries)
+    sums = (entry.row.sum for entry in source.require_sound().plan_as_it_stands(today()).entries)
     return [(value.label, value.code) for value in sums if value and value.role is Role.DEFINITION]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from itemise.analysis.source import Source
+from itemise.core.errors import unread_lines
 from itemise.core.message_codes import Code
 from itemise.core.model import Marker, Row, format_number
 from itemise.core.results import FileReport
@@ -37,6 +38,8 @@ def outcome_of(
     writes: tuple[FileWrite, FileWrite],
     notices: Sequence[Message],
 ) -> Outcome:
+    is_told = any(notice._code is Code.UNREAD for notice in notices)
+    tells_unread = any(write.needed for write in writes) and not is_told
     report = FileReport(
         path=source.target.shown,
         status="unchanged",
@@ -45,6 +48,7 @@ def outcome_of(
         messages=(
             *notices,
             *_notices(source, plan, request.prune),
+            *(_unread(source, plan) if tells_unread else ()),
             *_stray_bytes(source, plan, writes),
         ),
     )
@@ -76,10 +80,18 @@ def hazard_notices(source: Source, plan: Plan) -> list[Message]:
         result = "only its sidecar is written"
     elif plan.sidecar.markerless:
         result = "its markers are taken out, and its sidecar keeps the numbers"
+    elif hazard.code is Code.UNREAD:
+        result = "its markers are left as they are, and only its sidecar is written"
     else:
         command = f"itemise --remove-markers {shlex.quote(target.shown)}"
         result = f"those that it has are left as they are, and `{command}` takes them out"
-    return [target.say(f"{hazard.cause}; {result}", line)]
+    return [target.say(f"{hazard.cause}; {result}", line, hazard.code)]
+
+
+def _unread(source: Source, plan: Plan) -> tuple[Message, ...]:
+    on_disk, runs = plan.source.disk_rows, source.document.plain_tree.doubtful_rows
+    rows = [range(on_disk[run[0]], on_disk[run[-1]] + 1) for run in runs]
+    return source.target.say_unread(unread_lines(rows))
 
 
 def _stray_bytes(

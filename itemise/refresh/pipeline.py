@@ -1,11 +1,12 @@
 """Updating one file, in stages that each return a value: load, decide, plan, prove, write."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from itemise.analysis.source import Source, read_source
-from itemise.core.errors import ChangedMeanwhileError, RefusedError, syntax_error
-from itemise.core.model import PreviousSection, Role, format_number
+from itemise.core.errors import ChangedMeanwhileError, RefusedError, grammar_fault
+from itemise.core.model import PreviousSection, Role, format_number, label_digest
 from itemise.core.results import FileReport
 from itemise.planning.plan import Plan, Request, label_rows, make_plan
 from itemise.planning.proof import prove_plan, prove_stripped
@@ -50,14 +51,14 @@ def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER)
         source = replace(source, marking=options.writes_markers(target))
     if not transfer.incoming and (reason := _reason_to_skip(source, options.mode)):
         return Prepared(Outcome(skipped(target.say(reason))))
-    source = _after_transfer(source, transfer)
+    source = _after_transfer(source, transfer).require_sound()
     removes_markers = _removes_markers(source, options)
     request = _decide(source, options, transfer, removes_markers=removes_markers)
     planned = _without_markers(source, request) if removes_markers else source
     plan = make_plan(planned.document, source.outline, planned.sidecar, request)
     _refuse_loss_to_doubt(source, plan)
     if not plan.entries and not source.is_itemised:
-        source.document.tree.validate()
+        _validate(source)
         notice = target.say("has no code that can take a number")
         report = FileReport(path=target.shown, status="unchanged", messages=(notice,))
         return Prepared(Outcome(report))
@@ -121,7 +122,7 @@ def _removes_markers(source: Source, options: Options) -> bool:
         return True
     if not options.writes_markers(source.target) or (source.sidecar and source.sidecar.markerless):
         return False
-    if source.hazard is None or source.hazard.hazard.counts_lines:
+    if source.hazard is None or source.hazard.hazard.keeps_markers:
         return False
     # A marker that a person wrote is their comment, which goes only when they ask.
     plan = source.plan_as_it_stands(options.today)
@@ -152,23 +153,37 @@ def _prove(source: Source, plan: Plan, request: Request) -> tuple[FileWrite, Fil
         prove_plan(plan, request, source.document, source.outline, data, sidecar_data, name)
         data = plan.source.text.encode()
     elif sidecar_data != source.sidecar_data:
-        source.document.tree.validate()
+        _validate(source)
     sidecar_write = FileWrite(target.sidecar, source.sidecar_data, sidecar_data)
     return FileWrite(target.path, source.data, data), sidecar_write
+
+
+def _validate(source: Source) -> None:
+    """For a write of the sidecar alone, which needs only sound sections."""
+    if not source.document.tree.is_sound:
+        source.document.tree.validate()
 
 
 def _refuse_loss_to_doubt(source: Source, plan: Plan) -> None:
     """A section that no longer parses is more likely half typed than gone."""
     document = source.document
     for rows in document.plain_tree.doubtful_rows if plan.lost else ():
+        words = re.findall(r"[\w$]+", " ".join(document.plain.lines[rows.start : rows.stop]))
+        labels = {label_digest(f"{word}()") for word in words} if source.fault else set()
         for previous in plan.lost:
             marker, value = previous.marker, previous.sum
-            if not (marker and value and value.role is Role.DEFINITION):
+            if not (value and value.role is Role.DEFINITION):
                 continue
-            code = source.outline.code_range(marker.start, marker.end)
+            if marker and previous in plan.dissolved and not source.fault:  # nobody typed in it
+                continue
+            if marker is None:
+                is_named = value.label in labels and not previous.aside
+                code = (rows[0], rows[-1]) if is_named else None
+            else:
+                code = source.outline.code_range(marker.start, marker.end)
             if code and code[0] <= rows[-1] and rows[0] <= code[1]:
                 cause = (
                     f"section {format_number(previous.number)} no longer parses; "
-                    "if its code is right, delete its two markers"
+                    f"if its code is right, delete its {'two markers' if marker else 'row'}"
                 )
-                raise syntax_error(cause, document.disk_rows[max(code[0], rows[0])] + 1)
+                raise grammar_fault(document.disk_rows[max(code[0], rows[0])] + 1, cause)

@@ -45,6 +45,11 @@ class Target:
     def say(self, text: str, line: int | None = None, code: Code = Code.OTHER) -> Message:
         return Message(path=self.shown, line=line, text=text, _code=code)
 
+    def say_unread(self, unread: tuple[int | None, str] | None) -> tuple[Message, ...]:
+        if unread is None:
+            return ()
+        return (self.say(f"{unread[1]}; a definition there may be missed", unread[0], Code.UNREAD),)
+
     def say_stray_byte(self, text: Text, rows: range | None = None) -> tuple[Message, ...]:
         if (found := text.stray_byte(rows)) is None:
             return ()

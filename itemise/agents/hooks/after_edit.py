@@ -34,6 +34,7 @@ _NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)*").findall
 _MOST_NAMED = 6
 _MOST_CHARACTERS = 2000
 _ROOM_FOR_USES = 1400
+_WAITING = "its index is left as it was until that is mended"
 _THE_REST = "\n`itemise diff` has the rest."
 
 
@@ -68,6 +69,8 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> _News | None:
     source = read_source(target)
     if source.sidecar is None or source.sidecar.is_legacy:
         return None
+    if source.fault and not source.document.tree.is_sound:
+        return _News([], [f"{target.say(source.fault.cause, source.fault.line)}; {_WAITING}"])
     plan = source.plan_as_it_stands(today())
     outcome = refresh(target, options=Options(today(), Mode.INTERIM))
     if outcome.report.status == "skipped":

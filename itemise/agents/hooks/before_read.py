@@ -6,6 +6,7 @@ from functools import partial
 
 from itemise.agents.hooks.events import HookEvent
 from itemise.agents.hooks.told import is_first_time
+from itemise.core.message_codes import Code
 from itemise.core.results import FileIndex
 from itemise.parsers.registry import document_extension, extension_of
 from itemise.workspace.project import targets_inside
@@ -44,6 +45,7 @@ def _outline_or_advice(event: HookEvent, target: Target) -> str | None:
         return None
     path = shlex.quote(target.shown)
     size = f"{target.shown} is long, and has {len(index.sections):,} numbered sections."
+    size += "".join(f" ({notice}.)" for notice in index._notices if notice._code is Code.UNREAD)
     if index.language == "notebook":
         size += f" `itemise show {path} NUMBER` prints one without its outputs."
     if target.settings.read_hook == "advice":

@@ -38,6 +38,8 @@ class Suggestions:
             target, place = self._reader.find(f"{path}#L{line}")[0]
         except ItemiseError:
             return fault  # the pointer is at fault all the same
+        if self._reader.unread(target) and not target.has_sidecar:
+            return fault  # its numbers are a guess
         top = project_top()
         address = f"{path.relative_to(top).as_posix()}#{place.number}"
         message = f'"{fault.match}" {POINTER_FAULT}; write {address} ({place.name}) instead'

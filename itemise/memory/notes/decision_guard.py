@@ -56,7 +56,7 @@ def _decisions(target: Target, data: bytes | None) -> list[LocatedNote]:
 
 def _guarded(source: Source) -> tuple[dict[str, PlannedSection], list[LocatedNote]]:
     """The section of each note, by its id, and the decisions under today's numbers."""
-    plan = source.plan_as_it_stands(today())
+    plan = source.require_sound().plan_as_it_stands(today())
     sections = {note.id: entry.section for entry in plan.entries for note in entry.row.notes}
     notes = notes_in(source.target, plan.sidecar)
     return sections, [p for p in notes if p.note.kind == "decision" and not p.orphan]

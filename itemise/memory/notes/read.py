@@ -67,7 +67,7 @@ def _up_to_date(target: Target) -> Sidecar:
     source = read_source(target)
     if source.sidecar and verify(source.text.lines, source.language, source.sidecar):
         return source.sidecar
-    return source.plan_as_it_stands(today()).sidecar
+    return source.require_sound().plan_as_it_stands(today()).sidecar
 
 
 def notes_in(target: Target, sidecar: Sidecar) -> Iterator[LocatedNote]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from itemise.parsers.hazards import CELLS, opens_own_file
-from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.language import DOC_BLOCK, SLASHES, STARS, Grammar, Language
 from itemise.parsers.languages.c_declarations import simplified
 from itemise.parsers.languages.c_preprocessor import lex
 
@@ -20,6 +20,7 @@ _GRAMMAR = Grammar(
     receivers=("this",),
     implicit_receiver=True,
     preprocess=simplified,
+    contains_faults=True,
     lexer=lex,
     trust_lexer=True,
 )
@@ -38,6 +39,7 @@ C = Language(
     next_line_pragma=r"NOLINTNEXTLINE|cppcheck-suppress|(?i:falls?[- ]?thr(ough|u))",
     head_pragma=r"[@\\]file\b|-\*-",
     unsafe_in_label=r"\*/|/\*|\?\?/|NOLINT|LCOV_|(?i:falls?[- ]?thr)",
+    detached_doc=DOC_BLOCK,
     hazards=(_OPENS_ITSELF, CELLS),
 )
 HEADER = replace(C, structure=_GRAMMAR)

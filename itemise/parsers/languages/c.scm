@@ -30,8 +30,9 @@
 ; C++ alone.
 (class_specifier name: (_) @name body: (_)) @definition.class @class
 (namespace_definition name: (_) @name) @definition.namespace
-(function_definition declarator: [(operator_cast "operator" @name type: (_) @name)
-  (qualified_identifier name: (operator_cast "operator" @name type: (_) @name))])
+(function_definition declarator: (operator_cast "operator" @name type: (_) @name))
+  @definition.function @function.rebinding
+(function_definition declarator: (qualified_identifier) @name @signature)
   @definition.function @function.rebinding
 ; TEST(Suite, Name) { ... }
 (function_definition !type

@@ -5,16 +5,27 @@ them and rewrites its head as `T name()` or `class name`, leaving names and bodi
 """
 
 import re
+from bisect import bisect_left
 
 from tree_sitter import Parser
 
-from itemise.parsers.languages.c_preprocessor import DIRECTIVE, lex, unused_branches
+from itemise.parsers.languages.c_preprocessor import (
+    DIRECTIVE,
+    pieces,
+    rival_branches,
+    unused_branches,
+    with_comments_joined,
+)
 from itemise.parsers.lexers import blanked
-from itemise.parsers.treesitter.tree import load_grammar
+from itemise.parsers.treesitter.reading import load_grammar
 
 _MARKS = re.compile(r"[{};(]|\b(?:public|private|protected|signals|Q_SIGNALS)(?: \w+)?\s*:(?!:)")
 _MACRO = re.compile(r"_*[A-Z][A-Z0-9_]+\b")
 _LOOSE_MACROS = re.compile(r"\s*(?:_*[A-Z][A-Za-z0-9_]+(?:[ \t]*\( *\))?[ \t]*\n\s*)+\n")
+# A macro's call or a half-typed heading, with a blank line between it and a function.
+_LOOSE_CALL = re.compile(
+    r"(?!template)[^=]*(?:\) *\n *|\n)\n(?=\s*\w[\w\s:*&<>]*[\s*&][\w:]+\([^()]*\)[\w\s]*$)"
+)
 _TYPE = re.compile(
     r"\b(namespace|class|struct|union|enum)\b([^=]*?)(?:\bfinal\s*)?(?:(?<!:):(?!:)|$)"
 )
@@ -36,10 +47,11 @@ _CPP_WORDS = re.compile(
 
 def simplified(data: bytes, *, plain_c: bool = False) -> bytes:
     source = data.decode("latin-1")  # so that offsets are in bytes
-    lexemes = list(lex(source))
+    lexemes = list(pieces(source))
     bare = blanked(source, (lexeme[:2] for lexeme in lexemes))
-    unused = unused_branches(bare)
-    directives = list(DIRECTIVE.finditer(bare))
+    joined = with_comments_joined(bare, lexemes)
+    unused = sorted([*unused_branches(joined), *rival_branches(joined)])
+    directives = list(DIRECTIVE.finditer(joined))
     bare = blanked(bare, sorted([*unused, *(found.span() for found in directives)]))
     if plain_c:
         source = _CPP_WORDS.sub(lambda word: word[0].upper(), source)
@@ -48,8 +60,16 @@ def simplified(data: bytes, *, plain_c: bool = False) -> bytes:
     rewriter = _Rewriter(blanked(source, sorted([*unused, *conditionals])), bare)
     rewriter.run()
     rewriter.contain_faults()
+    # The grammar ends a macro at its first comment.
+    macros = [
+        (d.start(), d.start() + len(d[0].rstrip()) + 1) for d in directives if d[1] == "define"
+    ]
     for start, stop, is_comment in lexemes:
-        if is_comment:
+        index = bisect_left(macros, (start, 0))
+        if is_comment and index and stop < macros[index - 1][1]:
+            spaces = re.sub(".", " ", source[start:stop])
+            rewriter.text[start:stop] = spaces.replace(" \n", "\\\n")
+        elif is_comment:
             rewriter.text[start:stop] = source[start:stop]
     return "".join(rewriter.text).encode("latin-1")
 
@@ -125,7 +145,7 @@ class _Rewriter:
                 (bracket.end() - start, self._closers.get(bracket.start(), start) - start)
             )
         head = _without_arguments(blanked(self._bare[start:stop], inside))
-        loose = _LOOSE_MACROS.match(head)
+        loose = _LOOSE_CALL.match(head) or _LOOSE_MACROS.match(head)
         skipped = len(head) - len(head[loose.end() if loose else 0 :].lstrip())
         self._blank(start, stop)
         return start + skipped, head[skipped:]
@@ -177,8 +197,10 @@ class _Rewriter:
 
     def _open_function(self, start: int, name: re.Match[str]) -> None:
         self._name(start, name)
-        if "operator " in name[0] and name[0].split()[-1][0].isalpha():
-            self._write(start, " " * (name.start() > 1))  # a conversion has no type before it
+        if re.search(r"\boperator\s+(?!new\b|delete\b)[\w:]", name[0]) and name.start() > 1:
+            # A conversion has no type before it, so another word must begin its line.
+            fits = name.start() > 6 and "\n" not in self._bare[start : start + 6]
+            self._write(start, "inline" if fits else " ")
         opening = self._bare.index("(", start + name.end())
         parameters = self._bare[opening : self._closers.get(opening, opening) + 1]
         simple = re.fullmatch(r"\((\s*(const )?[\w:]+[\s*&]*\w*\s*[,)])*", parameters)

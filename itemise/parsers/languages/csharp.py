@@ -1,8 +1,13 @@
 """C#."""
 
 from itemise.parsers.hazards import CELLS
-from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language, overwriting
 from itemise.parsers.lexers import pygments_lexer
+
+_GAPS = (
+    # The grammar knows conditionals only round whole members and statements.
+    (rb"(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^/\n]*)", b""),
+)
 
 CSHARP = Language(
     name="csharp",
@@ -12,16 +17,18 @@ CSHARP = Language(
         queries=("csharp",),
         bodies={"block", "switch_section"},
         containers={"compilation_unit", "declaration_list", "file_scoped_namespace_declaration"}
-        | {"preproc_if", "preproc_else", "preproc_elif"},
+        | {"preproc_if", "preproc_else", "preproc_elif", "extension_body"},
         literals={"initializer_expression", "array_creation_expression", "collection_expression"}
         | {"object_creation_expression", "implicit_object_creation_expression"},
         top_kinds=("namespace", "class", "struct", "interface", "enum", "record"),
         receivers=("this",),
         implicit_receiver=True,
+        preprocess=overwriting(*_GAPS),
         lexer=pygments_lexer("csharp"),
     ),
     pragma=r"ReSharper |csharpier-",
     next_line_pragma=r"ReSharper disable once|csharpier-ignore$",
     unsafe_in_label=r"\*/|<auto-?generated|ReSharper",
+    detached_doc=r"///(?!/)",
     hazards=(CELLS,),
 )

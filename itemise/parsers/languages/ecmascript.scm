@@ -42,6 +42,9 @@
   arguments: (arguments . (string) . [(arrow_function) (function_expression)] @wrapped)) @wrapper
 (call_expression function: [(function_expression) (parenthesized_expression)] @wrapped) @wrapper
 
+; Vue's computed value is not a function, but its code is worth a section however short it is.
+(call_expression function: (identifier) @_callee (#match? @_callee "^computed")) @computed
+
 (arrow_function) @function
 [(function_declaration) (generator_function_declaration) (method_definition)
  (function_expression) (generator_function)] @function.rebinding

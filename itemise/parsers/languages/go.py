@@ -1,7 +1,7 @@
 """Go."""
 
 from itemise.parsers.hazards import CELLS
-from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.language import SLASHES, STARS, Grammar, Language, overwriting
 from itemise.parsers.lexers import pygments_lexer
 
 GO = Language(
@@ -14,6 +14,8 @@ GO = Language(
         containers={"source_file"},
         literals={"composite_literal", "raw_string_literal", "call_expression"},
         transparent={"expression_list", "unary_expression"},
+        # A method's own type parameters.
+        preprocess=overwriting((rb"(?m)^func \([^()]*\) *\w+(\[(?:[^\[\]]|\[[^\[\]]*\])*\])", b"")),
         lexer=pygments_lexer("go"),
     ),
     pragma=r"go:|nolint|lint:|export \w+$|line \S+:\d|\+\w+",

@@ -1,7 +1,7 @@
 """Java."""
 
 from itemise.parsers.hazards import CELLS
-from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.language import DOC_BLOCK, SLASHES, STARS, Grammar, Language
 from itemise.parsers.lexers import pygments_lexer
 
 JAVA = Language(
@@ -24,5 +24,6 @@ JAVA = Language(
     next_line_pragma=r"noinspection|(?i:falls?[- ]?thr(ough|u))",
     # The compiler reads \u as an escape even in a comment.
     unsafe_in_label=r"\\u|\*/|CHECKSTYLE|NOPMD|@formatter|spotless:|\$NON-NLS",
+    detached_doc=DOC_BLOCK,
     hazards=(CELLS,),
 )

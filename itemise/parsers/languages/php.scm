@@ -5,6 +5,8 @@
 [(heredoc) (nowdoc) (encapsed_string)] @closed
 
 [(function_definition name: (_) @name) (method_declaration name: (_) @name)] @definition.function
+(property_declaration (property_element name: (_) @name) (property_hook_list))
+  @definition.property @function.rebinding
 (class_declaration name: (_) @name) @definition.class
 (interface_declaration name: (_) @name) @definition.interface
 (trait_declaration name: (_) @name) @definition.trait

@@ -23,7 +23,8 @@ def _continue_dedented_lines(data: bytes) -> bytes:
             if token.type == tokenize.NL and depth and previous != tokenize.COMMENT:
                 lines[row - 1] += b"\\" * bool(lines[row][:margin].strip())
             previous = token.type
-    return b"\n".join(lines)
+        return b"\n".join(lines)
+    return data
 
 
 _OPENS_ITSELF = opens_own_file(

@@ -1,5 +1,7 @@
 """Ruby."""
 
+import re
+
 from itemise.parsers.hazards import opens_own_file
 from itemise.parsers.language import HASH, Grammar, Language, declared_by
 
@@ -10,6 +12,21 @@ _OPENS_ITSELF = opens_own_file(
     r"|PATH\.(?:read|binread|readlines|each_line|open)\b",
     otherwise=r"\bDATA\.(?:rewind|seek[( ]0|pos ?= ?0)",
 )
+
+# def area = raise NotImplementedError, "no area"
+_ENDLESS_COMMAND = re.compile(
+    rb"""(?m)(\bdef [^\s(]+(?:\([^\n]*?\))? += +[\w.:@]+[?!]?) (?!if |unless |rescue |do\b)"""
+    rb"""((?=[\w"':@$%\[]|<<~|[*&-]\S)(?:"(?:\\.|[^"\n])*"|'[^'\n]*'|[^#"'\n])+?)"""
+    rb"(?<![,\\ ])( +#.*)?$"
+)
+
+
+def _with_brackets(data: bytes) -> bytes:
+    def bracketed(found: re.Match[bytes]) -> bytes:
+        return b"%s(%s)%s" % (found[1], found[2], (found[3] or b"")[1:])
+
+    return _ENDLESS_COMMAND.sub(bracketed, data)
+
 
 RUBY = Language(
     name="ruby",
@@ -23,6 +40,8 @@ RUBY = Language(
         top_kinds=("class", "module"),
         receivers=("self",),
         implicit_receiver=True,
+        preprocess=_with_brackets,
+        closing_word=b"end",
     ),
     pragma=r"(rubocop|standard|typed|frozen_string_literal|(en)?coding|steep) ?:|:[a-z-]+:|call-seq"
     r"|(--|\+\+)$",

@@ -2,6 +2,7 @@
 
 from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language
+from itemise.parsers.languages.rust_macros import items_exposed
 from itemise.parsers.lexers import pygments_lexer
 
 _OPENS_ITSELF = opens_own_file(
@@ -23,6 +24,7 @@ RUST = Language(
         transparent={"reference_expression"},
         top_kinds=("impl", "trait", "module"),
         receivers=("self", "Self"),
+        expose=items_exposed,
         lexer=pygments_lexer("rust", quotes_span_lines=True),
     ),
     next_line_pragma=r"// (?i:safety):",
@@ -30,6 +32,7 @@ RUST = Language(
     # Clippy reads SAFETY as a claim about the next block.
     unsafe_in_label=r"\*/|/\*|(?<=(?i:safety)):",
     head=r"(?:#!\[[^\[\]]*\]\s*(?://.*\s*)*)+",
+    detached_doc=r"///(?!/)|/\*\*(?!\*)",
     aligns_comments=True,
     hazards=(_OPENS_ITSELF, CELLS),
 )

@@ -5,6 +5,9 @@
 
 [(function_item name: (_) @name) (function_signature_item name: (_) @name)]
   @definition.function @function.rebinding
+; A function among the tokens of a macro.
+(token_tree "fn" @loose . (identifier) @name)
+(token_repetition "fn" @loose . (identifier) @name)
 (struct_item name: (_) @name) @definition.struct
 (union_item name: (_) @name) @definition.union
 (enum_item name: (_) @name) @definition.enum

@@ -5,6 +5,8 @@
 (program (command name: (_) @_name) . (_) @suspend (#eq? @_name "exit"))
 
 (function_definition name: (_) @name) @definition.function @function.rebinding
+; f() { ... } && complete -F f tool
+(function_definition) @chained
 (variable_assignment name: (_) @name value: (_) @value) @assignment
 
 [(if_statement) (for_statement) (c_style_for_statement) (while_statement) (case_statement)

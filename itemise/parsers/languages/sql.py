@@ -12,6 +12,7 @@ from itemise.core.errors import RefusedError
 from itemise.core.model import Comment
 from itemise.parsers.hazards import CELLS, NAMED_QUERIES
 from itemise.parsers.language import NEVER, STARS, Block, Language, Offsets, Scanned, broken
+from itemise.parsers.languages.sql_batches import without_semicolons
 from itemise.parsers.lexers import blanked
 
 _TOKEN = (
@@ -79,6 +80,7 @@ def _scan(source: str) -> Scanned:
         scanned.closed += other.closed
     code = blanked(source, scanned.comments)
     untemplated = blanked(code, (found.span() for found in _TEMPLATE_LINE.finditer(code)))
+    statements = list(without_semicolons(statements, bare, code))
     scanned.blocks = [
         _statement(untemplated, bare, *each) for each in _whole_routines(statements, code)
     ]

@@ -42,7 +42,13 @@ def _events(source: str) -> list[yaml.Event]:
                 raise too_deep(event.start_mark.line)
             events.append(event)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
+        # A quote, bracket or key that is never finished is noticed only further down.
+        is_unfinished = error.context_mark and source.startswith(
+            ("[", "{"), error.context_mark.index
+        )
+        is_unfinished = is_unfinished or isinstance(error, yaml.scanner.ScannerError)
+        mark = (error.context_mark if is_unfinished else None) or error.problem_mark
+        line = mark.line + 1 if mark else None
         raise syntax_error(str(error.problem), line) from None
     except yaml.YAMLError as error:
         raise syntax_error(str(error).splitlines()[0]) from None

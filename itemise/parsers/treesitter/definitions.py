@@ -7,19 +7,12 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from itemise.core.model import LONG_SECTION, Role, Span
-from itemise.core.strings import one_line
-from itemise.parsers.labels import (
-    comment_summary,
-    doc_summary,
-    safe_label,
-    says_more,
-    without_brackets,
-)
+from itemise.core.strings import dotted_name, one_line
+from itemise.parsers.labels import comment_summary, doc_summary, safe_label, says_more
 from itemise.parsers.outline import LabelWidth
 from itemise.parsers.treesitter.nodes import Layout, next_code, previous_code
 
 LARGE_DATA = 10
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<.*?>(?=::|$)")
 _SIGNATURE_FIELDS = ("type_parameters", "parameters", "parameter")
 _PADDED_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 _LONGEST_NAME = 200
@@ -33,6 +26,7 @@ class Definition:
     value: Node  # the function, class or literal itself
     name: Node
     title: str = ""  # where the query says more than the name
+    first: Node | None = None  # where it begins, if it is only a run of tokens that ends in `node`
     parent: "Definition | None" = None
     span: Span = None  # type: ignore[assignment]  # set before the list is returned
 
@@ -41,7 +35,7 @@ def find_definitions(layout: Layout, label_width: LabelWidth) -> list[Definition
     """Every definition in source order, outer before inner, each with its span."""
     by_value: dict[int, Definition] = {}
     # An assignment's name is the one that callers use, so it outranks a function's own.
-    for found in (*_assigned(layout), *_declared(layout)):
+    for found in (*_assigned(layout), *_declared(layout), *_loose(layout)):
         by_value.setdefault(found.value.id, found)
     ordered = sorted(by_value.values(), key=lambda d: (d.node.start_byte, -d.node.end_byte))
     builder = _SpanBuilder(layout, label_width)
@@ -61,6 +55,8 @@ def _declared(layout: Layout) -> list[Definition]:
         for match in layout.matches(capture):
             node, names = match[capture][0], match["name"]
             word = " ".join([_word(layout, name) for name in names]).replace("~ ", "~")
+            if "signature" in match:  # the name's node runs on to the parameters
+                word = word.partition("(")[0].rstrip()
             if "owner" in match:
                 word = f"{_word(layout, match['owner'][0])}.{word}"
             title = " ".join([_word(layout, part) for part in match.get("title", [])])
@@ -73,15 +69,34 @@ def _declared(layout: Layout) -> list[Definition]:
     return sorted(found, key=lambda d: (d.node.start_byte, not d.title, d.name.start_byte))
 
 
+def _loose(layout: Layout) -> Iterator[Definition]:
+    """Functions that the grammar has left as tokens: a keyword, a name, and a block in braces."""
+    for match in layout.matches("loose"):
+        first, name = match["loose"][0], match["name"][0]
+        body: Node | None = name
+        while body and layout.data[body.start_byte] not in b"{;":
+            body = body.next_sibling
+        if body is None or not body.children:
+            continue
+        top = first.start_point[0]
+        while top and layout.lines[top - 1].lstrip().startswith("#["):
+            top -= 1
+        while (
+            (before := first.prev_sibling) and before.prev_sibling and before.start_point[0] >= top
+        ):
+            first = before
+        yield Definition("function", _word(layout, name), body, body, name, first=first)
+
+
 def _assigned(layout: Layout) -> Iterator[Definition]:
     kinds = dict.fromkeys(layout.ids("function") | layout.ids("function.rebinding"), "function")
     kinds.update(dict.fromkeys(layout.ids("class"), "class"))
     wrapped = {match["wrapper"][0].id: match["wrapped"][0] for match in layout.matches("wrapper")}
-    grammar = layout.grammar
+    grammar, named = layout.grammar, kinds.keys() | layout.ids("computed")
     candidates = [
         match
         for match in layout.matches("assignment")
-        if (value := match["value"][0]).start_point[0] != value.end_point[0] or value.id in kinds
+        if (value := match["value"][0]).start_point[0] != value.end_point[0] or value.id in named
     ]
     for match in sorted(candidates, key=lambda match: match["name"][0].start_byte):
         node, name, value = match["assignment"][0], match["name"][0], match["value"][0]
@@ -114,25 +129,31 @@ class _SpanBuilder:
         self._label_width = label_width
         self._docs = {m["documented"][0].id: m["doc"][0] for m in layout.matches("documented")}
         self._classes = layout.ids("class")
+        self._computed = layout.ids("computed")
+        self._chained: dict[int, list[Node]] = {}
+        for node in layout.nodes("chained"):
+            self._chained.setdefault(layout.statement_of(node).id, []).append(node)
         self._owned = {match["name"][0].id for match in layout.matches("owner")}
         self._taken: set[int] = set()
 
     def build(self, definition: Definition) -> Span:
         layout, node, parent = self._layout, definition.node, definition.parent
-        statement = layout.statement_of(node)
-        extent = layout.extent(statement)
+        statement = node if definition.first else layout.statement_of(node)
+        statement = node if len(self._chained.get(statement.id, ())) > 1 else statement
+        extent = layout.extent(definition.first or statement, self._end_of_chain(statement))
         if statement.id in self._taken or not self._fills(node, statement):
             extent = layout.extent(node)._replace(markable=False)
+        elif extent.markable and extent.start == extent.code_start:
+            extent = extent._replace(start=layout.detached_doc(extent.start))
         kind = definition.kind
         size = extent.code_end - extent.code_start + 1
         wanted = size >= 2 if kind != "data" else size >= LARGE_DATA and _has_room(parent)
+        wanted |= size >= 2 and definition.value.id in self._computed
         if extent.markable and (wanted or kind != "data"):
             self._taken.add(statement.id)
         word = last_word = definition.word
         if not word.isidentifier():
-            last_word = re.split(r"\.|::", word)[-1]
-            word = _TYPE_ARGUMENTS.sub("", word).replace("::", ".")
-            word = without_brackets(word.replace("[", ".").replace("]", "").strip("."))
+            last_word, word = re.split(r"\.|::", word)[-1], dotted_name(word)
         title = definition.title or _title(definition)
         width = self._label_width(extent.indent) if definition.title else None
         is_member = parent is not None and parent.value.id in self._classes
@@ -158,9 +179,23 @@ class _SpanBuilder:
             span.start = self._above_opening_blanks(span.start, statement)
         return span
 
+    def _end_of_chain(self, statement: Node) -> Node:
+        """The last statement that shares the closing line, as in `}; export -f name`."""
+        last = statement
+        while statement.id in self._chained and (after := next_code(last)):
+            if after.start_point[0] != last.end_point[0] or after.id in self._chained:
+                break
+            last = after
+        return last
+
     def _fills(self, node: Node, statement: Node) -> bool:
         """Whether a marker round the statement would be a marker round this definition."""
         if node.id == statement.id:
+            return True
+        if (
+            self._chained.get(statement.id) == [node]
+            and statement.type in self._layout.grammar.prefixes
+        ):
             return True
         field = statement.child_by_field_name
         inner = field("definition") or field("declaration")

@@ -1,15 +1,16 @@
 """Where a grammar's nodes stand on their lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from tree_sitter import Node
 
+from itemise.core.text import indent_of
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.lexers import Lexed
-from itemise.parsers.lines import Extent, Lines
-from itemise.parsers.top_level import Statement
+from itemise.parsers.lines import Extent, Lines, runs_of
+from itemise.parsers.top_level import Statement, with_unread
 
 Match = dict[str, list[Node]]
 
@@ -30,6 +31,7 @@ class Layout(Lines):
     ) -> None:
         self.grammar = grammar
         self.data = data
+        self.unread: set[int] = set()  # rows that a repair has kept from the grammar
         self._root = root
         self._matches = matches
         self._holders = grammar.bodies | grammar.containers
@@ -69,6 +71,18 @@ class Layout(Lines):
         for first, last in lexed.closed:
             self.bar(first, last)
 
+    def bar_statements(self, rows: range) -> None:
+        """No line goes among these rows, except where they leave the block that they began in."""
+        first = above = rows[0]
+        for row in filter(self.has_code, rows):
+            if row in self.unread and self._margin(row) < self._margin(first):
+                first = above = row
+            self.bar(above, row)
+            above = row
+
+    def _margin(self, row: int) -> int:
+        return len(indent_of(self.lines[row]))
+
     def _is_continued(self, row: int) -> bool:
         line = self._code_lines[row]
         return _BACKSLASH in line and line.rstrip().endswith(b"\\")
@@ -105,8 +119,11 @@ class Layout(Lines):
         matches = reversed(self.matches("assignment"))
         return {match["assignment"][0].start_point[0]: match["name"][0] for match in matches}
 
-    def statements(self) -> Iterator[Statement]:
+    def statements(self) -> Iterable[Statement]:
         """What stands at the top level."""
+        return with_unread(self._statements(), runs_of(self.unread, self.lines), self)
+
+    def _statements(self) -> Iterator[Statement]:
         kinds = {node: kind for kind in ("head", "import", "main") for node in self.ids(kind)}
         flat = self.ids("flat")
         pending = self._root.children[::-1]
@@ -160,7 +177,7 @@ class Layout(Lines):
     def extent(self, first: Node, last: Node | None = None) -> Extent:
         """The whole lines that these sibling nodes take, with the comments that belong to them."""
         code_end, column = self.last_point(last or first)
-        alone = not self._code_lines[code_end][column:].strip(b" \t\f;,")
+        alone = not self._code_lines[code_end][column:].strip(b" \t\f;," + self.grammar.joiners)
         while self._trailers.get(code_end, code_end) > code_end:
             code_end = self._trailers[code_end]
         while self._decorators and (above := previous_code(first)) and above.id in self._decorators:
@@ -168,6 +185,11 @@ class Layout(Lines):
         code_start, column = first.start_point
         alone &= not self._code_lines[code_start][:column].strip(b" \t\f;")
         code_end = min(code_end, len(self.lines) - 1)
+        if self.unread and self.language.indented:  # a block may end in rows that have no nodes
+            for row in filter(self.has_code, range(code_end + 1, len(self.lines))):
+                if row not in self.unread or self._margin(row) <= self._margin(code_start):
+                    break
+                code_end = row
         alone &= self._lexed is None or self._lexed.is_balanced(code_start, code_end)
         return self.extent_of(code_start, code_end, alone=alone)
 

@@ -7,8 +7,8 @@ from functools import partial
 from tree_sitter import Node
 
 from itemise.core.model import LONG_SECTION, Role, Span
-from itemise.core.strings import shorten
-from itemise.parsers.labels import comment_summary, is_doc_comment, safe_label, without_brackets
+from itemise.core.strings import shorten, without_brackets
+from itemise.parsers.labels import comment_summary, is_doc_comment, safe_label
 from itemise.parsers.lines import Extent
 from itemise.parsers.outline import LabelWidth
 from itemise.parsers.treesitter.definitions import Definition

@@ -1,6 +1,5 @@
 """Parsing with tree-sitter, within the limits that keep it from crashing."""
 
-import importlib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,22 +10,20 @@ from pathlib import Path
 import tree_sitter
 from tree_sitter import Node
 
-from itemise.core.errors import RefusedError
-from itemise.core.message_codes import Code
+from itemise.core.errors import grammar_fault
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.lexers import Lexed
-from itemise.parsers.limits import MAX_NESTING, refuse_deep_indentation, too_deep
+from itemise.parsers.limits import refuse_deep_indentation
+from itemise.parsers.lines import runs_of
 from itemise.parsers.outline import Detail, Outline, make_outline
 from itemise.parsers.syntax import Syntax
 from itemise.parsers.treesitter.calls import find_calls
 from itemise.parsers.treesitter.definitions import Definition, find_definitions
-from itemise.parsers.treesitter.nodes import Layout, Match, is_comment
+from itemise.parsers.treesitter.nodes import Layout, Match, is_comment, rows_of
 from itemise.parsers.treesitter.quick_compare import only_comments_added
+from itemise.parsers.treesitter.reading import Reading, load_grammar, read, stray_words
 from itemise.parsers.treesitter.steps import find_steps
 
-# `a + b + c ...` nests in the tree but not for a reader. tree-sitter walks it by recursion in C.
-MAX_CHAIN = 3000
-_CLOSERS = frozenset({")", "]", "}", "jsx_closing_element", "end", "fi", "done"})
 _NOT_FOR_CALLS = re.compile(rb"@(?!_|(call|local|receiver|derived|base)\b)")
 _COMMENT_NODE = re.compile(r" \((?:line_|block_)?comment\)")
 
@@ -37,8 +34,19 @@ class Tree:
     grammar: Grammar
     lines: list[str]
     data: bytes
-    syntax: tree_sitter.Tree
-    is_suspect: bool
+    reading: Reading
+
+    @property
+    def syntax(self) -> tree_sitter.Tree:
+        return self.reading.syntax
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.reading.is_suspect
+
+    @property
+    def is_sound(self) -> bool:
+        return self.reading.is_sound and self.language.validator is None
 
     @cached_property
     def root(self) -> Node:
@@ -52,12 +60,21 @@ class Tree:
     def _needs_lexer(self) -> bool:
         return self.grammar.trust_lexer or (self.is_suspect and self.grammar.lexer is not None)
 
-    @property
+    @cached_property
+    def _heeds_lexer(self) -> bool:
+        """In a broken file it loses its way, and the repair knows better."""
+        return self._needs_lexer and not (self.reading.unread and self._lexed.fault)
+
+    @cached_property
     def doubtful_rows(self) -> list[range]:
-        return [range(node.start_point[0], node.end_point[0] + 1) for node in self._faults]
+        if not self.is_suspect:
+            return []
+        strays = stray_words(self.root, self.reading.parsed, self.grammar)
+        faults = (row for node in (*self._faults, *strays) for row in _bad_rows(node))
+        return runs_of({*self.reading.unread, *faults}, self.lines)
 
     def is_comment_line(self, row: int) -> bool:
-        if self.is_suspect and self.grammar.trust_lexer:
+        if self.is_suspect and self.grammar.trust_lexer and self._heeds_lexer:
             return row in self._lexed.comment_rows
         line = self.lines[row]
         first = len(line) - len(line.lstrip(" \t\f"))
@@ -67,19 +84,17 @@ class Tree:
             and is_comment(node)
             and node.start_point == (row, first)
             and (row, len(line.rstrip().encode())) <= node.end_point <= (row + 1, 0)
-            and (not self._needs_lexer or row in self._lexed.comment_rows)
+            and (not self._heeds_lexer or row in self._lexed.comment_rows)
         )
 
     def validate(self) -> None:
         if self.language.validator:
             self.language.validator.validate(self._source())
         elif self.is_suspect and self._needs_lexer:
-            self._lexed.validate()
-        elif self.root.has_error:
-            fault = next(iter(self._faults), self.root)
-            what = f"missing {fault.type}" if fault.is_missing else "unexpected text"
-            cause = f"syntax error, or syntax that the {self.language.name} grammar lacks: {what}"
-            raise RefusedError(cause, _first_bad_row(fault) + 1, Code.SYNTAX_ERROR)
+            if fault := self._lexed.fault:
+                raise fault
+        elif self.is_suspect:
+            raise grammar_fault(self.doubtful_rows[0].start + 1)
 
     def same_program(self, other: Syntax, added_rows: Sequence[int] = ()) -> bool:
         assert isinstance(other, Tree)
@@ -87,7 +102,7 @@ class Tree:
         if self._needs_lexer or other._needs_lexer:
             return self._lexed.code == other._lexed.code
         validator = self.language.validator
-        if validator and (self.root.has_error or other.root.has_error):
+        if validator and (self.is_suspect or other.is_suspect):
             return validator.fingerprint(self._source()) == validator.fingerprint(other._source())
         if added_rows and only_comments_added(other.syntax, self.syntax, self.data, added_rows):
             return True
@@ -100,10 +115,11 @@ class Tree:
         layout = Layout(
             self.lines, self.language, self.grammar, self.data, self.root, self._matches(detail)
         )
-        if self._needs_lexer:
+        layout.unread = self.reading.unread
+        if self._heeds_lexer:
             layout.confirm_by(self._lexed)
-        for rows in () if self._needs_lexer else self.doubtful_rows:
-            layout.bar(rows[0], rows[-1])
+        for rows in () if self._heeds_lexer else self.doubtful_rows:
+            layout.bar_statements(rows)
         width = detail.label_width
         definitions = find_definitions(layout, width)
         spans = [definition.span for definition in definitions]
@@ -112,15 +128,14 @@ class Tree:
         spans += find_steps(layout, definitions, width, small_steps=small_steps)
         declared = [d.span for d in definitions if d.node.id == d.value.id]
         calls = find_calls(layout, definitions) if detail.calls else []
-        return make_outline(
-            layout, width, spans, layout.statements(), calls, declared, layout.imports
-        )
+        statements = layout.statements()
+        return make_outline(layout, width, spans, statements, calls, declared, layout.imports)
 
     def definitions(self) -> list[Definition]:
         """With the names that their sections have."""
         matches = self._matches(Detail(line_length=79, calls=False))
         layout = Layout(self.lines, self.language, self.grammar, self.data, self.root, matches)
-        return find_definitions(layout, Detail(79).label_width)
+        return [d for d in find_definitions(layout, Detail(79).label_width) if d.first is None]
 
     @cached_property
     def _faults(self) -> list[Node]:
@@ -153,24 +168,11 @@ def parse_tree(lines: list[str], language: Language, grammar: Grammar) -> Tree:
     data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
     if language.indented:
         refuse_deep_indentation(lines, data)
-    parser = tree_sitter.Parser(load_grammar(grammar.wheel))
-    syntax = parser.parse(data)
-    # Preprocessing could hide a real fault.
-    is_suspect = syntax.root_node.has_error and grammar.trust_lexer
-    if syntax.root_node.has_error and grammar.preprocess:
-        processed = grammar.preprocess(data)
-        syntax = parser.parse(processed)
-        data = (
-            data if len(processed) == len(data) else processed
-        )  # offsets are into what was parsed
-    _refuse_deep_nesting(syntax.root_node)
-    return Tree(language, grammar, lines, data, syntax, is_suspect or syntax.root_node.has_error)
-
-
-@cache
-def load_grammar(wheel: str) -> tree_sitter.Language:
-    module, function = wheel.split(":")
-    return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+    reading = read(data, language, grammar)
+    if len(reading.parsed) != len(data):  # offsets are into what was parsed
+        pairs = zip(data.split(b"\n"), reading.parsed.split(b"\n"), strict=True)
+        data = b"\n".join([line + parsed[len(line) :] for line, parsed in pairs])
+    return Tree(language, reading.grammar, lines, data, reading)
 
 
 @cache
@@ -185,28 +187,8 @@ def _query(wheel: str, names: tuple[str, ...], with_calls: bool) -> tree_sitter.
     return query
 
 
-def _first_bad_row(fault: Node) -> int:
+def _bad_rows(fault: Node) -> range:
     # A large error node begins with the statements that did parse.
     loose = (child for child in fault.children if not child.is_named or child.has_error)
-    return next(loose, fault).start_point[0]
-
-
-def _refuse_deep_nesting(root: Node) -> None:
-    pending = [(root, 0, 0)]
-    while pending:
-        node, brackets, depth = pending.pop()
-        children = node.children
-        if node.is_error:
-            openers = sum(child.type in ("(", "[", "{") for child in children)
-            brackets += max(0, openers - sum(child.type in _CLOSERS for child in children))
-        brackets += bool(children) and children[-1].type in _CLOSERS
-        if brackets > MAX_NESTING:
-            raise too_deep(node.start_point[0])
-        if depth > MAX_CHAIN:
-            cause = f"has an expression of more than {MAX_CHAIN} chained parts"
-            raise RefusedError(cause, node.start_point[0] + 1)
-        # A node with few descendants cannot hold enough levels to pass a limit.
-        room = min(3 * (MAX_NESTING - brackets), MAX_CHAIN - depth)
-        pending.extend(
-            (child, brackets, depth + 1) for child in children if child.descendant_count > room
-        )
+    first = next(loose, fault).start_point[0]
+    return range(first, max(first, rows_of(fault)[1]) + 1)

@@ -9,7 +9,7 @@ from typing import Any
 from tree_sitter import Node, Query, QueryCursor
 
 from itemise.parsers.language import Language
-from itemise.parsers.treesitter.tree import load_grammar
+from itemise.parsers.treesitter.reading import load_grammar
 from itemise.references import facts as f
 from itemise.references.builder import FactsBuilder, code_children
 from itemise.references.declared import sorts as s

@@ -1,0 +1,9 @@
+class Kettle {
+  /**
+   * Heat the water until it bubbles.
+   */
+
+  boil(litres) {
+    this.hot = litres;
+  }
+}

@@ -1,0 +1,11 @@
+use std::io;
+
+cfg_unix! {
+    pub fn open() -> i32 {
+        3
+    }
+}
+
+fn close() -> i32 {
+    0
+}

@@ -1,0 +1,60 @@
+_tool()
+{
+    local prev
+    case $prev in
+        -a)
+            return
+            ;;
+        -b)
+            return
+            ;;
+        -c)
+            return
+            ;;
+        -d)
+            return
+            ;;
+        -e)
+            return
+            ;;
+        -f)
+            return
+            ;;
+        -g)
+            return
+            ;;
+        -h)
+            return
+            ;;
+        -i)
+            return
+            ;;
+        -j)
+            return
+            ;;
+        -k)
+            return
+            ;;
+        -l)
+            return
+            ;;
+        -m)
+            return
+            ;;
+        -n)
+            return
+            ;;
+        -o)
+            return
+            ;;
+        -p)
+            return
+            ;;
+        -q)
+            return
+            ;;
+    esac
+    COMPREPLY=(start)
+    COMPREPLY+=(stop)
+} &&
+    complete -F _tool tool

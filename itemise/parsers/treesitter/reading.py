@@ -1,0 +1,182 @@
+"""Getting the best tree from a grammar: as the file stands, rewritten, or else repaired."""
+
+import importlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+
+import tree_sitter
+from tree_sitter import Node
+
+from itemise.core.errors import RefusedError
+from itemise.parsers.language import Grammar, Language
+from itemise.parsers.lexers import Lexed
+from itemise.parsers.limits import MAX_NESTING, too_deep
+from itemise.parsers.repair.repairer import Repair, repair
+from itemise.parsers.treesitter.nodes import is_comment, rows_of
+
+# `a + b + c ...` nests in the tree but not for a reader. tree-sitter walks it by recursion in C.
+MAX_CHAIN = 3000
+_CLOSERS = frozenset({")", "]", "}", "jsx_closing_element", "end", "fi", "done"})
+_TEXT = re.compile(r"string|heredoc|nowdoc|text_block|^text$")
+_DIRECTIVE = re.compile(rb"#\s*(?:if|el|endif|define|undef|include|pragma|(?:end)?region)")
+_FEW = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    grammar: Grammar
+    parsed: bytes  # the file as it was rewritten, with every row and column in its place
+    syntax: tree_sitter.Tree
+    is_suspect: bool = False
+    unread: set[int] = field(default_factory=set)  # the rows that a repair gave up
+    is_sound: bool = False  # a repair guessed no border
+
+
+@cache
+def load_grammar(wheel: str) -> tree_sitter.Language:
+    module, function = wheel.split(":")
+    return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+
+
+def read(data: bytes, language: Language, grammar: Grammar) -> Reading:
+    reading = _rewritten(data, grammar)
+    if reading.is_suspect and grammar.dialect:
+        sign, dialect = grammar.dialect
+        other = _rewritten(data, dialect)
+        reading = other if re.search(sign, data) or not other.is_suspect else reading
+    _refuse_deep_nesting(reading.syntax.root_node)
+    if not reading.is_suspect:
+        return reading
+    is_balanced = partial(_is_balanced, language=language, grammar=reading.grammar)
+    is_whole = reading.grammar.lexer is not None and is_balanced(data)
+    if grammar.trust_lexer and not is_whole:
+        # Its rewriting goes by brackets, so those are mended first.
+        raw = replace(reading, parsed=data, syntax=_parse(data, grammar))
+        if mended := _repair(raw, language, is_balanced):
+            again = _rewritten(b"\n".join(mended.lines), grammar)
+            reading = replace(again, is_suspect=True, unread=mended.unread)
+    if grammar.contains_faults or not _is_flagged(reading.syntax, reading.parsed, reading.grammar):
+        return reading
+    return _repaired(reading, language, most_lost=0 if is_whole else _FEW)
+
+
+def _repaired(reading: Reading, language: Language, most_lost: int) -> Reading:
+    """The grammar's own recovery stands if a repair fails, or costs more definitions than this."""
+    grammar = reading.grammar
+    mended = _repair(reading, language, lambda t: not _is_flagged(_parse(t, grammar), t, grammar))
+    if mended is None:
+        return reading
+    parsed = b"\n".join(mended.lines)
+    syntax = _parse(parsed, grammar)
+    _refuse_deep_nesting(syntax.root_node)
+    if _count_named(reading.syntax.root_node) - _count_named(syntax.root_node) > most_lost:
+        return reading
+    is_sound = mended.is_sound and not reading.unread
+    return Reading(grammar, parsed, syntax, True, reading.unread | mended.unread, is_sound)
+
+
+def _count_named(root: Node) -> int:
+    """Roughly, the definitions. A statement that has lost its method may pass for one."""
+    count, pending = 0, [root]
+    while pending:
+        node = pending.pop()
+        name = node.child_by_field_name("body") and node.child_by_field_name("name")
+        count += name is not None and name.text not in (b"if", b"for", b"while", b"switch")
+        pending += (n for n in node.named_children if n.start_point[0] != n.end_point[0])
+    return count
+
+
+def _parse(data: bytes, grammar: Grammar) -> tree_sitter.Tree:
+    return tree_sitter.Parser(load_grammar(grammar.wheel)).parse(data)
+
+
+def _rewritten(data: bytes, grammar: Grammar) -> Reading:
+    syntax = _parse(data, grammar)
+    # Preprocessing could hide a real fault.
+    is_suspect = syntax.root_node.has_error and grammar.trust_lexer
+    if syntax.root_node.has_error and grammar.preprocess:
+        data = grammar.preprocess(data)
+        syntax = _parse(data, grammar)
+    while grammar.expose and (exposed := grammar.expose(syntax.root_node, data)) != data:
+        data, syntax = exposed, _parse(exposed, grammar)
+    return Reading(grammar, data, syntax, is_suspect or _is_flagged(syntax, data, grammar))
+
+
+def _is_flagged(syntax: tree_sitter.Tree, data: bytes, grammar: Grammar) -> bool:
+    return syntax.root_node.has_error or any(stray_words(syntax.root_node, data, grammar))
+
+
+def stray_words(root: Node, data: bytes, grammar: Grammar) -> Iterator[Node]:
+    """A keyword that closes nothing, which the grammar has taken for a name."""
+    if word := grammar.closing_word:
+        for found in re.finditer(rb"\n[ \t]*(%s)(?=\s)" % word, b"\n" + data):
+            node = root.descendant_for_byte_range(found.start(1) - 1, found.end(1) - 1)
+            if node is not None and node.type == "identifier":
+                before = node.prev_sibling
+                yield from [] if before and before.type.endswith(".") else [node]
+
+
+def _is_balanced(data: bytes, language: Language, grammar: Grammar) -> bool:
+    return Lexed(data.decode("latin-1").split("\n"), language, grammar).fault is None
+
+
+def _repair(reading: Reading, language: Language, parses: Callable[[bytes], bool]) -> Repair | None:
+    lines, opening = reading.parsed.split(b"\n"), reading.grammar.opening
+    styles = (
+        re.escape(opener)
+        + (rf"(?:(?!{re.escape(closer)}).)*{re.escape(closer)}\s*$" * bool(closer))
+        for opener, closer in language.comments
+    )
+    is_comment_line = re.compile(rf"\s*(?!#\[)(?:{'|'.join(styles)})".encode()).match
+    comments = {row for row, line in enumerate(lines) if is_comment_line(line)}
+    long_comments = set(comments)
+    inside: set[int] = set()
+    for node in _long_texts(reading.syntax.root_node):
+        first, last = rows_of(node)
+        before, after = lines[first][: node.start_point[1]], lines[last][node.end_point[1] :]
+        if is_comment(node) and not (before + after).strip():
+            long_comments.update(range(first, last + 1))
+        else:
+            inside.update(range(first + 1, last + 1))
+    # A directive keeps to the margin, whatever block it is in.
+    directives = {row for row, line in enumerate(lines) if _DIRECTIVE.match(line)}
+    best = repair(lines, parses, (long_comments | directives) - inside, inside, opening)
+    if (inside or long_comments != comments) and (best is None or len(best.unread) > _FEW):
+        # A lost quote makes strings of all the code below it.
+        other = repair(lines, parses, comments | directives, (), opening)
+        best = other if other and (best is None or len(other.unread) < len(best.unread)) else best
+    return best
+
+
+def _long_texts(root: Node) -> Iterator[Node]:
+    """The comments and strings that take more than one row."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if is_comment(node) or _TEXT.search(node.type):
+            yield node
+        else:
+            pending += (n for n in node.named_children if n.start_point[0] != n.end_point[0])
+
+
+def _refuse_deep_nesting(root: Node) -> None:
+    pending = [(root, 0, 0)]
+    while pending:
+        node, brackets, depth = pending.pop()
+        children = node.children
+        if node.is_error:
+            openers = sum(child.type in ("(", "[", "{") for child in children)
+            brackets += max(0, openers - sum(child.type in _CLOSERS for child in children))
+        brackets += bool(children) and children[-1].type in _CLOSERS
+        if brackets > MAX_NESTING:
+            raise too_deep(node.start_point[0])
+        if depth > MAX_CHAIN:
+            cause = f"has an expression of more than {MAX_CHAIN} chained parts"
+            raise RefusedError(cause, node.start_point[0] + 1)
+        # A node with few descendants cannot hold enough levels to pass a limit.
+        room = min(3 * (MAX_NESTING - brackets), MAX_CHAIN - depth)
+        pending.extend(
+            (child, brackets, depth + 1) for child in children if child.descendant_count > room
+        )
