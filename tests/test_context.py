@@ -238,3 +238,11 @@ def test_a_notebooks_outputs_take_no_room(project):
     project.write("census.ipynb", json.dumps({"cells": cells, "nbformat": 4}, indent=1))
     printed = project.run("context", "census.ipynb#1").stdout
     assert "count(zebras)" in printed and printed.count("\n") < 15
+
+
+@pytest.mark.parametrize("command", ["find", "context"])
+def test_a_half_typed_file_is_searched_and_its_broken_line_is_named(bank, command):
+    bank.edit("bank.py", "if amount > self.balance:", "if amount > :")
+    for _ in ("cold", "cached"):
+        done = bank.run(command, REQUEST)
+        assert "Account.withdraw" in done.stdout and "bank.py:17: " in done.stdout + done.stderr

@@ -37,6 +37,7 @@ def command(
         found = find(words, paths or ".", cache=not no_cache, progress=progress, **options)
     terminal.out([found_json(found)] if as_json else found_lines(found))
     terminal.say_left_out(found.refused, found.skipped, verbose=verbose)
+    terminal.say_unread(found._unread, verbose=verbose)
     if found.searched and not found.results:
         terminal.say("no section contains any of those words")
     elif not found.searched and not found.refused:

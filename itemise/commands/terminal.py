@@ -66,6 +66,13 @@ def say_left_out(
         say(message)
 
 
+def say_unread(unread: Sequence[Message], *, verbose: bool) -> None:
+    if verbose or len(unread) <= _MOST_UNPARSED:
+        say_left_out(unread)
+    else:
+        say(f"{len(unread):,} files have lines that could not be made out; -v names them")
+
+
 def say_unparsed(unparsed: Sequence[Message], *, verbose: bool) -> None:
     for message in unparsed if verbose or len(unparsed) <= _MOST_UNPARSED else ():
         say(f"{message}; some of its edges may be missing")

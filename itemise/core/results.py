@@ -38,6 +38,7 @@ class Found:
     searched: int = 0  # files
     refused: tuple[Message, ...] = ()
     skipped: tuple[Message, ...] = ()
+    _unread: tuple[Message, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from itemise.analysis.reader import Reader
 from itemise.core.context_results import Context, ContextEntry
 from itemise.core.errors import ItemiseError, UsageError
+from itemise.core.message_codes import Code
 from itemise.core.results import Match
 from itemise.core.strings import count
 from itemise.operations.context_addresses import asked_for, split_addresses
@@ -181,5 +182,7 @@ def _left_out(
     if unfinished:
         address = shlex.quote(unfinished[0].entry().address)
         yield f"other uses of {count(len(unfinished), 'section')}; try `itemise refs {address}`"
+    notices = (notice for candidate in wanted for notice in candidate.excerpt._notices)
+    yield from {str(notice): None for notice in notices if notice._code is Code.UNREAD}
     if answer.refused:
         yield f"{count(len(answer.refused), 'file')} that could not be read; -v names them"

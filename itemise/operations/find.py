@@ -48,6 +48,7 @@ def find(
             searched=len(search.files),
             refused=tuple(sorted(search.refused, key=str)),
             skipped=tuple(sorted(search.skipped, key=str)),
+            _unread=tuple(sorted(search.unread, key=str)),
         )
 
 
@@ -72,6 +73,7 @@ class Search(ExitStack):
         self.refused, self.skipped = found.refused, found.skipped
         self.targets = {target.shown: target for target in found.targets}
         self.files: dict[str, Hits] = {}
+        self.unread: list[Message] = []
         root = found.targets[0].settings.root if cache and found.targets else None
         reader = IndexReader(self.query.terms)
         with closing(Cache(root, "find")) as store:
@@ -81,7 +83,8 @@ class Search(ExitStack):
                 elif index is None:
                     self.skipped.append(target.say("is minified"))
                 else:
-                    self.files[target.shown] = reader.look_up(index)
+                    self.files[target.shown] = reader.look_up(index.packed)
+                    self.unread += index.unread
 
     def best(self, limit: int) -> list[Match]:
         if isinstance(self.query, Query):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from itemise.core.errors import RefusedError
 from itemise.core.show_results import Message
@@ -14,9 +15,14 @@ from itemise.workspace.workers import Progress, run_each
 _INDEXED, _MINIFIED, _REFUSED = b"i", b"m", b"r"
 
 
+class IndexedFile(NamedTuple):
+    packed: bytes
+    unread: tuple[Message, ...]
+
+
 def gather(
     targets: Sequence[Target], cache: Cache, jobs: int, progress: Progress | None
-) -> Iterator[tuple[Target, bytes | Message | None]]:
+) -> Iterator[tuple[Target, IndexedFile | Message | None]]:
     """Each target with its index, the reason that it was refused, or None if it is minified."""
     changed = []
     with cache.reading():
@@ -50,12 +56,16 @@ def _make_entry(target: Target) -> CacheEntry:
     try:
         if not target.named and not source.is_itemised and is_minified(source.text.lines):
             return CacheEntry(key, _MINIFIED)
-        return CacheEntry(key, _INDEXED + build_index(source))
+        index, unread = build_index(source), json.dumps(source.unread).encode()
+        return CacheEntry(key, _INDEXED + unread + b"\n" + index)
     except RefusedError as error:
         return CacheEntry(key, _REFUSED + json.dumps([error.cause, error.line]).encode())
 
 
-def _outcome(target: Target, data: bytes) -> bytes | Message | None:
+def _outcome(target: Target, data: bytes) -> IndexedFile | Message | None:
     if data.startswith(_REFUSED):
         return target.say(*json.loads(data[1:]))
-    return data[1:] if data.startswith(_INDEXED) else None
+    if not data.startswith(_INDEXED):
+        return None
+    unread, _, index = data.partition(b"\n")
+    return IndexedFile(index, target.say_unread(json.loads(unread[1:])))
