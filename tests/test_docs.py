@@ -119,7 +119,7 @@ def test_every_visible_flag_is_in_the_manual():
     )
 
 
-SETTINGS = {field.name.replace("_", "-") for field in fields(Settings)} - {"root"}
+SETTINGS = {field.name.replace("_", "-") for field in fields(Settings)} - {"root", "file"}
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ CASES = {
 
 
 def assert_refused(project, name, said):
+    project.write("itemise.toml", "")  # so that nothing is said of what the markers added
     before = project.files()
     project.write("good.py", BANK)
     message, summary = project.run(name, "good.py", status=1).stderr.splitlines()

@@ -211,7 +211,7 @@ class Branch:
         self.log.append(f"merge {style}")
         self.sidecar.write_text(merged("sidecar", style))
         self.lines = lines
-        # Where both sides took one number, either may keep it.
+        # Where both sides took one number, neither keeps it.
         taken = {
             n for n in theirs.owners if self.owners.get(n, theirs.owners[n]) != theirs.owners[n]
         }
@@ -220,7 +220,7 @@ class Branch:
             for uid, number in (theirs.numbers | self.numbers).items()
             if uid in base.numbers or not taken
         }
-        self.owners = dict(base.owners)
+        self.owners = base.owners | dict.fromkeys(taken)
         both = {uid for uid in theirs.texts if self.texts.get(uid) not in (None, theirs.texts[uid])}
         self.texts = {u: t for u, t in (theirs.texts | self.texts).items() if u not in both}
         self.kept |= theirs.kept
@@ -285,8 +285,10 @@ class Branch:
         assert itemise.update(self.path, markers=self.markers).files[0].status == "unchanged"
 
 
+@pytest.mark.parametrize("settings", ["", "min-section-lines = 6\ncalls = false"])
 @pytest.mark.parametrize("seed", slow_after(QUICK_SEEDS, SEEDS))
-def test_numbers_text_and_code_survive(project, seed):
+def test_numbers_text_and_code_survive(project, seed, settings):
+    project.write("itemise.toml", settings)
     language = (Python, JavaScript)[seed % 2]()
     branch = Branch(project.folder, Author(language, Random(seed)), markers=seed % 3 != 2)
     branch.update()

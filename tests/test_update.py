@@ -13,7 +13,7 @@ LONG = "".join(f"def task_{n}(x):\n    return x + {n}\n\n\n" for n in range(50))
 
 def test_marks_indexes_and_strips(project):
     done = project.itemise("bank.py")
-    assert (done.stdout, done.stderr) == ("", "1 file updated (8 sections)\n")
+    assert (done.stdout, done.stderr.splitlines()[1:]) == ("", ["1 file updated (8 sections)"])
     assert "    # 2.1 withdraw() [calls: 2.2]\n    def withdraw" in project.read("bank.py")
     row = project.rows("bank.py")["2.1"]
     assert row[:2] == ("withdraw(): Take money out, refusing an overdraft", "25/12/26")
@@ -44,7 +44,7 @@ def test_workers_give_the_same_bytes_as_one_process(project):
         for number in range(10):
             project.write(f"{folder}/file{number}.py", LONG + f"LAST = {number}\n")
     project.run("one", "--jobs", 1)
-    assert project.run("many", "--jobs", 2).stderr == "10 files updated (510 sections)\n"
+    assert project.run("many", "--jobs", 2).stderr.endswith("10 files updated (510 sections)\n")
     files = project.files()
     assert all(files[name] == files[name.replace("many", "one")] for name in files)
 

@@ -95,7 +95,7 @@ def select(selector: str, places: list[IndexedSection]) -> list[IndexedSection]:
     if _NUMBER.fullmatch(selector.rstrip(".")):
         number = ".".join(str(int(part)) for part in selector.rstrip(".").split("."))
         found = [place for place in places if place.number == number]
-        found = found or [place for place in places if place.marked_as == number][:1]
+        found = found or [place for place in places if place.marked_as == number]
         return found or [place for place in places if place.title == selector]  # as in a changelog
     if line := _LINE.fullmatch(selector):
         around = [p for p in places if p.number and p.first <= int(line[1]) <= p.last]

@@ -80,7 +80,10 @@ class Source:
         sidecar, marking = self.sidecar, self.marking
         if marking is None:
             marking = self.target.settings.markers and not (sidecar and sidecar.markerless)
-        return take_apart(self.text, self.language, sidecar, adopt=self.adopt, marking=marking)
+        sparse = bool(self.target.settings.min_section_lines)
+        return take_apart(
+            self.text, self.language, sidecar, adopt=self.adopt, marking=marking, sparse=sparse
+        )
 
     @cached_property
     def outline(self) -> "Outline":

@@ -9,7 +9,7 @@ from itemise.analysis.source import Source, read_source
 from itemise.audit.messages import FindingMessages
 from itemise.audit.quick_check import RowRange, has_no_code, verify
 from itemise.core.errors import RefusedError
-from itemise.core.model import format_number, parse_number
+from itemise.core.model import Row, format_number, parse_number
 from itemise.core.results import Finding, _Tile
 from itemise.markers.grammar import position
 from itemise.sidecars.descriptions import MAX_DESCRIPTION, needs_review, unescape
@@ -27,6 +27,20 @@ class FileAudit:
     lines: int = 0
     tiles: list[_Tile] = field(default_factory=list)  # filled only for a map
     note: str | None = None  # on what could not be judged
+    key: bytes | None = None  # for the cache, where the rows have no sums to spare a parse
+
+
+def audit_key(target: Target, source: bytes, sidecar: bytes | None) -> bytes:
+    from itemise.workspace.cache import key_of
+
+    settings = target.settings
+    marking = settings.markers, settings.min_section_lines, settings.line_numbers
+    return key_of(target, source, sidecar, marking)
+
+
+def has_finding(row: Row) -> bool:
+    """Whether its description may get one, though its code is unchanged."""
+    return needs_review(row) or len(row.cell) > MAX_DESCRIPTION
 
 
 def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> FileAudit | str:
@@ -40,6 +54,10 @@ def audit_file(target: Target, *, day: date, parse: bool, with_map: bool) -> Fil
             audit = earlier if isinstance(earlier, FileAudit) and not earlier.findings else audit
     if isinstance(audit, FileAudit):
         audit.lines = len(source.text.lines)
+        is_cacheable = not (target.settings.last_edit or audit.findings)
+        # The dates of Context Guard's rows are judged by git's history, which no key holds.
+        if is_cacheable and source.sidecar and all(row.sum for row in source.sidecar.rows):
+            audit.key = audit_key(target, source.data, source.sidecar_data)
     return audit
 
 
@@ -58,7 +76,8 @@ def _audit(source: Source, day: date, parse: bool, with_map: bool) -> FileAudit 
         return reason
     if sidecar is None:
         return _without_sidecar(source)
-    ranges = None if parse else verify(source.text.lines, source.language, sidecar)
+    least = source.target.settings.min_section_lines
+    ranges = None if parse else verify(source.text.lines, source.language, sidecar, least)
     if ranges is not None:
         audit = _unchanged(source, ranges, with_map)
         audit.findings += say.orphan_notes(sidecar.aside)
@@ -84,10 +103,9 @@ def _unchanged(source: Source, ranges: list[RowRange], with_map: bool) -> FileAu
     say, audit = FindingMessages(source.target), FileAudit([])
     for each in ranges:
         row = each.row
-        review = needs_review(row)
-        if with_map or review or len(row.cell) > MAX_DESCRIPTION:
+        if with_map or has_finding(row):
             start, end = each.first + 1, each.last + 1
-            audit.findings += say.of_description(row, start, review=review)
+            audit.findings += say.of_description(row, start, review=needs_review(row))
             if with_map:
                 number = format_number(row.number)
                 audit.tiles.append(_Tile(number, unescape(row.cell), start, end))

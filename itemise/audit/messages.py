@@ -79,7 +79,11 @@ class FindingMessages:
     def written_on(self, row: Row) -> str:
         when = format_date(row.edited, self.target.settings.date_format)
         description = without_blank(unescape(row.cell))
-        return f"its row was written on {when}" + f': "{description}"' * bool(description)
+        return (
+            "its row was written"
+            + f" on {when}" * bool(when)
+            + f': "{description}"' * bool(description)
+        )
 
     def describe(self, row: Row, last: str) -> str:
         address = f"{as_argument(self.target.shown)}#{format_number(row.number)}"

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from itemise.core.model import Number, Role, Row
+from itemise.audit.short_sections import locate
+from itemise.core.model import Number, Role, Row, is_within
 from itemise.markers.grammar import marker_like
 from itemise.parsers.language import ANGLES, Language
 from itemise.sidecars.checksums import code_digest, own_lines
@@ -30,10 +31,17 @@ class RowRange:
     children: list["RowRange"] = field(default_factory=list)
 
 
-def verify(lines: list[str], language: Language, sidecar: Sidecar) -> list[RowRange] | None:
-    """Each section, if all of them have their sums and there is no other code."""
-    rows = {row.number: row for row in sidecar.rows if row.sum}
+def verify(
+    lines: list[str], language: Language, sidecar: Sidecar, least_marked: int = 0
+) -> list[RowRange] | None:
+    """Each section, if all of them have their sums and there is no other code.
+
+    A section of fewer lines than `least_marked` need have no markers.
+    """
+    rows = {row.number: row for row in sidecar.rows if row.sum and row.sum.code}
     if sidecar.faults or not rows or len(rows) < len(sidecar.rows):
+        return None
+    if (contested := set(sidecar.contested)) and any(is_within(n, contested) for n in rows):
         return None
     bare = list(lines)  # with its markers blanked, as sums pass over blank lines
     if sidecar.markerless:
@@ -42,7 +50,7 @@ def verify(lines: list[str], language: Language, sidecar: Sidecar) -> list[RowRa
     elif any(row.lines for row in sidecar.rows):
         ranges = None
     else:
-        ranges = _marked(rows, set(sidecar.lookalikes), language, bare)
+        ranges = _marked(rows, set(sidecar.lookalikes), language, bare, least_marked)
     if not ranges or (tops := _nest(ranges)) is None:
         return None
     for section in ranges:
@@ -69,7 +77,11 @@ def _row_range(row: Row, start: int, end: int = -1) -> RowRange:
 
 
 def _marked(
-    rows: dict[Number, Row], lookalikes: set[Number], language: Language, bare: list[str]
+    rows: dict[Number, Row],
+    lookalikes: set[Number],
+    language: Language,
+    bare: list[str],
+    least_marked: int,
 ) -> list[RowRange] | None:
     found: dict[Number, RowRange] = {}
     for hit in marker_like(bare, language.comments):
@@ -87,6 +99,13 @@ def _marked(
         else:
             return None
         bare[hit.row] = ""
+    if least_marked and len(found) < len(rows):
+        marked = {number: (section.start, section.end) for number, section in found.items()}
+        is_sound = all(start < end for start, end in marked.values())
+        extents = locate(list(rows.values()), marked, bare, least_marked) if is_sound else None
+        return (
+            [_row_range(row, *extents[number]) for number, row in rows.items()] if extents else None
+        )
     return list(found.values()) if list(found) == list(rows) else None
 
 

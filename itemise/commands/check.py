@@ -42,7 +42,7 @@ _SUFFIXES = {
 @click.option("--parse", is_flag=True, help="Parse every file, even if its checksums match.")
 @terminal.as_walked_option
 @terminal.jobs_option
-@terminal.no_cache_option
+@terminal.cache_option
 @terminal.verbose_option
 def command(
     paths: tuple[str, ...],
@@ -50,14 +50,16 @@ def command(
     as_json: bool,
     output: str | None,
     strict: bool,
+    no_cache: bool,
     verbose: bool,
     **options: Any,
 ) -> None:
     """Report rows and markers that no longer match the code."""
     style, destination = _destination("json" if as_json else style, output)
     file = report_file(destination, paths) if destination else None
+    options |= {"cache": not no_cache, "_with_map": style == "html"}
     with terminal.progress_bar("Checking") as progress:
-        audit = check(paths or ".", progress=progress, _with_map=style == "html", **options)
+        audit = check(paths or ".", progress=progress, **options)
     if file:
         file.write(_report(audit, style))
     else:

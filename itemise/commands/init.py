@@ -31,34 +31,42 @@ _AGENTS = ("claude", "copilot", "codex", "cursor", "cline", "trae")
     multiple=True,
     help="Install instructions and hooks for this coding agent, instead of settings.",
 )
+@click.option("--team", is_flag=True, help="Keep sidecars unchanged by an edit of a body.")
 @click.option("--mcp", is_flag=True, help="Register the MCP server with the agent too.")
 @click.option("--memory", is_flag=True, help="For claude: add hooks for brief, handoff and lint.")
 @click.option("--remove", is_flag=True, help="Remove everything that --agent added.")
 @terminal.dry_run_option
-def command(agents: tuple[str, ...], mcp: bool, memory: bool, remove: bool, dry_run: bool) -> None:
+def command(
+    agents: tuple[str, ...], team: bool, mcp: bool, memory: bool, remove: bool, dry_run: bool
+) -> None:
     """Write settings and git attributes, or set up a coding agent.
 
     It adds to what is there, and overwrites nothing.
     """
     if (mcp or remove) and not agents:
         raise click.UsageError("--mcp and --remove need --agent.")
+    if team and agents:
+        raise click.UsageError("--team writes settings, so run it without --agent.")
     if memory and "claude" not in agents:
         raise click.UsageError("--memory needs --agent claude.")
     try:
         if agents:
             _set_up_agents(project_top(), agents, mcp, memory, remove, dry_run)
         else:
-            _set_up_project(project_top(), dry_run)
+            _set_up_project(project_top(), team, dry_run)
     except RefusedError as error:
         raise UsageError(f"nothing was set up: {error.cause}") from None
 
 
-def _set_up_project(top: Path, dry_run: bool) -> None:
-    changed = _apply(basic_changes(top), top, dry_run)
+def _set_up_project(top: Path, team: bool, dry_run: bool) -> None:
+    changes, advice = basic_changes(top, team=team)
+    changed = _apply(changes, top, dry_run)
+    for line in advice:
+        terminal.say(line)
     if warning := publishing_warning(top):
         terminal.say(warning)
-    for advice in packaging_advice(top):
-        terminal.say(advice)
+    for line in packaging_advice(top):
+        terminal.say(line)
     terminal.say("next, run `itemise .`" if changed else "the project is already set up")
 
 

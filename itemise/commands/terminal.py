@@ -107,7 +107,13 @@ def say_untracked(paths: Sequence[str]) -> bool:
 
 
 def finish_writing(
-    report: "Report", verb: str, as_json: bool, verbose: bool, *, failed: bool = False
+    report: "Report",
+    verb: str,
+    as_json: bool,
+    verbose: bool,
+    *,
+    failed: bool = False,
+    advice: str | None = None,
 ) -> None:
     from itemise.reports.json import report_json
     from itemise.reports.text import report_summary
@@ -128,5 +134,7 @@ def finish_writing(
         say(f"{count(files, 'file')} skipped: {reason}")
     if as_json:
         out([report_json(report)])
+    if advice:
+        say(advice)
     say(report_summary(report, verb, verbose=verbose))
     sys.exit(0 if report.ok and not failed else 1)

@@ -6,6 +6,7 @@ import click
 
 from itemise.api import update
 from itemise.commands import terminal
+from itemise.reports.text import first_run_line
 
 
 @click.command("update")
@@ -31,4 +32,5 @@ def command(dry_run: bool, no_cache: bool, as_json: bool, verbose: bool, **optio
         report = update(dry_run=dry_run, cache=not no_cache, progress=progress, **options)
     failed = options["as_walked"] and terminal.say_untracked(options["paths"])
     verb = "would be updated" if dry_run else "updated"
-    terminal.finish_writing(report, verb, as_json, verbose, failed=failed)
+    advice = first_run_line(report, dry_run=dry_run)
+    terminal.finish_writing(report, verb, as_json, verbose, failed=failed, advice=advice)

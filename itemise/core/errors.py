@@ -56,3 +56,7 @@ def grammar_fault(line: int, cause: str = "") -> RefusedError:
 def unread_lines(rows: list[range]) -> tuple[int, str] | None:
     """The first of the lines that a grammar skipped, and what to say of them all."""
     return (rows[0].start + 1, f"our grammar cannot read {line_ranges(rows)}") if rows else None
+
+
+def conflict_error(line: int) -> RefusedError:
+    return RefusedError("holds merge conflict markers; resolve the conflict first", line)

@@ -15,6 +15,7 @@ ERRORS = {
 WARNINGS = {
     "stale-date": "A row has no checksum, and its code changed after its date",
     "stale-lines": "The Lines column no longer matches the file",
+    "merged": "A merge has left a row twice, a row that was deleted, or one number on two sections",
     "review": "The code has changed since its description was written",
     "not-itemised": "A file that should be itemised has no sidecar",
     "long-description": "A description is over 120 characters",

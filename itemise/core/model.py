@@ -4,6 +4,7 @@ A `row` in the source is a 0-based line of the *plain* text, which is the file w
 and their padding, unless a name or comment says "on disk". Ranges include both ends.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
@@ -24,6 +25,11 @@ def parse_number(text: str) -> Number:
 @lru_cache(maxsize=4096)
 def format_number(number: Number) -> str:
     return ".".join(map(str, number))
+
+
+def is_within(number: Number, outer: Container[Number]) -> bool:
+    """Whether it is one of `outer`, or lies under one."""
+    return any(number[: depth + 1] in outer for depth in range(len(number)))
 
 
 def digest(text: str, length: int, ignored: bytes = b"") -> str:
@@ -122,7 +128,7 @@ class StoredNote(NamedTuple):
 class Sum:
     """The Sum cell. docs/formats.md gives the encoding."""
 
-    code: str
+    code: str  # this and the shape are empty in a row that was stored with `last-edit = false`
     shape: str
     label: str
     text: str
@@ -130,6 +136,11 @@ class Sum:
     written: bool = False
     adopted: bool = False
     review: bool = False
+
+    @property
+    def content(self) -> str:
+        """The best digest that it has of what the section holds."""
+        return self.code or self.text
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -180,6 +191,7 @@ class PlannedSection:
     parent: "PlannedSection | None" = None
     children: list["PlannedSection"] = field(default_factory=list)
     calls: list["PlannedSection"] = field(default_factory=list)
+    is_marked: bool = False  # the plan writes markers for it
 
     @property
     def marker(self) -> Marker | None:

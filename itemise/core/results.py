@@ -50,11 +50,14 @@ class FileReport:
     renumbered: tuple[tuple[str, str], ...] = ()
     messages: tuple[Message, ...] = ()
     diff: str = ""  # of a dry run
+    # For a file that is itemised for the first time, the lines that it had and those added.
+    _growth: tuple[int, int] | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     files: tuple[FileReport, ...]
+    _is_first: bool = field(default=False, repr=False, compare=False)  # and there are no settings
 
     @property
     def ok(self) -> bool:

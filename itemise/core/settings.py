@@ -17,10 +17,14 @@ class Settings:
     max_depth: int = 4
     line_length: int = 79
     markers: bool = True
+    min_section_lines: int = 0
+    calls: bool = True
+    last_edit: bool = True
     line_numbers: bool | None = None  # None: only where there are no markers
     sidecar_dir: str | None = None
     date_format: str = "dd/mm/yy"
     read_hook: str = "outline"
+    file: Path | None = None  # that they were read from
 
     def sidecar_of(self, source: Path) -> Path:
         if self.sidecar_dir is not None:

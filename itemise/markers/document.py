@@ -56,9 +56,13 @@ def take_apart(
     *,
     adopt: bool = False,
     marking: bool = True,
+    sparse: bool = False,
 ) -> Document:
     tree = _parse(text, language)
-    scan = Scanner(text.lines, language, tree, sidecar, adopt=adopt, marking=marking).scan()
+    scanner = Scanner(
+        text.lines, language, tree, sidecar, adopt=adopt, marking=marking, sparse=sparse
+    )
+    scan = scanner.scan()
     if not scan.markers:
         return Document(text, language, tree, scan, text, list(range(len(text.lines))))
     added = {row for marker in scan.markers for row in (marker.opens_at, marker.closes_at)}

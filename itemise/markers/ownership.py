@@ -27,7 +27,7 @@ class Scan:
 
 
 class Scanner:
-    """`marking` says whether the file is meant to have markers."""
+    """`marking` says that the file is meant to have markers, and `sparse` that not every row is."""
 
     def __init__(
         self,
@@ -38,9 +38,10 @@ class Scanner:
         *,
         adopt: bool,
         marking: bool,
+        sparse: bool,
     ) -> None:
         self._lines, self._tree, self._sidecar = lines, tree, sidecar
-        self._adopt, self._marking = adopt, marking
+        self._adopt, self._marking, self._sparse = adopt, marking, sparse
         self._hits = list(grammar.marker_like(lines, language.comments))
         self._live = {row.number for row in sidecar.rows} if sidecar else set()
         self._rows: dict[Number, list[Row]] = defaultdict(list)
@@ -138,6 +139,9 @@ class Scanner:
         if first and self._is_adopted(marker):
             return True
         is_missing = first and marker.number in self._live
+        # A short section has no marker to miss, nor had it one before the setting was changed.
+        if self._sparse or self._is_above_a_call(marker):
+            is_missing = is_missing and self._names_its_code(marker)
         if len(marker.number) == 1:
             return is_missing or self._has_row(marker)
         if not self._has_row(marker):
@@ -145,6 +149,10 @@ class Scanner:
             return is_missing and self._names_its_code(marker)
         is_mention = is_bare_name(marker.label) and not (is_missing or marker.calls)
         return not is_mention or self._names_its_code(marker)
+
+    def _is_above_a_call(self, marker: Marker) -> bool:
+        code = self._code(marker) if marker.label.endswith("()") else None
+        return code is not None and marker.label[:-1] in self._lines[code[0]]
 
     def _is_about_statements(self, marker: Marker) -> bool:
         """A name that no row has, round code that defines nothing, only says what is called."""

@@ -1,9 +1,9 @@
-"""`check`: the audit. It writes nothing."""
+"""`check`: the audit. It writes nothing in the project."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from itemise.audit.check_file import audit_file
+from itemise.audit.check_file import FileAudit, audit_file
 from itemise.audit.messages import FindingMessages, orphan_sidecar, renamed_source
 from itemise.core.dates import today
 from itemise.core.errors import UsageError
@@ -23,6 +23,7 @@ def check(
     ignore: Iterable[str] = (),
     parse: bool = False,
     as_walked: bool = False,
+    cache: bool = True,
     jobs: int = 1,
     progress: Progress | None = None,
     _with_map: bool = False,
@@ -30,7 +31,8 @@ def check(
     """Compare the code, markers and rows of the named files and folders.
 
     `select` and `ignore` take finding codes. `parse` parses even files whose sums show no change.
-    With `as_walked`, a named file counts only if a folder walk would take it.
+    With `as_walked`, a named file counts only if a folder walk would take it. `cache` is used only
+    for files with `last-edit = false`.
     """
     try:
         wanted = partial(_wanted, parse_codes(select), parse_codes(ignore))
@@ -42,7 +44,14 @@ def check(
     bare: list[Target] = []
     notes: dict[str, None] = {}
     job = partial(audit_file, day=today(), parse=parse, with_map=_with_map)
-    for target, result in run_each(job, found.targets, jobs, progress):
+    results: Iterable[tuple[Target, FileAudit | str | Message]]
+    if cache and not (parse or _with_map or all(t.settings.last_edit for t in found.targets)):
+        from itemise.operations.check_cache import audit_each
+
+        results = audit_each(job, found.targets, jobs, progress)
+    else:
+        results = run_each(job, found.targets, jobs, progress)
+    for target, result in results:
         if isinstance(result, Message):
             # A file that was never itemised has no index that could be wrong.
             matters = target.named or target.has_sidecar

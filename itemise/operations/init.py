@@ -6,26 +6,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from itemise.core.text import decode
+from itemise.operations.init_settings import settings_change
 from itemise.workspace import files
 from itemise.workspace.files import FileWrite
 from itemise.workspace.ignore import folder_reason
-from itemise.workspace.settings_file import SettingsFinder, read_settings
+from itemise.workspace.settings_file import SettingsFinder
 from itemise.workspace.walk import display
 
-_SETTINGS = """\
-# Settings for itemise. Each is shown with its default.
-
-# include = []              # .gitignore-style patterns; none stands for every file
-# exclude = []
-# min-lines = 200           # a folder walk marks no shorter file
-# markers = true            # false writes sidecars and leaves the source alone
-# date-format = "dd/mm/yy"  # or "iso"
-# read-hook = "outline"     # or "advice" or "off": an agent's whole read of a long file
-# ignore = []               # codes that `itemise check` is not to report
-
-# To keep sidecars in one folder instead of beside their sources:
-# sidecar-dir = ".itemise"
-"""
 _PATTERN = "*.index.md"
 _ATTRIBUTES = ("merge=union", "linguist-generated")
 _PUBLISHERS = {
@@ -44,11 +31,10 @@ _PUBLISHERS = {
 _SEARCH_DEPTH = 3
 
 
-def basic_changes(top: Path) -> list[FileWrite]:
-    settings = (
-        [] if read_settings(top) else [FileWrite(top / "itemise.toml", None, _SETTINGS.encode())]
-    )
-    return [*settings, _attributes(top / ".gitattributes")]
+def basic_changes(top: Path, *, team: bool = False) -> tuple[list[FileWrite], list[str]]:
+    """The writes, and advice on what they leave to the user."""
+    settings, advice = settings_change(top, team=team)
+    return [settings, _attributes(top / ".gitattributes")], advice
 
 
 def _attributes(path: Path) -> FileWrite:

@@ -6,6 +6,7 @@ from functools import partial
 
 from itemise.core.message_codes import Code
 from itemise.core.results import FileReport, Report
+from itemise.core.settings import SUFFIX
 from itemise.core.show_results import Message
 from itemise.refresh.moves import follow_moves
 from itemise.refresh.options import Options
@@ -32,6 +33,8 @@ def update_found(
 ) -> Report:
     reports = walk_reports(found)
     targets = permitted(found.targets, WriteGuards(skip_dirty=skip_dirty), reports)
+
+    is_first = _is_first_run(targets)
 
     renames, doubts = find_renames(targets, found.orphans, options)
     reports += [FileReport(path=m.path, status="unchanged", messages=(m,)) for m in doubts]
@@ -72,7 +75,15 @@ def update_found(
         if target in notices:
             report = replace(report, messages=(notices[target], *report.messages))
         reports.append(report)
-    return Report(files=tuple(reports))
+    return Report(files=tuple(reports), _is_first=is_first)
+
+
+def _is_first_run(targets: list[Target]) -> bool:
+    """With no settings, and no sidecar in any folder that the run works in."""
+    if any(target.settings.file for target in targets):
+        return False
+    folders = {target.path.parent for target in targets}
+    return not any(any(folder.glob(f"*{SUFFIX}")) for folder in folders)
 
 
 def _recalled(targets: list[Target], options: Options, cache: Cache) -> dict[Target, Outcome]:

@@ -57,6 +57,11 @@ class Outline:
             return rule.after_nested_definition if indent else rule.after_top_definition
         return rule.after_import if self._import_ends.get(end) == len(indent) else 0
 
+    def wants_blank_before_comment(self, end: int) -> bool:
+        """Whether a formatter would part row `end` from a comment directly under it."""
+        rule = self.layout.language.padding
+        return bool(rule and rule.before_comment and end in self._definition_ends)
+
     def code_range(self, start: int, end: int) -> tuple[int, int] | None:
         """The first and last rows of code in a range, if it holds any."""
         rows = range(start, min(end + 1, len(self.layout.lines)))

@@ -1,6 +1,6 @@
 """Parsing a file with the engine that its language needs."""
 
-from itemise.core.errors import RefusedError
+from itemise.core.errors import conflict_error
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.syntax import Syntax
 
@@ -24,5 +24,4 @@ def _refuse_conflict(lines: list[str]) -> None:
     if opening is not None and "=======" in lines[opening:]:
         below = lines[lines.index("=======", opening) :]
         if any(line[:8].rstrip() == ">" * 7 for line in below):
-            cause = "holds merge conflict markers; resolve the conflict first"
-            raise RefusedError(cause, opening + 1)
+            raise conflict_error(opening + 1)

@@ -38,7 +38,8 @@ def other_label(span: Span) -> str | None:
 
 
 def old_identity(previous: PreviousSection) -> Hashable:
-    return (previous.sum.label, previous.sum.code) if previous.sum else None
+    value = previous.sum
+    return (value.label, value.code) if value and value.code else None
 
 
 def old_shape(previous: PreviousSection) -> str | None:

@@ -85,7 +85,7 @@ def group(
             tops.append(alone)
         else:
             tops.append(_group(run, outline, claim if claim in groups.values() else None))
-    _match_remaining(tops, list(groups.values()), outline.layout.lines)
+    _match_remaining(tops, list(groups.values()), outline.layout.lines, _neighbours(earlier))
     return tops
 
 
@@ -234,10 +234,34 @@ def _group(run: list[_Item], outline: Outline, previous: PreviousSection | None)
     return section
 
 
+def _neighbours(earlier: list[PreviousSection]) -> dict[Number, tuple[Number, Number]]:
+    """For each top-level row, the numbers above and below it. An empty one is the table's edge."""
+    rows = (t.row for t in earlier if t.row and len(t.row.number) == 1 and not t.aside)
+    numbers = [(), *dict.fromkeys(row.number for row in sorted(rows, key=lambda row: row.line)), ()]
+    return {numbers[i]: (numbers[i - 1], numbers[i + 1]) for i in range(1, len(numbers) - 1)}
+
+
 def _match_remaining(
-    tops: list[PlannedSection], groups: list[PreviousSection], lines: list[str]
+    tops: list[PlannedSection],
+    groups: list[PreviousSection],
+    lines: list[str],
+    neighbours: dict[Number, tuple[Number, Number]],
 ) -> None:
-    """Groups that no member vouched for are known by their code, their label or their markers."""
+    """Groups that no member vouched for are known by their code, label, markers or neighbours."""
+    places = {top: index for index, top in enumerate(tops)}
+
+    def shared_neighbours(top: PlannedSection, previous: PreviousSection) -> int:
+        beside = (places[top] - 1, places[top] + 1)
+        old = (tops[i].previous if 0 <= i < len(tops) else PreviousSection(()) for i in beside)
+        pairs = zip(old, neighbours.get(previous.number, ()), strict=False)
+        return sum(each is not None and each.number == number for each, number in pairs)
+
+    def in_same_gap(top: PlannedSection, previous: PreviousSection) -> bool:
+        both_plain = top.span.label in _PLAIN_TITLES and _stored_label(previous) in _PLAIN_DIGESTS
+        return (both_plain or same_label(top, previous)) and shared_neighbours(top, previous) == 2
+
+    def same_label_nearby(top: PlannedSection, previous: PreviousSection) -> bool:
+        return same_label(top, previous) and shared_neighbours(top, previous) > 0
 
     def same_code(top: PlannedSection, previous: PreviousSection) -> bool:
         holes = ((child.start, child.end) for child in top.children)
@@ -269,8 +293,11 @@ def _match_remaining(
         both_plain = top.span.label in _PLAIN_TITLES and _stored_label(previous) in _PLAIN_DIGESTS
         return same_place(top, previous) and (both_plain or previous.own_label)
 
-    tests = (same_code_and_label, same_members, plain_in_place, same_code, first_and_plain)
-    for test in (*tests, same_label):
+    def twin_nearby(top: PlannedSection, previous: PreviousSection) -> bool:
+        return same_label_nearby(top, previous) and same_code(top, previous)
+
+    tests = (twin_nearby, same_code_and_label, same_members, plain_in_place, same_code)
+    for test in (*tests, in_same_gap, first_and_plain, same_label_nearby, same_label):
         waiting = [previous for previous in groups if previous.span is None]
         for top in tops if waiting else ():
             if top.previous is None and top.span.role is Role.GROUP:

@@ -109,6 +109,14 @@ def is_unrelated(row: Row, span: Span, own: list[str]) -> bool:
     return new.isdisjoint(_words(quoted[0].rpartition(" ")[2] + quoted[1]))
 
 
+def is_alike(row: Row, span: Span) -> bool:
+    """False if the row's generated text differs from the span's, and has no word of it."""
+    if (quoted := _quoted(row)) is None or reads_the_same(row, span):
+        return True
+    old = _words(quoted[0].rpartition(" ")[2] + quoted[1])
+    return not old.isdisjoint(_words(f"{span.word} {span.summary} {span.signature}"))
+
+
 def shared_words(row: Row, span: Span) -> int:
     """How much of a summary or signature is as the row quotes it, less what is not."""
     quoted = _quoted(row)

@@ -162,7 +162,7 @@ class Matcher(Matches):
         for key, spans in candidates.items():
             # A merge can leave two rows for one section.
             claimants = list({t.number: t for t in reversed(wanted[key])}.values())[::-1]
-            if len(claimants) < len(wanted[key]) <= len(spans):
+            if len(claimants) < len(wanted[key]) <= sum(span.wanted for span in spans):
                 claimants = wanted[key]
             if not renamed:
                 spans = [span for span in spans if any(is_named(t, span) for t in claimants[:5])]

@@ -1,8 +1,9 @@
 """Choosing which spans become sections, and nesting them."""
 
 from bisect import bisect_left
+from collections.abc import Container
 
-from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Span
+from itemise.core.model import LONG_SECTION, Number, PlannedSection, PreviousSection, Role, Span
 from itemise.parsers.lines import Lines
 from itemise.parsers.outline import Outline
 
@@ -11,9 +12,15 @@ _LEAST_LINES_LEFT = 4
 
 
 def nest(
-    outline: Outline, matched: dict[Span, PreviousSection], max_depth: int
+    outline: Outline,
+    matched: dict[Span, PreviousSection],
+    max_depth: int,
+    settled: Container[Span] = (),
 ) -> list[PlannedSection]:
-    """The sections in source order, linked to their parents. Groups are added afterwards."""
+    """The sections in source order, linked to their parents. Groups are added afterwards.
+
+    No new step is numbered in a function that is `settled`.
+    """
     known = set(outline.spans)
     candidates = [_place(span, previous) for span, previous in matched.items() if span not in known]
     candidates += [
@@ -38,12 +45,32 @@ def nest(
             section.end = parent.end  # crossed markers: the inner one ends with the outer
         if section.previous is None and not _deserves_number(section, stack, old, max_depth):
             continue
+        is_new_step = section.previous is None and section.span.kind == "step"
+        if is_new_step and parent and parent.owner.span in settled:
+            continue
         section.parent = parent
         if parent:
             parent.children.append(section)
         placed.append(section)
         stack.append(section)
     return placed
+
+
+def with_settled_steps(earlier: list[PreviousSection]) -> set[Span]:
+    """The functions whose rows need not change: none of their parts is gone.
+
+    One that has no parts is settled until it is twice as long as a new one would have to be.
+    """
+    live = [previous for previous in earlier if not previous.aside]
+    parents = {previous.number[:-1] for previous in live}
+    gone = (previous.number for previous in live if previous.span is None)
+    unsettled = {number[:depth] for number in gone for depth in range(len(number))}
+    return {
+        span
+        for previous in live
+        if (span := previous.span) and previous.row and previous.number not in unsettled
+        if previous.number in parents or span.code_end - span.code_start < 2 * LONG_SECTION
+    }
 
 
 def stands_alone(section: PlannedSection) -> bool:

@@ -1,9 +1,9 @@
 """Giving sections their numbers, and remembering which numbers are spent."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from itemise.core.model import Number, PlannedSection, PreviousSection, label_digest
+from itemise.core.model import Number, PlannedSection, PreviousSection, Row, is_within, label_digest
 
 
 def assign_numbers(
@@ -55,10 +55,31 @@ def _highest(numbers: Iterable[Number]) -> dict[Number, int]:
 
 
 def retired_numbers(spent: Iterable[Number], remembered: set[Number]) -> list[Number]:
-    """The fewest numbers that keep all of `spent` from being given out again."""
-    known = _highest(remembered)
-    return [
-        (*prefix, part)
-        for prefix, part in _highest(spent).items()
-        if part > known[prefix] and (not prefix or prefix in remembered)
-    ]
+    """The outermost of `spent` that are gone.
+
+    The highest would keep them from being given out again. The others tell a row that a union
+    merge has brought back from one whose code has just been deleted.
+    """
+    gone = (number for number in spent if number and number not in remembered)
+    prefixes = ((number[: depth + 1] for depth in range(len(number))) for number in gone)
+    return sorted({next(p for p in each if p not in remembered) for each in prefixes})
+
+
+def contested_numbers(
+    sections: list[PlannedSection], left: list[PreviousSection], rows: list[Row]
+) -> set[Number]:
+    """The numbers that two branches gave to different sections, as each has a row to show."""
+    if len({row.number for row in rows}) == len(rows):
+        return set()
+    held = (s.previous for s in sections if s.previous and not s.previous.aside)
+    holders = Counter(previous.row.number for previous in held if previous.row)
+    # Of two groups with one number, only one is matched to a row.
+    rowless = [section for section in sections if not (section.previous or section.parent)]
+    labels = {label_digest(group.span.label) for group in rowless}
+    former = {m.previous.number[:-1] for group in rowless for m in group.children if m.previous}
+    tops = (p for p in left if len(p.number) == 1 and not p.aside)
+    holders.update(
+        {p.number for p in tops if p.sum and (p.sum.label in labels or p.number in former)}
+    )
+    shared = {number for number, times in holders.items() if times > 1}
+    return {number for number in shared if not is_within(number[:-1], shared)}

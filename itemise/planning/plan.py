@@ -4,16 +4,26 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 
-from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Row, label_digest
+from itemise.core.model import (
+    Number,
+    PlannedSection,
+    PreviousSection,
+    Role,
+    Row,
+    is_within,
+    label_digest,
+)
 from itemise.core.settings import Settings
 from itemise.markers.document import Document
 from itemise.parsers.outline import Outline
 from itemise.planning.grouping import group
+from itemise.planning.marking import marked_sections
 from itemise.planning.matching import Matcher
 from itemise.planning.merged_notes import gather_notes
-from itemise.planning.nesting import nest
-from itemise.planning.numbering import assign_numbers, retired_numbers
+from itemise.planning.nesting import nest, with_settled_steps
+from itemise.planning.numbering import assign_numbers, contested_numbers, retired_numbers
 from itemise.planning.previous import attach_rows
 from itemise.planning.rows import (
     PlannedRow,
@@ -42,6 +52,7 @@ class Request:
     prune: bool = False
     sums: bool = True  # False where the rows are only for reading
     incoming: tuple[Row, ...] = ()  # rows whose code may have moved here from another file
+    pinned: frozenset[Number] = frozenset()  # sections that get markers, however short
 
 
 @dataclass(slots=True)
@@ -76,7 +87,8 @@ def make_plan(
     matcher.by_all_else(earlier)
 
     matched = {previous.span: previous for previous in earlier if previous.span}
-    roots = [s for s in nest(outline, matched, settings.max_depth) if s.parent is None]
+    settled = () if settings.last_edit or request.renumber else with_settled_steps(earlier)
+    roots = [s for s in nest(outline, matched, settings.max_depth, settled) if s.parent is None]
     tops = group(roots, outline, earlier, fresh=request.renumber)
     sections = list(_in_order(tops))
     for previous in (section.previous for section in sections if section.previous):
@@ -87,17 +99,22 @@ def make_plan(
     left = [previous for previous in earlier if previous not in live]
     if any(previous.row and previous.row.notes for previous in earlier):
         gather_notes(sections, left, old)
-    left = rehome(sections, [*left, *foreign], lines)
+    contested = {*old.contested, *contested_numbers(sections, left, old.rows)}
+    contested = set() if request.renumber else contested
+    sparse = bool(settings.min_section_lines) or (old.markerless and old.undated)
+    left = rehome(sections, [*left, *foreign], lines, sparse=sparse)
     lost = [previous for previous in left if previous.number]
 
-    spent = [*old.retired, *(previous.number for previous in earlier)]
+    spent = [*old.retired, *contested, *(previous.number for previous in earlier)]
     spent += [previous.row.number for previous in earlier if previous.row]
-    clashing = document.scan.clashing if request.write_markers else set()
+    clashing = contested | (document.scan.clashing if request.write_markers else set())
     assign_numbers(tops, spent, document.scan.reserved, clashing, keep=not request.renumber)
     _link_calls(sections, outline)
-    unchanged = UnchangedSections(earlier, sections, outline.layout)
+    all_marked = bool(document.markers) and not settings.min_section_lines
+    unchanged = UnchangedSections(earlier, sections, outline.layout, by_markers=all_marked)
+    make = partial(make_entry, regenerate=request.renumber, last_edit=settings.last_edit)
     entries = [
-        make_entry(s, checksums, request.today, unchanged.is_untouched, regenerate=request.renumber)
+        make(s, checksums, request.today, unchanged.is_untouched)
         if request.sums or earlier
         else sketch_entry(s)
         for s in sections
@@ -105,13 +122,17 @@ def make_plan(
     _flag_rivals(entries, lost)
 
     if request.write_markers:
+        least = settings.min_section_lines
+        for section in marked_sections(tops, sections, outline, least, request.pinned):
+            section.is_marked = True
         changed = {entry.section for entry in entries if entry.changed}
-        source = splice(document, outline, sections, changed, settings.line_length)
+        source = splice(document, outline, sections, changed, settings)
     else:
         source = Spliced(document.text, document.disk_rows, [])
         _keep_marker_labels(entries)
     markerless = not (request.write_markers or request.markers_due or document.markers)
-    if request.sums and (markerless if settings.line_numbers is None else settings.line_numbers):
+    asked = settings.line_numbers
+    if request.sums and (asked or (asked is None and markerless and settings.last_edit)):
         for entry in entries:
             first, last = document.range_of(entry.section, source.disk_rows)
             entry.row.lines = f"{first}-{last}"
@@ -120,11 +141,14 @@ def make_plan(
     if request.prune:
         aside = [without_text(row) for row in aside if row.notes]
     remembered = {*(section.number for section in sections), *(row.number for row in aside)}
+    spent = [number for number in spent if not is_within(number, contested)] if contested else spent
     sidecar = replace(
         old,
         rows=[entry.row for entry in entries],
         aside=aside,
         retired=[] if request.renumber else retired_numbers(spent, remembered),
+        contested=sorted(contested),
+        undated=not settings.last_edit,
         lookalikes=sorted({marker.number for marker in document.scan.lookalikes}),
         markerless=markerless,
         stripped=old.stripped and not (request.write_markers or markerless or document.markers),

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
-from itemise.core.model import Marker, Number, PreviousSection, Role, Row, label_digest
+from itemise.core.model import Marker, Number, PreviousSection, Role, Row, is_within, label_digest
 from itemise.markers.grammar import is_bare_name, looks_generated
 from itemise.parsers.outline import Outline
 from itemise.planning.group_titles import names_members
@@ -61,7 +61,9 @@ def attach_rows(
 
     ranked = sorted(earlier, key=lambda t: (t.span is None, not (t.marker and t.marker.closed)))
     unmoved = list(filter(in_place, ranked))
-    single = [previous for previous in ranked if counts[previous.number] == 1]
+    # A run that wrote only the sidecar may have parted two sections whose markers share a number.
+    contested = set(sidecar.contested)
+    single = [t for t in ranked if counts[t.number] == 1 or is_within(t.number, contested)]
     # Of two rows for one section, the table keeps the one that a person stands behind.
     rows = _Rows(sorted(sidecar.rows, key=lambda row: (not is_written(row), needs_review(row))))
     for chosen in (unmoved, single):

@@ -6,7 +6,7 @@ the borders that are tried against each row's sum.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from itemise.core.model import Marker, Number, PlannedSection, PreviousSection, Role
 from itemise.parsers.lines import Lines
@@ -32,10 +32,12 @@ def former_extents(
         value = None if previous.aside else previous.sum
         section = placed.get(previous)
         holder = by_number.get(previous.number[:-1]) or by_number.get(previous.number[:-2])
-        if value is None or not (section or (holder and value.role is Role.PART)):
+        if not (value and value.code) or not (section or (holder and value.role is Role.PART)):
             continue
         inner = sorted(holes[previous.number])
         tries = _near(section, layout) if section else _paragraphs(holder, layout)
+        if (marker := previous.marker) and marker.closed:
+            tries = chain([(marker.start, marker.end)], tries)
         found, summed = None, 0
         for start, end in islice(tries, _MOST_TRIES):
             if inner and not (start <= inner[0][0] and inner[-1][1] <= end):

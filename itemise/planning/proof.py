@@ -4,6 +4,7 @@ from itertools import filterfalse
 
 from itemise.core.errors import RefusedError
 from itemise.core.message_codes import Code
+from itemise.core.model import Number
 from itemise.core.text import decode
 from itemise.markers.document import Document, take_apart
 from itemise.parsers.outline import Outline
@@ -12,6 +13,14 @@ from itemise.planning.splice import Spliced
 from itemise.sidecars.model import Sidecar
 from itemise.sidecars.read import read_sidecar
 from itemise.sidecars.render import render_sidecar
+
+
+class UnsettledError(RefusedError):
+    """A second pass would not find these sections as the first has left them."""
+
+    def __init__(self, cause: str, numbers: frozenset[Number]) -> None:
+        super().__init__(_failure(cause).cause, code=Code.PROOF_FAILED)
+        self.numbers = numbers
 
 
 def _failure(cause: str, line: int | None = None) -> RefusedError:
@@ -33,23 +42,32 @@ def prove_plan(
         encoding = document.text.encoding
         raise _failure(f"its bytes would change if it were read and written as {encoding}")
     settings, sidecar = request.settings, read_sidecar(sidecar_data)
-    again = _prove_marked(document, plan.source, sidecar)
+    again = _prove_marked(document, plan.source, sidecar, bool(settings.min_section_lines))
     # The plain text has just been shown to be the same, so its outline is too.
-    second = make_plan(again, outline, sidecar, Request(settings, request.today), plan.checksums)
+    repeat = Request(settings, request.today, pinned=request.pinned)
+    second = make_plan(again, outline, sidecar, repeat, plan.checksums)
     if second.source.text != plan.source.text:
-        raise _failure("a second pass would move its markers")
+        raise UnsettledError("a second pass would move its markers", _not_found(plan, second))
     if render_sidecar(second.sidecar, name, settings.date_format) != sidecar_data:
-        raise _failure("a second pass would change its sidecar")
+        raise UnsettledError("a second pass would change its sidecar", _not_found(plan, second))
 
 
-def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar) -> Document:
+def _not_found(first: Plan, second: Plan) -> frozenset[Number]:
+    before, after = (
+        {(e.section.number, e.section.start, e.section.end) for e in plan.entries}
+        for plan in (first, second)
+    )
+    return frozenset(number for number, _, _ in before - after)
+
+
+def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar, sparse: bool) -> Document:
     """Show that `marked` is the document's code and comment lines. Returns it, read afresh."""
     language = document.language
     try:
         text = decode(marked.text.encode(), language.declared_encoding)
     except UnicodeError:
         raise _failure(f"a label cannot be written in {document.text.encoding}") from None
-    again = take_apart(text, language, sidecar)
+    again = take_apart(text, language, sidecar, sparse=sparse)
     # A line is read as a marker only if it is a comment, so those need not be asked about again.
     comments = {row for marker in again.markers for row in (marker.opens_at, marker.closes_at)}
     for row in filterfalse(comments.__contains__, marked.added_rows):

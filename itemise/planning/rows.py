@@ -11,6 +11,7 @@ from itemise.sidecars.descriptions import (
     generate,
     is_written,
     needs_review,
+    still_describes,
     text_digest,
     unescape,
     was_edited,
@@ -28,6 +29,7 @@ class PlannedRow:
     changed: bool  # its own code is not what `old` was written for
     grown: bool  # it holds lines that neither `old` nor a known child accounts for
     untouched: bool  # its lines differ from its row's, or it has none, with no edit to blame
+    outdated: bool = False  # `old` has no sum to go by, and its generated text no longer fits
 
 
 def make_entry(
@@ -37,13 +39,14 @@ def make_entry(
     is_untouched: Callable[[PlannedSection], bool],
     *,
     regenerate: bool,
+    last_edit: bool,
 ) -> PlannedRow:
     span, previous = section.span, section.previous
     old = previous.row if previous else None
     start, end, holes = section.start, section.end, _ranges(section.children)
     code, label = checksums.code(start, end, holes), label_digest(span.label)
     changed = grown = False
-    if old and old.sum:
+    if old and old.sum and old.sum.code:
         # Lines that pass to a newly numbered child are no edit of the parent.
         known = _ranges(_known_children(section)) if holes else holes
         grown = old.sum.code != (code if known == holes else checksums.code(start, end, known))
@@ -55,10 +58,18 @@ def make_entry(
     written = bool(old and is_written(old))
     if old and written and not old.sum:
         written = unescape(old.cell) != unescape(generate(span, size))
-    review = False
+    review = outdated = False
+    has_no_code_sum = bool(old and old.sum and not old.sum.code)
+    if span.role is Role.GROUP and not last_edit:
+        span = replace(span, signature="")  # it lists the names in the group's body
     if old and written:
         cell = old.cell
         review = needs_review(old) or (changed and not was_edited(old)) or _has_new_home(section)
+    elif old and old.cell and (has_no_code_sum or not last_edit):
+        fits = still_describes(old.cell, span)
+        cell = old.cell if fits and not regenerate else generate(span, size)
+        outdated = not fits and (changed or has_no_code_sum)
+        changed |= outdated
     elif old and old.cell and not regenerate and (old.sum is None or old.sum.label == label):
         # So that a section growing long, or a new release, rewrites no row but its own.
         cell = old.cell
@@ -80,7 +91,7 @@ def make_entry(
     row = Row(section.number, cell, edited, value, old.extra if old else ())
     if old and old.notes:
         row.notes = labelled_notes(old, span.label)
-    return PlannedRow(section, old, row, changed, grown, untouched)
+    return PlannedRow(section, old, row, changed, grown, untouched, outdated)
 
 
 def sketch_entry(section: PlannedSection) -> PlannedRow:
@@ -136,12 +147,12 @@ def without_text(row: Row) -> Row:
 
 
 def rehome(
-    sections: list[PlannedSection], left: list[PreviousSection], lines: list[str]
+    sections: list[PlannedSection], left: list[PreviousSection], lines: list[str], *, sparse: bool
 ) -> list[PreviousSection]:
     """Hand rows that matched nothing to sections that want them; return the others.
 
     This is how a description follows code that got a new number first, and how the second of two
-    rows from a merge replaces a generated one.
+    rows from a merge replaces a generated one. `sparse` says that a row needs no marker or lines.
     """
     candidates: dict[object, list[PreviousSection]] = defaultdict(list)
     for previous in left:
@@ -157,8 +168,9 @@ def rehome(
         if label not in candidates or (old and holds_text(old)):
             continue
         code = code_digest(own_lines(lines, section.start, section.end, _ranges(section.children)))
+        own = old if sparse else _established_row(section)
         unused = (previous for previous in candidates[label] if previous not in used)
-        fits = (previous for previous in unused if _fits(previous, section, code, counts[label]))
+        fits = (each for each in unused if _fits(each, section, own, code, counts[label]))
         if (giver := next(fits, None)) is not None:
             used.add(giver)
             section.previous = section.previous or PreviousSection((), span=section.span)
@@ -174,7 +186,9 @@ def _established_row(section: PlannedSection) -> Row | None:
     return row if row and (row.lines or (marker and marker.number == row.number)) else None
 
 
-def _fits(previous: PreviousSection, section: PlannedSection, code: str, namesakes: int) -> bool:
+def _fits(
+    previous: PreviousSection, section: PlannedSection, own: Row | None, code: str, namesakes: int
+) -> bool:
     assert previous.row is not None and previous.row.sum is not None
     if section.previous and previous.number == section.previous.number and not previous.aside:
         return True
@@ -182,9 +196,11 @@ def _fits(previous: PreviousSection, section: PlannedSection, code: str, namesak
         return False
     if previous.row.sum.code == code:
         # A description is true of any twin. A note goes only to a copy that was made since.
-        own = _established_row(section) if previous.number else None
+        own = own if previous.number else None
         made, copied = previous.row.edited, own and own.edited
         return not (previous.row.notes and own) or bool(made and copied and made < copied)
     # A row with no number is from another file, and is tried only where its name is new.
     is_new = section.previous is None or section.previous.row is None or not previous.number
-    return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and not previous.aside
+    described = text_digest(generate(section.span, 0))
+    is_known = not previous.aside or previous.row.sum.content == described
+    return is_new and namesakes == 1 and section.span.role is Role.DEFINITION and is_known

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from itemise.core.model import Comment, Marker, Number, PlannedSection
+from itemise.core.settings import Settings
 from itemise.core.text import Text, indent_of
 from itemise.markers import grammar
 from itemise.markers.document import Document
@@ -24,13 +25,13 @@ def splice(
     outline: Outline,
     sections: list[PlannedSection],
     changed: set[PlannedSection],
-    width: int,
+    settings: Settings,
 ) -> Spliced:
     """`changed` holds the sections whose own code has changed since their rows were written."""
-    writer = _Writer(document, outline, sections, changed, width)
+    writer = _Writer(document, outline, sections, changed, settings)
     opening: dict[int, list[PlannedSection]] = defaultdict(list)
     closing: dict[int, list[PlannedSection]] = defaultdict(list)
-    for section in sections:
+    for section in (section for section in sections if section.is_marked):
         opening[section.start].append(section)
         closing[section.end + 1].append(section)
     plain = document.plain
@@ -60,14 +61,14 @@ class _Writer:
         outline: Outline,
         sections: list[PlannedSection],
         changed: set[PlannedSection],
-        width: int,
+        settings: Settings,
     ) -> None:
         self._disk = document.text
         self._plain = document.plain
         self._default_comment = document.language.comments[0]
         self._outline = outline
         self._changed = changed
-        self._width = width
+        self._width, self._with_calls = settings.line_length, settings.calls
         self._renumbered: dict[Number, Number] = {}
         for section in reversed(sections):
             if (old := section.previous) and self._renumbered.get(old.number) != old.number:
@@ -108,13 +109,13 @@ class _Writer:
             ending = self._disk.endings[marker.opens_at]
             label = marker.label if previous.own_label else label
             if previous.own_label or previous.adopted:
-                calls = grammar.renumber_calls(marker.calls, self._renumbered)
+                calls = grammar.renumber_calls(marker.calls, self._renumbered) * self._with_calls
                 # A person's line is left alone, but a list of calls must follow the code.
                 if not (section in self._changed and (calls or not previous.own_label)):
                     return self._kept_start(section, marker, label, calls), ending
         comment = self._comment(section)
         line = grammar.start_line(comment, indent, section.number, label)
-        if section.calls:
+        if section.calls and self._with_calls:
             room = self._width - len(line.expandtabs(4))
             label += grammar.calls_suffix([call.number for call in section.calls], room)
             line = grammar.start_line(comment, indent, section.number, label)

@@ -83,15 +83,13 @@ class Succession:
     def renamed_in_place(self, level: list[PreviousSection]) -> None:
         """Twins have one shape, so their order goes first."""
         for previous, span in self._in_step(level):
-            if self._is_renamed(previous, span):
+            if self._is_renamed(previous, span) or self._may_be_renamed(previous, span):
                 self._matches.take(previous, span)
 
     def renamed_nearby(self, level: list[PreviousSection]) -> None:
         """Renamed as others were added, removed or reordered."""
         matches = self._matches
-        waiting = [
-            t for t in matches.unmatched(level) if old_shape(t) and t not in matches.ambiguous
-        ]
+        waiting = [t for t in matches.unmatched(level) if t.sum and t not in matches.ambiguous]
         after = matches.neighbours() if waiting else {}
         for previous in waiting:
             place = matches.old_scope(previous), old_role(previous)
@@ -133,7 +131,16 @@ class Succession:
         row, matches = previous.row, self._matches
         if old_shape(previous) == matches.facts[span].shape:
             return True
+        if row and not old_shape(previous):
+            return bool(span.summary) and likeness.reads_the_same(row, span)
         return any(row and likeness.is_pure_rename(row, span, o) for o in matches.readings(span))
+
+    def _may_be_renamed(self, previous: PreviousSection, span: Span) -> bool:
+        """For a row with no sum of its code, which leaves its place and its words to go by."""
+        if previous.row is None or old_shape(previous):
+            return False
+        is_alike = likeness.is_alike(previous.row, span) or self._kept_children(previous, span)[0]
+        return bool(is_alike) and self.may_follow(previous, span)
 
     def _fit(self, previous: PreviousSection, span: Span) -> tuple[bool, int, bool, bool, int]:
         row, marker, matches = previous.row, previous.marker, self._matches
@@ -161,9 +168,10 @@ class Succession:
     def _kept_children(self, previous: PreviousSection, span: Span) -> tuple[int, int]:
         """How many of its former children stand unchanged in the span, and how many it had."""
         rows = (t.row for t in self._earlier if t.number[:-1] == previous.number)
-        old = [row.sum.code for row in rows if row and row.sum]
-        new = {f.code for f in self._matches.facts.values() if f.parent is span} if old else ()
-        return sum(code in new for code in old), len(old)
+        old = [row.sum.code or row.sum.label for row in rows if row and row.sum]
+        facts = self._matches.facts.items() if old else ()
+        new = {key for s, f in facts if f.parent is span for key in (f.code, span_label(s))}
+        return sum(key in new for key in old), len(old)
 
     def _has_old_caller(self, previous: PreviousSection, span: Span) -> bool:
         number = format_number(previous.number)

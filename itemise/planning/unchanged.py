@@ -15,12 +15,18 @@ from itemise.sidecars.checksums import Checksums
 
 class UnchangedSections:
     def __init__(
-        self, earlier: list[PreviousSection], sections: list[PlannedSection], layout: Lines
+        self,
+        earlier: list[PreviousSection],
+        sections: list[PlannedSection],
+        layout: Lines,
+        *,
+        by_markers: bool,
     ) -> None:
+        """`by_markers` says that every section should have markers to show where it stood."""
         self._earlier = earlier
         self._sections = sections
         self._layout = layout
-        self._has_markers = any(previous.marker for previous in earlier)
+        self._has_markers = by_markers
 
     @cached_property
     def _extents(self) -> tuple[dict[PreviousSection, Marker], set[Marker]]:

@@ -84,8 +84,9 @@ def _destinations(
     """The one file in which each row's code is new. A name alone counts only for a recent loss."""
     homes: dict[tuple[str, ...], set[Target]] = defaultdict(set)
     for target, outcome in outcomes.items() if movable else ():
-        for label, code, role in map(str.split, outcome.added):
+        for label, code, text, role in map(str.split, outcome.added):
             homes[label, code].add(target)
+            homes[label, text].add(target)
             if int(role) == Role.DEFINITION:
                 homes[label,].add(target)
     recent_sums = {(origin, row.sum) for origin, row in recent}
@@ -93,7 +94,7 @@ def _destinations(
     for origin, row in movable:
         if row.sum is None:
             continue
-        found = homes.get((row.sum.label, row.sum.code))
+        found = homes.get((row.sum.label, row.sum.content))
         if not found and (origin, row.sum) in recent_sums:
             found = homes.get((row.sum.label,))
         if found and len(found) == 1 and origin not in found:
@@ -109,7 +110,7 @@ def _new_homes(
     homes = definitions_in(passed_over) if left else {}
     incoming: dict[Target, list[_RowInFile]] = defaultdict(list)
     for origin, row in left:
-        if row.sum and len(found := homes.get((row.sum.label, row.sum.code), ())) == 1:
+        if row.sum and len(found := homes.get((row.sum.label, row.sum.content), ())) == 1:
             incoming[next(iter(found))].append((origin, row))
     return incoming
 

@@ -15,7 +15,7 @@ _MOST_FILES = 32  # each is parsed on every run, for as long as any text is set 
 
 
 def definitions_in(passed_over: Iterable[Target]) -> dict[tuple[str, ...], set[Target]]:
-    """For each label and code digest, the lately changed files that hold such a definition."""
+    """For each label and content, the lately changed files that hold such a definition."""
     homes: dict[tuple[str, ...], set[Target]] = {}
     for target in lately_changed(passed_over):
         if isinstance(sums := attempt(_sums, target), list):
@@ -40,4 +40,5 @@ def _sums(target: Target) -> list[tuple[str, ...]]:
     if source.reason_to_leave(any_length=True):
         return []
     sums = (entry.row.sum for entry in source.require_sound().plan_as_it_stands(today()).entries)
-    return [(value.label, value.code) for value in sums if value and value.role is Role.DEFINITION]
+    defined = (value for value in sums if value and value.role is Role.DEFINITION)
+    return [(value.label, content) for value in defined for content in (value.code, value.text)]

@@ -23,7 +23,9 @@ from itemise.workspace.ignore import says_generated
 class Outcome:
     report: FileReport
     # For finding the code that moved between files.
-    added: Sequence[str] = ()  # "label code role" of each new section; strings take least memory
+    added: Sequence[
+        str
+    ] = ()  # "label code text role" of each new section, as that takes least memory
     aside: Sequence[Row] = ()
     just_lost: Sequence[Row] = ()
     arrived: Sequence[Row] = ()
@@ -44,6 +46,9 @@ def outcome_of(
         path=source.target.shown,
         status="unchanged",
         sections=len(plan.entries),
+        _growth=None
+        if source.is_itemised
+        else (len(source.text.lines), len(plan.source.added_rows)),
         renumbered=tuple((format_number(a), format_number(b)) for a, b in renumbered(plan)),
         messages=(
             *notices,
@@ -53,8 +58,8 @@ def outcome_of(
         ),
     )
     markers, aside, entry = request.write_markers, plan.sidecar.aside, None
-    sums = (planned.row.sum for planned in plan.entries if _is_new(planned, markers))
-    added = [f"{value.label} {value.code} {value.role.value}" for value in sums if value]
+    sums = (planned.row.sum for planned in plan.entries if _is_new(planned))
+    added = [f"{s.label} {s.code} {s.text} {s.role.value}" for s in sums if s]
     just_lost = [previous.row for previous in plan.lost if previous.row and not previous.aside]
     lookalikes = [*source.document.scan.lookalikes, *source.document.scan.pasted]
     # The proof includes a second pass. Text that is set aside may yet be wanted by another file.
@@ -63,11 +68,11 @@ def outcome_of(
     return Outcome(report, added, aside, just_lost, plan.arrived, lookalikes, entry)
 
 
-def _is_new(entry: PlannedRow, writes_markers: bool) -> bool:
+def _is_new(entry: PlannedRow) -> bool:
     """A hook may have given it a row already, and left its marker for now."""
     marker = entry.section.marker
     is_marked = marker and marker.number == entry.row.number
-    return entry.old is None or (writes_markers and not is_marked)
+    return entry.old is None or (entry.section.is_marked and not is_marked)
 
 
 def hazard_notices(source: Source, plan: Plan) -> list[Message]:
@@ -128,6 +133,10 @@ def _notices(source: Source, plan: Plan, prune: bool) -> Iterator[Message]:
     for entry in plan.entries:
         if entry.section.previous and entry.section.previous.doubtful:
             yield say(_doubt(entry))
+    known = source.sidecar.contested if source.sidecar else []
+    for contested in (number for number in plan.sidecar.contested if number not in known):
+        clash = f"two branches gave {format_number(contested)} to different sections"
+        yield say(f"{clash}, so neither keeps it; mend any address that cites it")
     before = source.sidecar.aside if source.sidecar else []
     ambiguous = {previous.number for previous in plan.ambiguous}
     for row in plan.sidecar.aside:

@@ -8,8 +8,11 @@ from itemise.analysis.source import Source, read_source
 from itemise.core.errors import ChangedMeanwhileError, RefusedError, grammar_fault
 from itemise.core.model import PreviousSection, Role, format_number, label_digest
 from itemise.core.results import FileReport
+from itemise.core.show_results import Message
+from itemise.parsers.outline import Outline
 from itemise.planning.plan import Plan, Request, label_rows, make_plan
-from itemise.planning.proof import prove_plan, prove_stripped
+from itemise.planning.proof import UnsettledError, prove_plan, prove_stripped
+from itemise.refresh.marker_conflicts import without_marker_conflicts
 from itemise.refresh.options import Mode, Options, Transfer
 from itemise.refresh.outcome import Outcome, hazard_notices, outcome_of
 from itemise.refresh.write import apply, skipped
@@ -46,11 +49,14 @@ def refresh(
 
 def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER) -> Prepared:
     """Decide, plan and prove. Nothing is written."""
-    target = source.target
+    target, on_disk = source.target, source.data
     if options.mode is Mode.REQUESTED:
         source = replace(source, marking=options.writes_markers(target))
     if not transfer.incoming and (reason := _reason_to_skip(source, options.mode)):
         return Prepared(Outcome(skipped(target.say(reason))))
+    notices: list[Message] = []
+    if options.mode is Mode.REQUESTED and options.writes_markers(target):
+        source, notices = without_marker_conflicts(source)
     source = _after_transfer(source, transfer).require_sound()
     removes_markers = _removes_markers(source, options)
     request = _decide(source, options, transfer, removes_markers=removes_markers)
@@ -62,9 +68,9 @@ def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER)
         notice = target.say("has no code that can take a number")
         report = FileReport(path=target.shown, status="unchanged", messages=(notice,))
         return Prepared(Outcome(report))
-    code, sidecar = _prove(planned, plan, request)
-    writes = replace(code, before=source.data), sidecar
-    notices = hazard_notices(source, plan) if options.allows_markers(target) else []
+    plan, (code, sidecar) = _settle(planned, source.outline, plan, request)
+    writes = replace(code, before=on_disk), sidecar
+    notices += hazard_notices(source, plan) if options.allows_markers(target) else []
     return Prepared(outcome_of(source, plan, request, writes, notices), writes)
 
 
@@ -144,6 +150,21 @@ def _without_markers(source: Source, request: Request) -> Source:
     labels = label_rows(_previous_sections(plan))
     sidecar = replace(plan.sidecar, aside=[*aside, *(row for row in labels if row not in aside)])
     return replace(source, data=document.plain.encode(), revised_sidecar=sidecar)
+
+
+def _settle(
+    source: Source, outline: Outline, plan: Plan, request: Request
+) -> tuple[Plan, tuple[FileWrite, FileWrite]]:
+    """Prove the plan. A short section that its row alone would not find again gets markers."""
+    while True:
+        try:
+            return plan, _prove(source, plan, request)
+        except UnsettledError as error:
+            unmarked = {entry.row.number for entry in plan.entries if not entry.section.is_marked}
+            if not (needy := error.numbers & unmarked):
+                raise
+        request = replace(request, pinned=request.pinned | needy)
+        plan = make_plan(source.document, outline, source.sidecar, request, plan.checksums)
 
 
 def _prove(source: Source, plan: Plan, request: Request) -> tuple[FileWrite, FileWrite]:

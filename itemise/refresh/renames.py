@@ -1,6 +1,7 @@
 """Following a renamed file to its sidecar."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -51,6 +52,7 @@ def find_renames(
         if target.named
         and (
             not options.writes_markers(target)
+            or target.settings.min_section_lines
             or _has_orphan_nearby(target)
             or attempt(_may_take_no_markers, target) is True
         )
@@ -61,7 +63,8 @@ def find_renames(
     sidecars = {o: sidecar for o in everywhere.values() if (sidecar := read_orphan(o))}
     if not sidecars:
         return renames, []
-    candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else marked
+    candidates = [t for t in bare if t in known or _may_have_short_sections(t, sidecars)]
+    candidates = bare if any(sidecar.markerless for sidecar in sidecars.values()) else candidates
     fingerprints = partial(_fingerprints, today=options.today)
     prints = {target: attempt(fingerprints, target) for target in candidates}
     scored = [
@@ -115,6 +118,13 @@ def _is_mirror(folder: Path) -> bool:
     return all(path.name.endswith(SUFFIX) or path.is_dir() for path in folder.iterdir())
 
 
+def _may_have_short_sections(target: Target, orphans: Iterable[Target]) -> bool:
+    """Such a file has no marker to give it away, and only the likely ones are worth a parse."""
+    path = target.path
+    is_near = any(path.parent == o.path.parent or path.name == o.path.name for o in orphans)
+    return bool(target.settings.min_section_lines) and (target.named or is_near)
+
+
 def _has_markers(target: Target) -> bool:
     return read_source(target).is_itemised
 
@@ -139,7 +149,8 @@ def _fingerprints(target: Target, today: date) -> set[str]:
     found: set[str] = set()
     for entry in read_source(target).plan_as_it_stands(today).entries:
         if entry.row.sum:
-            found |= {entry.row.sum.code, f"{entry.row.sum.label} {entry.row.sum.shape}"}
+            found |= {entry.row.sum.code, entry.row.sum.text}
+            found.add(f"{entry.row.sum.label} {entry.row.sum.shape}")
             found.add(f"{entry.row.sum.label} #{format_number(entry.row.number)}")
         if entry.section.previous:
             found.add(f"#{format_number(entry.section.previous.number)}")
@@ -151,7 +162,7 @@ def _likeness(sidecar: Sidecar, found: set[str]) -> float:
         number = f"#{format_number(row.number)}"
         if row.sum is None:
             return number in found
-        if row.sum.code in found or f"{row.sum.label} {row.sum.shape}" in found:
+        if row.sum.content in found or f"{row.sum.label} {row.sum.shape}" in found:
             return 1
         return 0.75 * (f"{row.sum.label} {number}" in found)
 

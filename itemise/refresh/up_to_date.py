@@ -9,7 +9,8 @@ from itemise.workspace.walk import Target
 
 def _key(target: Target, source: bytes, sidecar: bytes | None, markers: bool) -> bytes:
     settings = target.settings
-    return key_of(target, source, sidecar, markers, settings.line_numbers, settings.date_format)
+    marking = markers, settings.min_section_lines, settings.calls
+    return key_of(target, source, sidecar, marking, settings.line_numbers, settings.date_format)
 
 
 def up_to_date_entry(

@@ -122,6 +122,18 @@ def audit_summary(audit: Audit) -> str:
     return f"{count(audit.checked, 'file')} checked: {', '.join(parts) or 'no problems found'}"
 
 
+def first_run_line(report: Report, *, dry_run: bool) -> str | None:
+    """What the markers cost, for someone who has not chosen any settings."""
+    grown = [file._growth for file in report.files if file._growth and file._growth[1]]
+    if not (report._is_first and grown):
+        return None
+    lines, added = map(sum, zip(*grown, strict=True))
+    cost = f"{count(added, 'line')} ({added / lines:.0%})"
+    if dry_run:
+        return f"the markers would add {cost}; for fewer, run `itemise init` first"
+    return f"the markers added {cost}; for fewer, run `itemise strip .`, then `itemise init`"
+
+
 def report_summary(report: Report, verb: str, *, verbose: bool) -> str:
     statuses = Counter(file.status for file in report.files)
     sections = sum(file.sections for file in report.files if file.status == "changed")

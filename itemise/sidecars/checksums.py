@@ -8,6 +8,7 @@ from itemise.core.model import Role, Sum, digest
 _REVIEW = "-review"
 SUM = rf"([0-9a-f]{{5}})([0-9a-f]{{3}})([0-9a-f]{{3}})([0-9a-f]{{5}})([0-9ab])({_REVIEW})?"
 _CELL = re.compile(SUM)
+_WITHOUT_CODE = re.compile(rf"()()([0-9a-f]{{3}})([0-9a-f]{{5}})([0-9ab])({_REVIEW})?")
 _FLAGS = {f"{flags:x}": (Role(flags >> 2), bool(flags & 1), bool(flags & 2)) for flags in range(12)}
 _FORMATTING = b" \t\n'\",;()"
 
@@ -81,7 +82,7 @@ def format_sum(value: Sum) -> str:
 
 
 def parse_sum(cell: str) -> Sum | None:
-    found = _CELL.fullmatch(cell.lower())
+    found = _CELL.fullmatch(cell.lower()) or _WITHOUT_CODE.fullmatch(cell.lower())
     return make_sum(*found.groups()) if found else None
 
 

@@ -82,6 +82,11 @@ def is_signature(rest: str) -> bool:
     return not rest.startswith(": ") or rest.startswith((": (", ": <"))
 
 
+def still_describes(cell: str, span: Span) -> bool:
+    """Whether it is the span's generated cell, at this length or any other."""
+    return any(text_digest(cell) == text_digest(generate(span, size)) for size in (0, LONG_SECTION))
+
+
 @lru_cache(maxsize=4096)
 def text_digest(cell: str) -> str:
     """Blind to what a Markdown formatter changes, which is no edit by a person."""

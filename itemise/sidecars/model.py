@@ -11,8 +11,11 @@ TITLE = "# Index of {name}"
 # Under 80 characters, so that a formatter does not wrap them.
 USAGE = "To read one section, search the source for its number, or run `itemise show`."
 USAGE_WITHOUT_MARKERS = "The source has no markers. To read a section, go to its lines."
+USAGE_WITHOUT_LINES = "The source has no markers. To read a section, run `itemise show`."
 STRIPPED = "The markers have been stripped. `itemise` on the source brings them back."
 RETIRED = "- Retired numbers: "
+RETIRED_IN_ROW = " retired "
+CONTESTED = "- Numbers that two branches took: "
 LOOKALIKES = "- Ordinary comments, not markers: "
 ASIDE = "- Set aside "
 
@@ -22,8 +25,10 @@ class Sidecar:
     rows: list[Row] = field(default_factory=list)
     aside: list[Row] = field(default_factory=list)  # written text whose code is gone
     retired: list[Number] = field(default_factory=list)
+    contested: list[Number] = field(default_factory=list)  # no section may have these again
     lookalikes: list[Number] = field(default_factory=list)
     markerless: bool = False
+    undated: bool = False  # it is stored with nothing that an edit of a body would change
     stripped: bool = False  # `strip` kept it for its written text
     # The user's: text round the table, and the headings of further columns.
     title: str | None = None
@@ -35,6 +40,11 @@ class Sidecar:
     saved_columns: tuple[str, ...] = ()
     saved_header: tuple[str, ...] = ()
     faults: list[tuple[int, Reason]] = field(default_factory=list)  # each with its 1-based line
+
+    @property
+    def number_lists(self) -> dict[str, list[Number]]:
+        """Each list under the table, by the words that open its line."""
+        return {RETIRED: self.retired, CONTESTED: self.contested, LOOKALIKES: self.lookalikes}
 
     @property
     def is_legacy(self) -> bool:

@@ -17,12 +17,16 @@ from itemise.sidecars.note_lines import PREFIXES, NoteLine, attach_notes, parse_
 KNOWN_COLUMNS = ("#", "description", "last edit", "sum", "lines")
 _NUMBER = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
 _USUAL_ROW = re.compile(rf"\| ({_NUMBER.pattern}) \| ([^|]*) \| ([0-9/-]+) \| {SUM} \|").fullmatch
+_RETIRED_IN_ROW = re.compile(
+    rf"\| *[0-9a-f]{{9,17}}(?:-review)?{model.RETIRED_IN_ROW}"
+    rf"({_NUMBER.pattern}(?:, {_NUMBER.pattern})*) *(?:\||$)"
+).search
 _PIPE = re.compile(r"(?<!\\)\|")
 _DELIMITER = re.compile(r"[\s|:]*-[\s|:-]*")
 _NO_NUMBER = Reason("a row with no readable number", Code.NO_NUMBER)
 _CONFLICT = re.compile(r"(<{7}|\|{7}|>{7})( .*)?|={7}")
 _OUR_TITLE = re.compile(model.TITLE.format(name=r".+\.\w+"))
-_LEDGER = (model.ASIDE, model.RETIRED, model.LOOKALIKES, *PREFIXES)
+_LEDGER = (model.ASIDE, model.RETIRED, model.CONTESTED, model.LOOKALIKES, *PREFIXES)
 _WRAPPED = re.compile(r"  [^-*+\s]").match
 _RANGE = re.compile(r"(\d+-\d+)?")
 _ASIDE = re.compile(rf"{model.ASIDE}({_NUMBER.pattern})(?: \(([^,()]*), ([^,()]*)\))?: (.*)")
@@ -50,6 +54,7 @@ def read_sidecar(data: bytes) -> Sidecar:
         before = Sidecar()
         old_notes = _read_from_header([lines[header], *ancestors], before)
         sidecar.rows = _without_superseded(sidecar.rows, before.rows)
+    sidecar.undated |= any(row.sum and not row.sum.code for row in sidecar.rows)
     if notes:
         attach_notes(sidecar, notes, old_notes)
     return sidecar
@@ -120,10 +125,10 @@ def _read_above(lines: list[str], sidecar: Sidecar) -> None:
 
 def _is_fixed_wording(line: str, sidecar: Sidecar) -> bool:
     line = line.strip()
-    sidecar.markerless |= line == model.USAGE_WITHOUT_MARKERS
+    bare = model.USAGE_WITHOUT_MARKERS, model.USAGE_WITHOUT_LINES
+    sidecar.markerless |= line in bare
     sidecar.stripped |= line == model.STRIPPED
-    usages = model.USAGE, model.USAGE_WITHOUT_MARKERS, model.STRIPPED
-    return line in usages or bool(_OUR_TITLE.fullmatch(line))
+    return line in (model.USAGE, model.STRIPPED, *bare) or bool(_OUR_TITLE.fullmatch(line))
 
 
 def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[NoteLine]:
@@ -145,7 +150,9 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[No
             sidecar.rows.append(row)
             previous = line
             continue
-        row = _row(line, number, keys, extras, sidecar if in_table else None)
+        row = _row(
+            _take_retired(line, sidecar), number, keys, extras, sidecar if in_table else None
+        )
         is_rule = "|" in line and _DELIMITER.fullmatch(line)
         is_header = _columns(line) == headings or (is_rule and in_table)
         if row is not None and (in_table or row.sum):
@@ -165,6 +172,15 @@ def _read_from_header(lines: list[tuple[int, str]], sidecar: Sidecar) -> list[No
         previous = line
     _trim(sidecar.below)
     return notes
+
+
+def _take_retired(line: str, sidecar: Sidecar) -> str:
+    """The line without the retired numbers in its Sum cell."""
+    if model.RETIRED_IN_ROW not in line or not (found := _RETIRED_IN_ROW(line)):
+        return line
+    sidecar.retired += map(parse_number, found[1].split(", "))
+    sidecar.undated = True
+    return line[: found.start(1) - len(model.RETIRED_IN_ROW)] + line[found.end(1) :]
 
 
 def _usual_row(line: str, number: int) -> Row | None:
@@ -193,7 +209,7 @@ def _row(
     cells = [cell.strip() for cell in cells] + [""] * (len(keys) - len(cells))
     named = dict(zip(reversed(keys), reversed(cells[: len(keys)]), strict=True))
     edited, value = parse_date(named["last edit"]), parse_sum(named.get("sum", ""))
-    if edited is None:
+    if edited is None and (named["last edit"] or not value or value.code):
         cause = f"an unreadable date, {named['last edit']!r} (write dd/mm/yy or yyyy-mm-dd)"
         faults.append(Reason(cause, Code.BAD_DATE))
     if value is None and named.get("sum"):
@@ -225,8 +241,7 @@ def _read_ledger(line: str, number: int, sidecar: Sidecar, notes: list[NoteLine]
         row = Row(parse_number(found[1]), cell, edited, value, tuple(extra), line=number)
         sidecar.aside.append(row)
         return True
-    lists = {model.RETIRED: sidecar.retired, model.LOOKALIKES: sidecar.lookalikes}
-    for prefix, numbers in lists.items():
+    for prefix, numbers in sidecar.number_lists.items():
         listed = line.removeprefix(prefix).split(", ")
         if line.startswith(prefix) and all(map(_NUMBER.fullmatch, listed)):
             numbers.extend(map(parse_number, listed))

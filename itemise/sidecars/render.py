@@ -1,7 +1,11 @@
 """Writing a sidecar."""
 
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import replace
+
 from itemise.core.dates import format_date
-from itemise.core.model import Row, format_number
+from itemise.core.model import Number, Row, format_number
 from itemise.core.strings import one_line
 from itemise.core.text import Text
 from itemise.sidecars import model
@@ -23,12 +27,21 @@ def render_sidecar(sidecar: Sidecar, name: str, date_format: str) -> bytes:
     same_columns = sidecar.saved_columns == tuple(heading.lower() for heading in headings)
     if same_columns and sidecar.saved_header:
         header = sidecar.saved_header
-    rows = [_row(row, date_format, with_lines, len(sidecar.extra_columns)) for row in sidecar.rows]
+    retired: dict[Number, list[Number]] = {}
+    if sidecar.undated and sidecar.rows:
+        retired = _retired_by_row(sidecar)
+        sidecar = replace(sidecar, rows=list(map(_undated, sidecar.rows)), retired=[])
+    rows = [
+        _row(row, date_format, with_lines, len(sidecar.extra_columns), retired.get(row.number, []))
+        for row in sidecar.rows
+    ]
     if same_columns and not set(saved.lines).issuperset(rows):
         spelled = {_compact(line): line for line in saved.lines}
         rows = [spelled.get(_compact(row), row) for row in rows]
 
     usage = model.USAGE_WITHOUT_MARKERS if sidecar.markerless else model.USAGE
+    if sidecar.markerless and sidecar.undated and not with_lines:
+        usage = model.USAGE_WITHOUT_LINES
     blocks = [
         (sidecar.title or model.TITLE.format(name=escape(one_line(name)))).split("\n"),
         [model.STRIPPED if sidecar.stripped else usage],
@@ -44,6 +57,26 @@ def render_sidecar(sidecar: Sidecar, name: str, date_format: str) -> bytes:
     return Text(lines, [saved.newline] * len(lines), bom=bom).encode()
 
 
+def _undated(row: Row) -> Row:
+    """Only a written description that is not flagged yet needs to know when its code changes."""
+    if row.sum is None or (row.sum.written and not row.sum.review):
+        return row
+    return replace(row, edited=None, sum=replace(row.sum, code="", shape=""))
+
+
+def _retired_by_row(sidecar: Sidecar) -> dict[Number, list[Number]]:
+    """Each goes with the number before it. In one list, any two deletions would conflict."""
+    numbers = sorted(row.number for row in sidecar.rows)
+    held = defaultdict(list)
+    for number in sorted(set(sidecar.retired)):
+        held[numbers[max(0, bisect_left(numbers, number) - 1)]].append(number)
+    return held
+
+
+def _listed(numbers: list[Number]) -> str:
+    return ", ".join(map(format_number, sorted(set(numbers))))
+
+
 def _join(cells: list[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
@@ -56,19 +89,18 @@ def _content(lines: list[str]) -> list[str]:
     return " ".join(lines).split()
 
 
-def _row(row: Row, date_format: str, with_lines: bool, extra_columns: int) -> str:
+def _row(
+    row: Row, date_format: str, with_lines: bool, extra_columns: int, retired: list[Number]
+) -> str:
+    value = format_sum(row.sum) if row.sum else ""
+    value += model.RETIRED_IN_ROW + _listed(retired) if retired else ""
     cells = [format_number(row.number), row.cell, format_date(row.edited, date_format)]
-    cells += [format_sum(row.sum) if row.sum else "", *([row.lines] * with_lines), *row.extra]
+    cells += [value, *([row.lines] * with_lines), *row.extra]
     return _join(cells + [""] * (extra_columns - len(row.extra)))
 
 
 def _ledger(sidecar: Sidecar, date_format: str) -> list[str]:
-    lists = {model.RETIRED: sidecar.retired, model.LOOKALIKES: sidecar.lookalikes}
-    lines = [
-        prefix + ", ".join(map(format_number, sorted(set(numbers))))
-        for prefix, numbers in lists.items()
-        if numbers
-    ]
+    lines = [words + _listed(numbers) for words, numbers in sidecar.number_lists.items() if numbers]
     lines += [line for row in sidecar.rows if row.notes for line in note_lines(row, date_format)]
     for row in sidecar.aside:
         facts = f"{format_date(row.edited, date_format)}, {format_sum(row.sum) if row.sum else ''}"

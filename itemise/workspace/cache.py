@@ -47,7 +47,8 @@ def cache_folder() -> Path:
 
 def key_of(target: Target, source: bytes, sidecar: bytes | None, *options: object) -> bytes:
     settings = target.settings
-    facts = _program(), path_in_project(target), settings.max_depth, settings.line_length
+    shaping = settings.max_depth, settings.line_length, settings.last_edit
+    facts = _program(), path_in_project(target), shaping
     digest = sha256(repr((facts, len(source), sidecar is None, options)).encode())
     digest.update(source)
     digest.update(sidecar or b"")

@@ -66,6 +66,22 @@ def blobs(repository: Path, names: Sequence[tuple[str, Path]]) -> Iterator[bytes
         yield output[start : offset - 1] if size.isdigit() and kind == b"blob" else None
 
 
+def merged_with_base(repository: Path, path: Path) -> bytes | None:
+    """The unfinished merge of a file, made again so that its conflicts show their ancestor."""
+    import subprocess
+    import tempfile
+
+    ours, base, theirs = blobs(repository, [(f":{stage}", path) for stage in (2, 1, 3)])
+    if ours is None or base is None or theirs is None:
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, data in (("ours", ours), ("base", base), ("theirs", theirs)):
+            Path(scratch, name).write_bytes(data)
+        # Its exit status is the number of conflicts.
+        command = ["git", "merge-file", "--stdout", "--diff3", "ours", "base", "theirs"]
+        return subprocess.run(command, cwd=scratch, capture_output=True, check=False).stdout
+
+
 def _on_one_line(repository: Path, name: str) -> str:
     """A batch is read by lines, so such a file is asked for by its id."""
     try:

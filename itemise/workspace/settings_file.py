@@ -9,13 +9,15 @@ from itemise.core.errors import UsageError
 from itemise.core.finding_codes import parse_codes
 from itemise.core.settings import Settings
 
-_LEAST = {"min-lines": 0, "max-depth": 1, "line-length": 40}
+_LEAST = {"min-lines": 0, "min-section-lines": 0, "max-depth": 1, "line-length": 40}
 _TYPES = {
     "include": list,
     "exclude": list,
     "select": list,
     "ignore": list,
     "markers": bool,
+    "calls": bool,
+    "last-edit": bool,
     "line-numbers": bool,
     "sidecar-dir": str,
     "date-format": str,
@@ -83,7 +85,7 @@ def _validate(table: dict[str, Any], path: Path) -> Settings:
             values[key.replace("-", "_")] = _value(key, value, path.parent)
         except ValueError as error:
             raise UsageError(f"{path}: {error}") from None
-    return Settings(path.parent, **values)
+    return Settings(path.parent, file=path, **values)
 
 
 def _value(key: str, value: Any, root: Path) -> Any:

@@ -78,6 +78,9 @@ def _refresh_sidecar(target: Target, event: HookEvent) -> _News | None:
     changed = [entry for entry in plan.entries if entry.changed]
     if not outcome.report.written and _is_watched():  # the watcher was there first
         changed = _holding(event.edited_rows(source.text.lines), source, plan)
+    elif not target.settings.last_edit:  # most rows have no sum that would show the edit
+        edited = _holding(event.edited_rows(source.text.lines), source, plan)
+        changed += [entry for entry in edited if not entry.changed]
     lines, called, called_by = [], [], all_callers(plan)
     for section in dict.fromkeys(entry.section.owner for entry in changed):
         if callers := called_by.get(section):
