@@ -10,6 +10,13 @@ from pathlib import Path
 
 CACHE = Path(__file__).resolve().parent.parent / ".corpus"
 TEST_FOLDERS = {"test", "tests", "idle_test"}
+# What `itemise init` and `itemise init --team` write, beside the two plain ways to run.
+SET_UPS = {
+    "default": "",
+    "init": "min-section-lines = 15\ncalls = false\n",
+    "team": "min-section-lines = 15\ncalls = false\nlast-edit = false\n",
+    "no-markers": "markers = false\n",
+}
 
 
 def itemise(*arguments, cwd):

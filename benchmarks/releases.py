@@ -15,7 +15,7 @@ import tokenize
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from _corpus import itemise, pypi_package
+from _corpus import SET_UPS, itemise, pypi_package
 
 TARGET = 0.99
 HISTORIES = {
@@ -79,14 +79,15 @@ def edited(marked, old, new):
     return [line for row, own in enumerate([*new, ""]) for line in (*moved[row], own)]
 
 
-def replay(sources, folder, *, markers):
+def replay(sources, folder, settings):
     """For each definition that persists from one release to the next, its two addresses."""
     path = folder / "file.py"
+    (folder / "itemise.toml").write_text(settings, "utf-8")
     lines, previous, before = [], [], {}
     for version, source in sources.items():
         current = source.splitlines(keepends=True)
         path.write_text("".join(edited(lines, previous, current)), "utf-8")
-        done = itemise(path, *([] if markers else ["--no-markers"]), cwd=folder)
+        done = itemise(path, cwd=folder)
         if done.returncode or itemise("check", path, cwd=folder).returncode:
             sys.exit(f"{version}: {done.stderr}")
         lines, previous = path.read_text("utf-8").splitlines(keepends=True), current
@@ -108,14 +109,14 @@ def main(packages):
             version: (pypi_package(package, version) / member).read_text("utf-8")
             for version in versions.split()
         }
-        for markers in (True, False):
+        for set_up, settings in SET_UPS.items():
             with tempfile.TemporaryDirectory() as scratch:
-                pairs = list(replay(sources, Path(scratch), markers=markers))
+                pairs = list(replay(sources, Path(scratch), settings))
             lost = [pair for pair in pairs if pair[2] != pair[3] or pair[2] is None]
             kept = 1 - len(lost) / len(pairs)
             short |= kept < TARGET
             print(
-                f"{member}, {len(sources)} releases, {'with' if markers else 'without'} markers: "
+                f"{member}, {len(sources)} releases, {set_up}: "
                 f"{len(pairs) - len(lost)} of {len(pairs)} kept ({kept:.2%})",
                 flush=True,
             )
