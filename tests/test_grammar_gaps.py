@@ -48,6 +48,7 @@ VALID = {
 
 @pytest.mark.parametrize("name", VALID)
 def test_it_is_marked_with_no_complaint(project, name):
+    project.write("itemise.toml", "")  # so that nothing is said of what the markers added
     source = VALID[name].encode()
     assert len(project.itemise(name, source).stderr.splitlines()) == 1
     assert project.bytes(name) != source
@@ -55,7 +56,7 @@ def test_it_is_marked_with_no_complaint(project, name):
     assert words >= {"one", "two"}
     assert project.findings("--strict", "--parse", status=0) == []
     project.run("strip", name)
-    assert project.files() == {name: source}
+    assert project.files() == {name: source, "itemise.toml": b""}
 
 
 def test_statements_without_semicolons_part_only_where_one_must_begin(project):
