@@ -21,11 +21,12 @@ _TYPES = ("class", "interface", "enum", "function", "variable")
 def path_and_name(address: str) -> tuple[str | None, str]:
     """Also takes a name as its own language writes it, such as `Card::pay` or `Card.valid?`."""
     try:
-        return path_and_selector(address)
+        path, name = path_and_selector(address)
     except UnknownFileError:
         if not _NATIVE_NAME.fullmatch(address):
             raise
-        return None, address.replace("::", ".")
+        path, name = None, address
+    return path, name.replace("::", ".") if _NATIVE_NAME.fullmatch(name) else name
 
 
 def file_in(address: str) -> list[Path]:
