@@ -151,7 +151,7 @@ def test_a_description_typed_into_the_sidecar_is_kept_and_then_reviewed(project,
     watcher.until_holds("bank.py.index.md", "-review")
     assert project.rows("bank.py")["2.2"].description == "Guards it"
     (project.folder / "bank.py.index.md").unlink()
-    watcher.until_holds("bank.py.index.md", "require()")
+    watcher.until_holds("bank.py.index.md", "| 2.2 | require(")
 
 
 @pytest.mark.slow
