@@ -311,3 +311,10 @@ def test_the_limit(shop, command):
 def test_a_text_of_one_repeated_piece_is_answered(shop, piece):
     text = ("describe cents\n" + piece * 200_000)[:199_999] + "."
     assert itemise.context(text).sections[0].section.name == "describe"
+
+
+def test_a_function_that_was_called_wrongly_counts_as_a_frame(shop):
+    shop.edit("shop/cart.py", "to_cents(price)", "to_cents(price, 2)")
+    text = failure(shop, sys.executable, "-c", "from shop.cart import *; Cart().total(['3'])")
+    found = shop.json("context", "-", stdin=text)["sections"]
+    assert ("to_cents", "in the traceback") in {(each["name"], each["why"]) for each in found}

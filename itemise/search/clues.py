@@ -20,7 +20,7 @@ _Key = TypeVar("_Key")
 
 _TITLE = 4  # a word of the title is worth this many of the body
 _MOST_WORDS = 250
-_MOST_FILES = 3  # that a path with a line is looked up in
+_MOST_FILES = 3  # that a path or a name may mean, and still point at a function
 _ONLY_LINE = 4  # the strength of a line where no person has described the fault
 _SATURATION = 0.8
 _FILE_SATURATION, _FILE_DILUTION = 0.6, 0.6
@@ -208,6 +208,10 @@ class Clues:
                 for place in places:
                     framed[place] = max(framed[place], strength / len(places))
                 depth += is_ours
+        for name in self._text.miscalled:
+            places = self._places(name_terms(name)[0])
+            for place in places if len(places) <= _MOST_FILES else ():
+                framed[place] = max(framed[place], 1 / sqrt(len(places)))
         return framed, lined, mentioned
 
     def _meant(self, frame: Frame, paths: list[str]) -> list[Place]:

@@ -44,6 +44,7 @@ _FRAME_LINES = re.compile(
     r"|^[ \t>-]{0,20}\d+ {2,}.*$"
     r"|^\S+\.py in .*$|^[ \t]*at .*:\d+\)?$"
 )
+_MISCALLED = re.compile(r"TypeError: (?:[\w.<>]{1,200}\.)?(\w+)\(\) (?:got|missing|takes) ")
 _URL = re.compile(r"\bhttps?://\S+")
 _CHAIN = re.compile(r"(?<!\w)\w+(?:(?:\(\))?(?:\.|::|#)\w+)+")
 _AS_CODE = re.compile(r"(?<!\w)(\w+)\(|[.`](\w+)")
@@ -77,8 +78,15 @@ class PastedText:
         self.quotations = runs(identifiers(said))
         self.names = _names(said, set(identifiers(title)))
         self.chains = [identifiers(c) for c in dict.fromkeys(_CHAIN.findall(text))][:_MOST_CLUES]
+        # Python gives no frame for a function that was called with the wrong arguments.
+        self.miscalled = set(_MISCALLED.findall(text))
         framed = {frame.name[-1] for frames in self.tracebacks for frame in frames if frame.name}
-        named = {*self.names, *framed, *(word for chain in self.chains for word in chain)}
+        named = {
+            *self.names,
+            *framed,
+            *self.miscalled,
+            *(word for chain in self.chains for word in chain),
+        }
         self.terms = self.title.terms.union(
             self.body, (name_terms(name)[0] for name in named), map(member_term, self.names)
         )
