@@ -97,8 +97,11 @@ def test_a_decision_cannot_be_added(bank):
 @pytest.mark.slow
 def test_find_names_a_file_that_it_could_not_read(bank):
     bank.write("broken.py", "def (")
-    _, [(failed, text)] = talk(bank, ("find", {"words": "money", "path": "broken.py"}))
-    assert failed and "syntax error" in text
+    bank.write("binary.py", b"\0\1\2")
+    calls = (("find", {"words": "money", "path": path}) for path in ("broken.py", "binary.py"))
+    _, [(failed, text), (refused, reason)] = talk(bank, *calls)
+    assert not failed and "broken.py:1: " in text and "syntax error" in text
+    assert refused and "binary" in reason.partition("binary.py")[2]
 
 
 def test_context_says_why_its_path_cannot_be_read(bank):

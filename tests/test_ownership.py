@@ -66,15 +66,15 @@ def test_a_lone_comment_with_the_number_of_a_deleted_section_stays(project):
 
 
 @pytest.mark.parametrize("name", ["audit", "inspect"])
-@pytest.mark.parametrize("given", ["copy.py", "."])
+@pytest.mark.parametrize("given", ["pasted.py", "."])
 def test_markers_copied_into_a_short_file_are_replaced(project, given, name):
     project.itemise("bank.py")
     copy = re.search(r"(?s)# 3\.2 .*# end of 3\.2\n", project.read("bank.py"))[0]
-    project.write("copy.py", copy.replace("def audit", f"def {name}"))
+    project.write("pasted.py", copy.replace("def audit", f"def {name}"))
     assert project.findings(status=0) == []
     project.run(given)
     top = f"1. SECTION: Functions ({name})"
-    assert markers(project, "copy.py") == [top, f"1.1 {name}()", "end of 1.1", "end of 1"]
+    assert markers(project, "pasted.py") == [top, f"1.1 {name}()", "end of 1.1", "end of 1"]
 
 
 def test_strip_removes_pasted_markers_from_a_file_with_no_sidecar(project):

@@ -24,6 +24,7 @@ from itemise.workspace.project import is_inside, project_top
 
 _MOST_CHARACTERS = 20_000
 _MOST_RESULTS = 50
+_MOST_NOTICES = 3
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -87,6 +88,7 @@ def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:
     """Where is the code that does this? Ranks sections, and gives their addresses and lines."""
     found = itemise.find(words, _confined(path), limit=min(limit, _MOST_RESULTS))
     yield from (*found_lines(found), *_refusals(found.refused, alone=not found.searched))
+    yield from map(str, found._unread[:_MOST_NOTICES])
 
 
 def _describe(address: str, text: str = "", confirm: bool = False) -> Iterator[str]:

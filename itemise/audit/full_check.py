@@ -75,6 +75,8 @@ class Findings:
         document, entries = self._document, self._plan.entries
         if self._markers and any(map(self._is_shifted, entries)):
             return False
+        if any(map(self._is_crossed, document.markers)):
+            return False
         finds_more = any(not e.old and e.section.span.role is Role.DEFINITION for e in entries)
         is_trusted = not document.language.indented and (finds_more or not self._markers)
         return (is_trusted or document.tree.is_suspect) and self._plan.is_unedited()
@@ -163,6 +165,10 @@ class Findings:
             review = bool(entry.row.sum and entry.row.sum.review)
             yield from say.of_description(row, line, review=review)
 
+    def _is_crossed(self, marker: Marker) -> bool:
+        outer = self._enclosing.get(marker)
+        return outer is not None and (outer.closes_at or 0) < (marker.closes_at or 0)
+
     def _marker_fault(self, marker: Marker, entry: PlannedRow) -> str | None:
         if marker.opens_at is None:
             return "an end marker has no start"
@@ -171,7 +177,7 @@ class Findings:
         if marker.closes_at is None:
             return "the marker is never closed"
         outer = self._enclosing.get(marker)
-        if outer and (outer.closes_at or 0) < marker.closes_at:
+        if self._is_crossed(marker):
             return "the section ends after the section that contains it"
         if outer and outer.number == marker.number[:-1] and outer.number in self._steps:
             return None  # a blank line can end a step early, and its markers still hold this one
