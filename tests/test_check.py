@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import textwrap
 
 import pytest
 from project import BANK
@@ -31,6 +32,14 @@ def test_one_fault_one_finding(project, fault):
     assert project.files() == before
     project.run(SOURCE)
     assert project.findings(status=0) == []
+
+
+def test_a_yaml_key_that_is_indented_under_its_sibling_has_moved(project):
+    values = "".join(f"    key{n}: {n}\n" for n in range(40))
+    project.itemise("jobs.yaml", f"jobs:\n  build:\n{values}  test:\n{values}  ship:\n{values}")
+    above, moved, below = re.split(r"(?s)(  # 1\.2 .*end of 1\.2\n)", project.read("jobs.yaml"))
+    project.write("jobs.yaml", above + textwrap.indent(moved, "  ") + below)
+    assert project.findings(status=1) == [("bad-marker", "1.2")]
 
 
 def test_a_finding_names_the_place_the_cause_and_the_cure(project):

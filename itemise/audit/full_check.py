@@ -78,8 +78,11 @@ class Findings:
         if any(map(self._is_crossed, document.markers)):
             return False
         finds_more = any(not e.old and e.section.span.role is Role.DEFINITION for e in entries)
-        is_trusted = not document.language.indented and (finds_more or not self._markers)
-        return (is_trusted or document.tree.is_suspect) and self._plan.is_unedited()
+        if document.language.indented:  # indentation alone can move a section
+            is_trusted = bool(document.tree.doubtful_rows)
+        else:
+            is_trusted = finds_more or not self._markers or document.tree.is_suspect
+        return is_trusted and self._plan.is_unedited()
 
     def _of_stored_rows(self) -> Iterator[Finding]:
         lines = {
