@@ -161,7 +161,7 @@ def test_links_resolve(page):
 
 def test_the_readme_links_to_every_page():
     linked = {target for target, _ in links("README.md")}
-    assert {ROOT / page for page in PAGES} - linked == {ROOT / "README.md"}
+    assert {ROOT / page for page in PAGES} - linked <= {ROOT / "README.md"}
 
 
 @pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/design.md", "docs/adding-a-language.md"])

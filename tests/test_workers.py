@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from agents import long_source
@@ -48,7 +49,11 @@ def test_a_stopped_run_leaves_whole_pairs_and_no_process(project, jobs, stop):
     for index in range(400):
         project.write(f"{index}.py", long_source())
     command = [*COMMAND, f"--jobs={jobs}", "."]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+    # A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed
+    ) as process:
         wait_until(lambda: len(list(project.folder.glob("*.index.md"))) > 3)
         sent = signal.SIGTERM if stop == "kill the parent" else signal.SIGINT
         (os.killpg if stop == "ctrl-c" else os.kill)(process.pid, sent)
