@@ -288,3 +288,12 @@ def test_javascript_is_addressed_by_the_names_that_its_author_uses(project):
     assert "called by: use.js#" in project.run("show", "Router.route").stdout
     assert "stop = " in project.run("show", "Old.stop").stdout
     assert project.json("refs", "api.load")["definitions"][0]["line"] == 3
+
+
+def test_a_field_that_is_assigned_very_often_keeps_its_uses_and_its_type(project):
+    steps = "".join(f"    def step{n}(self):\n        self.door = Door()\n" for n in range(60))
+    door = "class Door:\n    def shut(self):\n        pass\n"
+    leave = "    def leave(self):\n        self.door.shut()\n"
+    project.write("house.py", f"{door}class House:\n{steps}{leave}")
+    assert project.run("refs", "House.door").stdout.count("self.door") == 61
+    assert "self.door.shut()" in project.run("refs", "Door.shut").stdout

@@ -5,6 +5,7 @@ from typing import Any
 
 from itemise.references import facts as f
 from itemise.references.facts import Binding, ScopeFacts
+from itemise.references.values import Slot
 
 _MOST_BINDINGS = 40
 
@@ -32,6 +33,18 @@ def in_force(
     ]
     # In a class, a name that is not bound yet is taken from the code round it.
     return held if held or scope.kind == f.CLASS else plain
+
+
+def thinned(slots: list[Slot]) -> list[Slot]:
+    """Of very many assignments to a member, only the first count. The others may be anything."""
+    kept = slots[:_MOST_BINDINGS]
+    defined = {(slot.path, slot.binding.definition) for slot in kept}
+    for path, binding in (slot[:2] for slot in slots[_MOST_BINDINGS:]):
+        is_repeated = (path, binding.definition) in defined and not binding.flags & f.DECLARED
+        defined.add((path, binding.definition))
+        unknown = Binding(f.UNKNOWN, binding.definition, binding.flags & f.STATIC)
+        kept.append(Slot(path, unknown if is_repeated else binding))
+    return list(dict.fromkeys(kept)) if len(kept) > _MOST_BINDINGS else kept
 
 
 def _nearby(rows: list[tuple[Any, ...]], offset: int) -> list[tuple[Any, ...]]:
