@@ -38,6 +38,7 @@ def shown(project, *addresses):
     return [section["text"] for section in json.loads(done.stdout)["sections"]], done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLASSES)
 def test_the_neighbours_are_shown_at_every_stage_of_typing(project, name):
     suffix = name[name.index(".") :]
@@ -138,6 +139,7 @@ def test_skipped_code_is_named_when_a_lexer_vouches_for_the_markers(project):
     assert project.numbers("a.go").keys() == {"one", "two"}
 
 
+@pytest.mark.slow
 def test_random_damage_never_stops_a_reader_nor_harms_a_file(project):
     random = Random(0)
     folders = (path for path in sorted(GOLDEN.iterdir()) if path.name not in ("released", "legacy"))

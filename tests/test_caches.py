@@ -88,6 +88,7 @@ def test_sidecars_alone_do_not_pass_for_markers(project):
     assert "# end of 2.1" in project.read(SOURCE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["junk", "cut", "no folder"])
 def test_a_broken_cache_changes_nothing(warm, cache_folder, monkeypatch, damage):
     expected = warm.json("update", SOURCE, "--no-cache"), shown(warm, "2.1")

@@ -56,6 +56,7 @@ def test_flagged_code_is_marked(project, name):
     assert project.files() == {name: FLAGGED[name].encode()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WHOLE)
 def test_an_unclosed_string_or_bracket_is_refused(project, name):
     project.itemise(name, WHOLE[name])

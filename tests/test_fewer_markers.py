@@ -87,6 +87,7 @@ def test_markers_come_and_go_with_the_length(bank):
     assert marked(bank) == ["2", "3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", list(permutations([SPARSE, UNDATED, SPARSE + UNDATED])))
 def test_changing_the_settings_keeps_every_number_and_word(project, steps):
     project.itemise("bank.py")
@@ -169,6 +170,7 @@ def test_an_unchanged_file_is_not_parsed(samples, monkeypatch):
     assert (audit.checked, audit.refused, audit.findings) == (len(samples), (), ())
 
 
+@pytest.mark.slow
 def test_the_short_cut_and_the_parser_agree(project, samples):
     random = Random(0)
     for index in range(120):

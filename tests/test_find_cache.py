@@ -112,6 +112,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_cache_is_rebuilt(bank, database, damage):
     before = bank.run("find", QUESTION)

@@ -305,6 +305,7 @@ def test_the_limit(shop, command):
     assert "as UTF-16 is" in shop.run(command, "-", stdin="c\0a\0r\0t\0", status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece", ["a", "a.", "a/", " ", "\n", "at a (", 'File "', "<!--", "a#", "1 "]
 )

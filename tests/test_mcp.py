@@ -104,6 +104,7 @@ def test_find_names_a_file_that_it_could_not_read(bank):
     assert refused and "binary" in reason.partition("binary.py")[2]
 
 
+@pytest.mark.slow
 def test_context_says_why_its_path_cannot_be_read(bank):
     bank.write("notes.txt", "overdraft")
     _, [(failed, text)] = talk(bank, ("context", {"request": "overdraft", "path": "notes.txt"}))

@@ -131,6 +131,7 @@ def team(project, request):
     return Team(project, SET_UPS[request.param])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CLEAN)
 def test_green_branches_give_a_green_merge(project, team, case):
     assert team.merge(*CLEAN[case]) == 0
@@ -150,6 +151,7 @@ def test_a_row_that_a_merge_brings_back_is_a_warning(project, set_up):
     assert project.findings(status=0) == [("merged", None)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", ["default", "init", "no markers"])
 @pytest.mark.parametrize(("old", "number"), [("'uno'", "1.1"), ("'four'", "1.4")])
 def test_an_edit_after_the_merge_is_still_an_error(project, set_up, old, number):
@@ -199,6 +201,7 @@ def new_class(name):
     return f"class {name.title()}:\n    def go(self):\n        pass\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", SET_UPS.values(), ids=SET_UPS)
 @pytest.mark.parametrize("other", [new_class, new_function])
 @pytest.mark.parametrize("own", [new_class, new_function])
@@ -220,6 +223,7 @@ def test_two_new_top_level_sections_with_one_number(project, settings, own, othe
 CALLS = [("b = 2", "b = two(x)")], [("return a", "return three(a)")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("style", ["merge", "diff3", "zdiff3"])
 def test_a_conflict_in_markers_alone_is_resolved(project, style, newline):

@@ -209,6 +209,7 @@ def merge(project, style, left, right):
     assert project.findings("--strict", status=0) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["merge", "diff3", "union"])
 def test_both_sides_noted_a_new_section_with_one_number(bank, style):
     proposal = add(bank, "audit", "Shared", "proposal")
@@ -235,6 +236,7 @@ def test_both_sides_noted_a_new_section_with_one_number(bank, style):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["merge", "diff3", "union"])
 @pytest.mark.parametrize("change", ["rename", "renumber"])
 def test_one_side_added_a_note_while_the_other_changed_its_address(bank, style, change):
@@ -292,6 +294,7 @@ def test_any_text_stays_text(project, examples):
     check()
 
 
+@pytest.mark.slow
 def test_writers_at_once_lose_nothing(project):
     project.itemise(SOURCE)
     commands = [[*COMMAND, "note", "add", "bank.py#2.1", f"Note {index}"] for index in range(6)]
@@ -300,6 +303,7 @@ def test_writers_at_once_lose_nothing(project):
     assert len(notes(project)) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["merge", "diff3", "union"])
 @pytest.mark.parametrize("change", [("def audit", "def review"), ("<= LIMIT", "< LIMIT")])
 def test_one_side_renumbered_while_the_other_changed_the_code(project, style, change):

@@ -230,6 +230,7 @@ FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "lines"),
     [

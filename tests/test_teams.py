@@ -145,6 +145,7 @@ def test_the_action_pushes_the_refresh(project, action, tmp_path):
     assert project.git("rev-parse", "HEAD").stdout.strip() == head
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "variables",
     [
@@ -255,6 +256,7 @@ def test_a_wheel(project, tool, tmp_path, requires, backend, table, manifest, sh
     assert_advice_is_right(project, built, ships)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "ships"),
     [

@@ -40,6 +40,7 @@ def test_new_files_and_folders_are_taken_as_a_walk_takes_them(project, watch):
     watcher.drain("top")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", ["", 'sidecar-dir = ".index"\nmarkers = false\n'])
 def test_a_sidecar_follows_renames_of_files_and_folders(project, watch, settings):
     project.append("itemise.toml", settings)
@@ -155,6 +156,7 @@ def test_one_files_failure_ends_nothing(project, watch):
     watcher.until_holds("locked.py", "# end of 3")
 
 
+@pytest.mark.slow
 def test_polling(project, watch):
     project.itemise("src/bank.py")
     itemise.describe("src/bank.py#2.1", "Pays out")

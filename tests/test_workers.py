@@ -31,6 +31,7 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_costs_its_one_file(project):
     names = [project.write(f"{index}.py", BANK).name for index in range(60)]
     command = [sys.executable, "-c", DYING, "--jobs=2", *names]

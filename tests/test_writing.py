@@ -137,6 +137,7 @@ def test_runs_at_once_agree(project):
     assert project.findings(status=0) == []
 
 
+@pytest.mark.slow
 def test_descriptions_written_at_once_are_all_kept(project):
     project.itemise("bank.py")
     texts = {number: f"About {name}" for name, number in BANK_NUMBERS.items()}
