@@ -78,7 +78,9 @@ class Findings:
         if any(map(self._is_crossed, document.markers)):
             return False
         finds_more = any(not e.old and e.section.span.role is Role.DEFINITION for e in entries)
-        if document.language.indented:  # indentation alone can move a section
+        if document.language.indented:
+            # An edit of indentation alone moves a section and keeps its sum. So only lines that
+            # the parser could not read are a sign that another release read the file otherwise.
             is_trusted = bool(document.tree.doubtful_rows)
         else:
             is_trusted = finds_more or not self._markers or document.tree.is_suspect

@@ -35,8 +35,12 @@ def in_force(
     return held if held or scope.kind == f.CLASS else plain
 
 
-def thinned(slots: list[Slot]) -> list[Slot]:
-    """Of very many assignments to a member, only the first count. The others may be anything."""
+def capped_assignments(slots: list[Slot]) -> list[Slot]:
+    """A member's assignments, with those past the limit merged into one of unknown type.
+
+    Every use looks at every assignment, so without a limit the time grows with their square.
+    Declarations and further definitions are kept, because a rename needs them.
+    """
     kept = slots[:_MOST_BINDINGS]
     defined = {(slot.path, slot.binding.definition) for slot in kept}
     for path, binding in (slot[:2] for slot in slots[_MOST_BINDINGS:]):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from itemise.references import facts as f
 from itemise.references import values as v
 from itemise.references.facts import Binding, Expression, ScopeFacts
-from itemise.references.flow import in_force, thinned
+from itemise.references.flow import capped_assignments, in_force
 from itemise.references.rules import Modules, Rules
 from itemise.references.store import PRELUDE, FactStore
 from itemise.references.values import Outcome, Slot, Value, Values
@@ -196,7 +196,7 @@ class Lookup:
             found = [Slot(owner.path, b) for b in in_force(scope, word, f.END - 1, False)]
         for path, extension in self._extensions(owner, word):
             found += [Slot(path, Binding(*row)) for row in extension.names[word]]
-        return thinned(found)
+        return capped_assignments(found)
 
     def _extensions(self, owner: Value, word: str | None) -> Iterator[tuple[str, ScopeFacts]]:
         """Those that give the type a member called `word`, or with None, a base."""
