@@ -93,7 +93,7 @@ def test_sidecars_alone_do_not_pass_for_markers(project):
 def test_a_broken_cache_changes_nothing(warm, cache_folder, monkeypatch, damage):
     expected = warm.json("update", SOURCE, "--no-cache"), shown(warm, "2.1")
     files = list(cache_folder.rglob("*.sqlite"))
-    assert len(files) == 3
+    assert len(files) == 2
     for file in files:
         file.write_bytes(b"junk" * 9999 if damage == "junk" else file.read_bytes()[:20_000])
     if damage == "no folder":

@@ -26,7 +26,7 @@ def bank(project):
 @pytest.fixture
 def database(bank, cache_folder):
     bank.run("find", QUESTION)
-    (file,) = cache_folder.rglob("find-*.sqlite")
+    (file,) = cache_folder.rglob("index-*.sqlite")
     return file
 
 
@@ -60,7 +60,7 @@ def test_a_warm_run_parses_nothing_and_the_tree_is_untouched(bank):
 
 def test_no_cache_writes_none(bank, cache_folder):
     assert bank.run("find", QUESTION, "--no-cache").stdout
-    assert not list(cache_folder.rglob("find-*.sqlite"))
+    assert not list(cache_folder.rglob("index-*.sqlite"))
 
 
 @pytest.mark.parametrize("name", ["bank.py", "bank.py.index.md"])
@@ -85,7 +85,7 @@ def test_follows_renames_and_deletions(bank, database):
     assert found(bank, "launder")[0]["path"] == "old.py"
     (bank.folder / "old.py").rename("new.py")
     assert [result["path"] for result in found(bank, "launder")] == ["new.py"]
-    assert sql(database, "SELECT count(*) FROM files") == [(2,)]
+    assert sql(database, "SELECT count(*) FROM files WHERE part = 'record'") == [(2,)]
     (bank.folder / "new.py").unlink()
     assert found(bank, "launder") == []
 

@@ -8,8 +8,7 @@ import pytest
 from graphs import files_in, graph_of, symbol, uses_of
 from project import BANK
 
-from itemise.references.graph import Graph
-from itemise.workspace.walk import walk
+from itemise.operations.project_graph import ProjectGraph
 
 JOBS = """
     --- jobs.py
@@ -122,7 +121,8 @@ def test_a_marked_file_has_the_names_of_its_sections_and_no_uses_in_markers(proj
     project.write("bank.py", BANK)
     project.run("bank.py")
     sections = project.json("list", "bank.py")["files"][0]["sections"]
-    with Graph(project.folder, walk(".").targets) as graph:
+    with ProjectGraph() as whole:
+        graph = whole.graph
         names = {found.name for found in graph.definitions("bank.py")}
         found = graph.uses(symbol(graph, "bank.py:Account.require"))
     assert {s["name"] for s in sections if s["kind"] in ("class", "method", "function")} < names
@@ -134,11 +134,10 @@ def test_a_marked_file_has_the_names_of_its_sections_and_no_uses_in_markers(proj
 
 ASK = """
 import sys
-from pathlib import Path
-from itemise.references.graph import Graph
-from itemise.workspace.walk import walk
+from itemise.operations.project_graph import ProjectGraph
 
-with Graph(Path.cwd(), walk(".").targets) as graph:
+with ProjectGraph() as project:
+    graph = project.graph
     lines = [edge.line for edge in graph.edges_to(graph.definitions("a.py")[0])]
     print(lines, [message.path for message in graph.unparsed()], "tree_sitter" in sys.modules)
 """

@@ -367,7 +367,7 @@ PROJECTS |= {"c": C, "cpp": CPP}
 
 def graph_of(project, saved=str.encode):
     files = {path: saved(text) for path, text in files_in(project).items()}
-    return Graph(Path("/project"), given=files, cache=False)
+    return Graph.of_files(Path("/project"), files)
 
 
 def is_described(graph, edge, expected):

@@ -22,6 +22,7 @@ from itemise.reports.ledger import task_line
 from itemise.reports.map import map_lines
 from itemise.reports.refs import uses_lines, uses_summary
 from itemise.reports.show import excerpt_heading, fold_notice
+from itemise.workspace.held_entries import HELD
 from itemise.workspace.project import is_inside, project_top
 
 _MOST_CHARACTERS = 20_000
@@ -31,6 +32,7 @@ _Arguments = ParamSpec("_Arguments")
 
 
 def serve() -> None:
+    HELD.start()
     readers: list[Callable[..., Iterator[str]]] = [
         _context,
         _map,

@@ -1,13 +1,15 @@
-"""The cached index of a file's sections, which resolves an address without parsing."""
+"""A file's record: what one parse gives, in a form that the cache can hold."""
 
-import json
+import marshal
 from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
 from itemise.core.show_results import Note, Section, State
+from itemise.core.text import Text, decode
+from itemise.parsers.registry import DOCUMENTS, language_for
 
-PackedNote = tuple[str, str, str, str, str, str, str]  # a Note's fields, as JSON can hold them
+PackedNote = tuple[str, str, str, str, str, str, str]  # a Note's fields, as plain text
 
 
 def unpack_note(packed: PackedNote) -> Note:
@@ -62,17 +64,57 @@ class IndexedSection(NamedTuple):
         )
 
 
-class CachedIndex(NamedTuple):
-    """One file's places. The numbered ones come first, in the order of the plan's entries."""
+class PlacedSection(NamedTuple):
+    """Where a numbered section lies in the plain text, which is the file without its markers."""
 
-    encoding: str
-    places: list[IndexedSection]
-    unread: tuple[int | None, str] | None = None
+    start: int
+    end: int
+    parent: int  # a place, or -1
+    role: str
+    summary: str
+    calls: list[int]
+
+
+class TextLayout(NamedTuple):
+    """With the text, this is enough to give a file's search terms."""
+
+    disk_rows: list[int] | None  # of each plain row, where the file has markers
+    coded: bytes  # for each plain row, whether it has code
+    sections: list[PlacedSection]
+    constants: list[tuple[int, tuple[str, ...]]]  # each top-level assignment's row and names
+    definitions: list[int]  # the places of those that have no number
 
     def pack(self) -> bytes:
-        return json.dumps(self).encode()
+        return marshal.dumps((*self[:2], list(map(tuple, self.sections)), *self[3:]))
 
 
-def unpack(data: bytes) -> CachedIndex:
-    encoding, places, unread = json.loads(data)
-    return CachedIndex(encoding, list(map(IndexedSection._make, places)), unread and tuple(unread))
+class FileRecord(NamedTuple):
+    """All that a question needs of one parse. The numbered places come first, in order."""
+
+    places: list[IndexedSection]
+    extension: str = ""  # the one that gives its language
+    language: str = ""
+    encoding: str = ""
+    is_itemised: bool = False
+    unread: tuple[int | None, str] | None = None
+    stray_byte: tuple[int, str] | None = None
+    packed_layout: bytes = b""
+    is_minified: bool = False  # then it has places only if it was named
+    refusal: tuple[str, int | None] | None = None
+
+    def layout(self) -> TextLayout:
+        rows, coded, sections, *rest = marshal.loads(self.packed_layout)
+        return TextLayout(rows, coded, list(map(PlacedSection._make, sections)), *rest)
+
+    def text(self, data: bytes) -> Text:
+        text = decode(data, lambda _: self.encoding)
+        view = language_for(self.extension).view if self.extension in DOCUMENTS else None
+        return view(text) if view else text
+
+    def pack(self) -> bytes:
+        return marshal.dumps((list(map(tuple, self.places)), *self[1:]))
+
+
+def unpack_record(data: bytes) -> FileRecord:
+    places, *rest = marshal.loads(data)
+    return FileRecord(list(map(IndexedSection._make, places)), *rest)

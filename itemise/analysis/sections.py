@@ -1,24 +1,72 @@
-"""Building the index of a file's sections from its plan."""
+"""Making a file's record, and the places in it, from its plan."""
 
 from collections import defaultdict
 
-from itemise.analysis.file_index import CachedIndex, IndexedSection, PackedNote
+from itemise.analysis.file_index import (
+    FileRecord,
+    IndexedSection,
+    PackedNote,
+    PlacedSection,
+    TextLayout,
+)
 from itemise.analysis.source import Source
+from itemise.core.dates import today
 from itemise.core.model import PlannedSection, Role, Row, Span, format_number
-from itemise.core.show_results import Section, State
+from itemise.core.show_results import State
 from itemise.core.strings import shorten, without_brackets
 from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
 from itemise.sidecars.descriptions import generate, is_blank, unescape
 
 
-def index_sections(source: Source, plan: Plan) -> CachedIndex:
+def make_record(source: Source, extension: str) -> FileRecord:
+    plan = source.plan_as_it_stands(today())
+    return FileRecord(
+        index_sections(source, plan),
+        extension,
+        source.language.name,
+        source.text.encoding,
+        source.sidecar is not None or bool(source.document.markers),
+        source.unread,
+        source.text.stray_byte(),
+        b"" if source.brief else _text_layout(source, plan).pack(),
+    )
+
+
+def index_sections(source: Source, plan: Plan) -> list[IndexedSection]:
+    """The numbered ones come first, in the order of the plan's entries."""
     callers = all_callers(plan)
     places = [_numbered(entry, source, callers.get(entry.section, [])) for entry in plan.entries]
+    return places + [_unnumbered(span, source) for span in _other_spans(source, plan)]
+
+
+def _other_spans(source: Source, plan: Plan) -> list[Span]:
     taken = {entry.section.span for entry in plan.entries}
-    others = (s for s in source.outline.spans if s not in taken and s.kind != "step")
-    places += [unnumbered(span, source) for span in others]
-    return CachedIndex(source.text.encoding, places, source.unread)
+    return [span for span in source.outline.spans if span not in taken and span.kind != "step"]
+
+
+def _text_layout(source: Source, plan: Plan) -> TextLayout:
+    document, outline = source.document, source.outline
+    places = {entry.section: place for place, entry in enumerate(plan.entries)}
+    sections = [
+        PlacedSection(
+            each.start,
+            each.end,
+            places[each.parent] if each.parent else -1,
+            each.span.role.name,
+            each.span.summary,
+            [places[call] for call in each.calls],
+        )
+        for each in places
+    ]
+    others = enumerate(_other_spans(source, plan), len(places))
+    return TextLayout(
+        document.disk_rows if document.markers else None,
+        bytes(map(outline.layout.has_code, range(len(outline.layout.lines)))),
+        sections,
+        [(unit.code_start, unit.names) for unit in outline.units if unit.kind == "assignment"],
+        [place for place, span in others if span.role is Role.DEFINITION],
+    )
 
 
 def all_callers(plan: Plan) -> dict[PlannedSection, list[PlannedSection]]:
@@ -77,17 +125,13 @@ def packed_notes(row: Row) -> list[PackedNote]:
     ]
 
 
-def unnumbered(span: Span, source: Source) -> IndexedSection:
+def _unnumbered(span: Span, source: Source) -> IndexedSection:
     lines = source.document.range_of(span)
     description = unescape(generate(span, 0))
     named = span.name, span.kind, span.label
     return IndexedSection(
         None, *named, *lines, description, "generated", None, (), "", (), span.title, None, *lines
     )
-
-
-def to_section(entry: PlannedRow, source: Source) -> Section:
-    return _numbered(entry, source, []).section
 
 
 def _state(entry: PlannedRow) -> State:

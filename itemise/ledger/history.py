@@ -69,7 +69,7 @@ class History:
             data, sidecar = blobs(self._top, [(revision, target.path), (revision, target.sidecar)])
             if data and (extension := extension_of(target.path) or document_extension(target.path)):
                 source = Source(target, language_for(extension), data, sidecar)
-                return index_sections(source, source.plan_as_it_stands(today())).places
+                return index_sections(source, source.plan_as_it_stands(today()))
         return []
 
     def _changed_since(self, revision: str) -> Origins:

@@ -39,7 +39,7 @@ class FileVersion:
     @property
     def places_as_read(self) -> list[IndexedSection]:
         """Even of a file that does not parse."""
-        return index_sections(self.source, self.source.plan_as_it_stands(today())).places
+        return index_sections(self.source, self.source.plan_as_it_stands(today()))
 
     def plain_lines(self, *, head: bool = False) -> list[str]:
         """Without markers and blank lines. The head is what lies above every section."""

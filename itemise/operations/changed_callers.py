@@ -158,7 +158,7 @@ class _ComparedProject(ProjectGraph):
         if not data or not (extension := extension_of(target.path) or extension_in(data)):
             return []
         source = without_bad_sidecar(Source(target, language_for(extension), data, rows))
-        return index_sections(source, source.plan_as_it_stands(today())).places
+        return index_sections(source, source.plan_as_it_stands(today()))
 
 
 def _both_names(origins: Origins) -> set[Path]:

@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from itemise.analysis.reader import Reader
@@ -68,7 +67,7 @@ class _Start(NamedTuple):
     wanted: list[Candidate]
     others: list[Candidate]
     search: Search
-    targets: dict[Path, Target]
+    spellings: dict[str, str]
     relevance: Relevance
 
 
@@ -76,19 +75,23 @@ class _Start(NamedTuple):
 def _started(
     request: str, paths: Paths, most: int, cache: bool, jobs: int, progress: Progress | None
 ) -> Iterator[_Start]:
-    reader = Reader(cache=cache, jobs=jobs)
+    reader = Reader(cache=cache, jobs=jobs, progress=progress)
     addresses, words = split_addresses(request)
     given, errors = asked_for(addresses, reader, cache, jobs)
     if not words.strip():  # so that nothing else is indexed
         paths = [candidate.target.shown for candidate in given]
     with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
         # One spelling for each file, so that nothing comes twice.
-        targets = {t.path: t for t in (*(c.target for c in given), *search.targets.values())}
-        given = [each._replace(target=targets[each.target.path]) for each in given]
+        spellings = {str(each.target.path): each.target.shown for each in given}
+        spellings.update(zip(search.walked.paths, search.walked.shown, strict=True))
+        given = [
+            each._replace(target=replace(each.target, shown=spellings[str(each.target.path)]))
+            for each in given
+        ]
         relevance = Relevance(search.query, search.files.values())
         matches = search.best(most + _NAMED) if search.query.terms and words.strip() else []
-        reader.load(search.targets[match.path] for match in matches)
-        found = [_candidate(m, search.targets[m.path], reader) for m in matches]
+        reader.load(targets := [search.target(match.path) for match in matches])
+        found = [_candidate(*pair, reader) for pair in zip(matches, targets, strict=True)]
         fits = any(_is_good(*pair, relevance) for pair in zip(matches[:3], found, strict=False))
         least = _LIKELY_ANSWER if isinstance(search.query, Query) else _LIKELY_SUSPECT
         likely = [
@@ -106,9 +109,9 @@ def _started(
             sections=(),
             fits=fits or bool(addresses),
             errors=tuple(errors),
-            refused=tuple(sorted(search.refused, key=str)),
+            refused=tuple(sorted(search.walked.refused, key=str)),
         )
-        yield _Start(answer, wanted, others, search, targets, relevance)
+        yield _Start(answer, wanted, others, search, spellings, relevance)
 
 
 def _candidate(match: Match, target: Target, reader: Reader) -> Candidate:
@@ -144,7 +147,7 @@ def _filled(
     wanted: list[Candidate],
     others: list[Candidate],
     search: Search,
-    targets: dict[Path, Target],
+    spellings: dict[str, str],
     relevance: Relevance,
     budget: int,
 ) -> Context:
@@ -161,7 +164,7 @@ def _filled(
             named.append(entry)
     room -= size_of(*named)
     near, unfinished = (
-        neighbour_entries(shown, search.project, targets, room) if shown else ([], [])
+        neighbour_entries(shown, search.project, spellings, room) if shown else ([], [])
     )
     near = [entry for entry in near if not _is_printed(entry, code)]
     named = [entry for entry in named if all(entry.address != other.address for other in near)]

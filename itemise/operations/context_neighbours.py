@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
-from pathlib import Path
 
 from itemise.core.context_results import ContextEntry, Relation
 from itemise.operations.context_code import Candidate, size_of
 from itemise.operations.neighbours import Candidates, callees_of, callers_of, ranked
 from itemise.operations.project_graph import ProjectGraph
 from itemise.workspace.ignore import is_test_file
-from itemise.workspace.walk import Target
 
 _VERBS: dict[Relation, str] = {"caller": "calls", "test": "tests", "callee": "called by"}
 _SHARE = 0.4  # of the room that is left, for each section in turn
@@ -17,11 +15,11 @@ _LEAST_ROOM = 80  # for a line; with less, the search for callers is not worth i
 
 
 def neighbour_entries(
-    shown: Sequence[Candidate], project: ProjectGraph, targets: Mapping[Path, Target], room: int
+    shown: Sequence[Candidate], project: ProjectGraph, spellings: Mapping[str, str], room: int
 ) -> tuple[list[ContextEntry], list[Candidate]]:
     """The entries, and the sections that have more neighbours or were not looked at.
 
-    A file among `targets` is spelt as it is there.
+    `spellings` says how to show some files, by their whole paths.
     """
     entries: list[ContextEntry] = []
     unfinished: list[Candidate] = []
@@ -30,7 +28,7 @@ def neighbour_entries(
         if room < _LEAST_ROOM:
             return entries, [*unfinished, *shown[index:]]
         share = max(room * max(_SHARE, 1 / (len(shown) - index)), min(room, 3 * _LEAST_ROOM))
-        for entry in _neighbours(candidate, project, targets):
+        for entry in _neighbours(candidate, project, spellings):
             if entry.address in named:
                 continue
             if (size := size_of(entry)) > share:
@@ -43,7 +41,7 @@ def neighbour_entries(
 
 
 def _neighbours(
-    candidate: Candidate, project: ProjectGraph, targets: Mapping[Path, Target]
+    candidate: Candidate, project: ProjectGraph, spellings: Mapping[str, str]
 ) -> Iterator[ContextEntry]:
     """A caller, a test and a callee in turn, so that a short list has some of each."""
     if (home := project.path_of(candidate.target.path)) is None:
@@ -59,7 +57,7 @@ def _neighbours(
         line, is_sure = kinds[kind][path, name]
         if place := project.section_at(path, line):
             target = project.target(path)
-            spelt = targets.get(target.path, target).shown
+            spelt = spellings.get(str(target.path), target.shown)
             yield ContextEntry(
                 path=spelt,
                 address=f"{spelt}#{place.number}",

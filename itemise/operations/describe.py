@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import partial
 
+from itemise.analysis.records import records_of
 from itemise.analysis.sections import index_sections
 from itemise.analysis.source import Source
 from itemise.core.dates import today
 from itemise.core.errors import AddressError, ItemiseError, UsageError
 from itemise.core.model import format_number
-from itemise.core.results import FileIndex, Listing
-from itemise.operations.list import index_file, map_indexes
+from itemise.core.results import Listing
+from itemise.core.show_results import Message
+from itemise.operations.list import file_index
 from itemise.planning.rows import PlannedRow, with_description
 from itemise.refresh import edit_sidecar
 from itemise.sidecars.descriptions import escape, is_blank
+from itemise.workspace.cache import Cache
+from itemise.workspace.snapshot import INDEX
 from itemise.workspace.walk import Paths, Target, walk
 from itemise.workspace.workers import Progress
 from itemise.workspace.write_guards import WriteGuards
@@ -44,16 +47,17 @@ def pending(paths: Paths = ".", *, jobs: int = 1, progress: Progress | None = No
     bare = (target for target in found.targets if target.named and not target.has_sidecar)
     found.refused += [target.say(edit_sidecar.not_itemised(target)) for target in bare]
     found.targets = [target for target in found.targets if target.has_sidecar]
-    indexes = map_indexes(found, partial(_pending_in, day=today()), jobs, progress)
-    files = (index for index in indexes if index.sections)
+    today()  # a wrong SOURCE_DATE_EPOCH is the fault of no one file
+    files = []
+    unkept = dict.fromkeys(found.targets, b"")
+    for target, record, _ in records_of(unkept, Cache(None, INDEX), jobs, progress):
+        if isinstance(record, Message):
+            found.refuse(target, record)
+        elif record.refusal:
+            found.refuse(target, target.say(*record.refusal))
+        elif waiting := [place for place in record.places if place.state in ("blank", "review")]:
+            files.append(file_index(target, record._replace(places=waiting)))
     return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
-
-
-def _pending_in(target: Target, *, day: date) -> FileIndex:
-    index = index_file(target, depth=None, day=day)
-    assert index is not None
-    waiting = tuple(section for section in index.sections if section.state in ("blank", "review"))
-    return replace(index, sections=waiting)
 
 
 def _apply_one(edit: Edit) -> None:
@@ -88,7 +92,7 @@ def _edit_file(
     target: Target, edits: list[tuple[str, Edit]]
 ) -> tuple[list[str], list[ItemiseError]]:
     source, plan = edit_sidecar.read_planned(target)
-    places = index_sections(source, plan).places
+    places = index_sections(source, plan)
     stored: list[str] = []
     errors: list[ItemiseError] = []
     for selector, edit in edits:

@@ -1,23 +1,21 @@
 """`find`: the sections most likely to answer a question, or to be behind a bug report."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from itemise.core.errors import UsageError
 from itemise.core.results import Found, Match
-from itemise.core.show_results import Message, Section
-from itemise.search.index_format import Hits, IndexReader
-from itemise.search.load import gather
+from itemise.core.show_results import Section
+from itemise.search.load import SearchIndex
 from itemise.search.pasted import PastedText, is_pasted
 from itemise.search.query import Query
 from itemise.search.rank import rank
-from itemise.search.suspects import suspects
-from itemise.workspace.cache import Cache
 from itemise.workspace.project import is_true_top
-from itemise.workspace.walk import Paths, walk
+from itemise.workspace.walk import Paths, Target, path_list
+from itemise.workspace.walked_files import WalkedFiles, snapshot_for
 from itemise.workspace.workers import Progress
 
 if TYPE_CHECKING:
@@ -43,13 +41,7 @@ def find(
     if limit < 1:
         raise UsageError(f"limit must be at least 1, not {limit}")
     with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
-        return Found(
-            results=tuple(search.best(limit)),
-            searched=len(search.files),
-            refused=tuple(sorted(search.refused, key=str)),
-            skipped=tuple(sorted(search.skipped, key=str)),
-            _unread=tuple(sorted(search.unread, key=str)),
-        )
+        return search.found(limit)
 
 
 def require_words(words: str) -> None:
@@ -66,25 +58,29 @@ class Search(ExitStack):
         self, words: str, paths: Paths, *, cache: bool, jobs: int, progress: Progress | None
     ) -> None:
         super().__init__()
-        self._cache, self._jobs = cache, jobs
+        self._jobs, self._progress = jobs, progress
         self.query = PastedText(words) if is_pasted(words) else Query(words)
+        paths = path_list(paths)
+        self._snapshot = snapshot = self.enter_context(snapshot_for(paths, cache=cache))
+        self._cache = cache
         # A report is about code, and its prose would match the manual best.
-        found = walk(paths, reading=isinstance(self.query, Query))
-        self.refused, self.skipped = found.refused, found.skipped
-        self.targets = {target.shown: target for target in found.targets}
-        self.files: dict[str, Hits] = {}
-        self.unread: list[Message] = []
-        root = found.targets[0].settings.root if cache and found.targets else None
-        reader = IndexReader(self.query.terms)
-        with closing(Cache(root, "find")) as store:
-            for target, index in gather(found.targets, store, jobs, progress):
-                if isinstance(index, Message):
-                    found.refuse(target, index)
-                elif index is None:
-                    self.skipped.append(target.say("is minified"))
-                else:
-                    self.files[target.shown] = reader.look_up(index.packed)
-                    self.unread += index.unread
+        self.walked = WalkedFiles(paths, snapshot, reading=isinstance(self.query, Query))
+        self._index = SearchIndex(self.walked, snapshot, jobs, progress)
+        hits, shown = self._index.hits(self.query.terms), self.walked.shown
+        self.files = {shown[file]: each for file, each in hits.items()}
+        snapshot.cache.save()  # for whoever reads the records next
+
+    def found(self, limit: int, *, with_skipped: bool = True) -> Found:
+        return Found(
+            results=tuple(self.best(limit)),
+            searched=len(self.files),
+            refused=tuple(sorted(self.walked.refused, key=str)),
+            skipped=tuple(sorted(self.walked.skipped(), key=str)) if with_skipped else (),
+            _unread=tuple(sorted(self._index.unread, key=str)),
+        )
+
+    def target(self, shown: str) -> Target:
+        return self.walked.target(self.walked.shown.index(shown))
 
     def best(self, limit: int) -> list[Match]:
         if isinstance(self.query, Query):
@@ -95,15 +91,23 @@ class Search(ExitStack):
     def project(self) -> "ProjectGraph":
         from itemise.operations.project_graph import MOST_FILES_UNASKED, ProjectGraph
 
-        files = [target.path for target in self.targets.values()]
         return self.enter_context(
-            ProjectGraph(files, most_files=MOST_FILES_UNASKED, cache=self._cache, jobs=self._jobs)
+            ProjectGraph(
+                self.walked.paths,
+                most_files=MOST_FILES_UNASKED,
+                snapshot=self._snapshot,
+                cache=self._cache,
+                jobs=self._jobs,
+                progress=self._progress,
+            )
         )
 
     def _suspects(self, text: PastedText, limit: int) -> list[Match]:
         from itemise.operations.neighbours import runs_its_target
+        from itemise.search.suspects import suspects
 
-        paths = {each: self.project.path_of(self.targets[each].path) for each in self.files}
+        walked = zip(self.walked.shown, self.walked.paths, strict=True)
+        paths = {each: self.project.path_of(path) for each, path in walked if each in self.files}
         # A file is judged by its path in the project, wherever the user stands.
         is_project = all(paths.values()) and is_true_top(self.project.top)
         shown = {(is_project and path) or each: each for each, path in paths.items()}

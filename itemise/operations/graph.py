@@ -29,8 +29,8 @@ def graph(words: Sequence[str], *, cache: bool, jobs: int, progress: Progress | 
         return _round(words[0], cache, jobs)
     if address := next((w for w in words if "#" in w and not os.path.lexists(w)), None):
         raise UsageError(f"{address}: give one address alone, or else files and folders")
-    project, files = walked_project(words or ".", cache=cache, jobs=jobs, progress=progress)
-    with project:
+    with walked_project(words or ".", cache=cache, jobs=jobs, progress=progress) as walked:
+        project, files = walked
         project.graph.load(files)
         edges = [_shown(project, edge) for path in files for edge in project.graph.edges_from(path)]
         return Edges(edges, project.unparsed())

@@ -1,59 +1,75 @@
 """`list`: the sections of files as they are now."""
 
 from collections.abc import Callable
-from datetime import date
-from functools import partial
+from typing import TypeVar
 
-from itemise.analysis.sections import to_section
-from itemise.analysis.source import read_source
+from itemise.analysis.file_index import FileRecord
+from itemise.analysis.records import records_of
 from itemise.core.dates import today
 from itemise.core.results import FileIndex, Listing
 from itemise.core.show_results import Message
-from itemise.workspace import ignore
-from itemise.workspace.walk import Paths, Target, Walk, walk
-from itemise.workspace.workers import Progress, Result, run_each
+from itemise.workspace.walk import Paths, Target, path_list
+from itemise.workspace.walked_files import WalkedFiles, snapshot_for
+from itemise.workspace.workers import Progress
+
+Kept = TypeVar("Kept")
 
 
 def list_sections(
-    paths: Paths, *, depth: int | None = None, jobs: int = 1, progress: Progress | None = None
+    paths: Paths,
+    *,
+    depth: int | None = None,
+    cache: bool = True,
+    jobs: int = 1,
+    progress: Progress | None = None,
 ) -> Listing:
-    """The sections of the named files and folders, itemised or not. Nothing is written."""
-    found = walk(paths, reading=True)
-    files = map_indexes(found, partial(index_file, depth=depth, day=today()), jobs, progress)
-    return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped))
+    """The sections of the named files and folders, itemised or not. Only the cache is written."""
+    files, found = each_listed(
+        paths, lambda file: file, depth=depth, cache=cache, jobs=jobs, progress=progress
+    )
+    return Listing(files=tuple(files), refused=tuple(found.refused), skipped=tuple(found.skipped()))
 
 
-def map_indexes(
-    found: Walk, job: Callable[[Target], Result | None], jobs: int, progress: Progress | None
-) -> list[Result]:
-    """The result for each file. Those that are refused or minified are added to `found`."""
-    results = []
-    for target, result in run_each(job, found.targets, jobs, progress):
-        if isinstance(result, Message):
-            found.refuse(target, result)
-        elif result is None:
-            found.skipped.append(target.say("is minified"))
-        else:
-            results.append(result)
-    return results
+def each_listed(
+    paths: Paths,
+    keep: Callable[[FileIndex], Kept],
+    *,
+    depth: int | None,
+    cache: bool,
+    jobs: int,
+    progress: Progress | None,
+    wants_calls: bool = True,
+) -> tuple[list[Kept], WalkedFiles]:
+    """What `keep` makes of each file's sections, so that a large tree's need not all be held."""
+    today()  # a wrong SOURCE_DATE_EPOCH is the fault of no one file
+    paths = path_list(paths)
+    with snapshot_for(paths, cache=cache) as snapshot:
+        found = WalkedFiles(paths, snapshot, reading=True)
+        files = {found.target(file): file for file in range(len(found.paths))}
+        keys = dict(zip(files, found.record_keys() if cache else [b""] * len(files), strict=True))
+        brief = not (cache or wants_calls)
+        kept: dict[int, Kept] = {}
+        left_out: dict[int, tuple[str, int | None] | None] = {}
+        for target, record, _ in records_of(keys, snapshot.cache, jobs, progress, brief=brief):
+            if isinstance(record, Message):
+                left_out[files[target]] = record.text, record.line
+            elif record.refusal or (record.is_minified and not target.named):
+                left_out[files[target]] = record.refusal
+            else:
+                kept[files[target]] = keep(file_index(target, record, depth))
+    found.leave_out(left_out)
+    return [kept[file] for file in sorted(kept)], found
 
 
-def index_file(
-    target: Target, *, depth: int | None, day: date, brief: bool = False
-) -> FileIndex | None:
-    """A brief index leaves out the calls."""
-    source = read_source(target, brief=brief)
-    if not target.named and not source.is_itemised and ignore.is_minified(source.text.lines):
-        return None
-    entries = source.plan_as_it_stands(day).entries
+def file_index(target: Target, record: FileRecord, depth: int | None = None) -> FileIndex:
     return FileIndex(
         path=target.shown,
-        language=source.language.name,
-        itemised=source.sidecar is not None or bool(source.document.markers),
-        _notices=source.notices,
+        language=record.language,
+        itemised=record.is_itemised,
+        _notices=(*target.say_unread(record.unread), *target.say_stray(record.stray_byte)),
         sections=tuple(
-            to_section(entry, source)
-            for entry in entries
-            if depth is None or len(entry.row.number) <= depth
+            place.section
+            for place in record.places
+            if place.number and (depth is None or place.number.count(".") < depth)
         ),
     )

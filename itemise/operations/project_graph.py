@@ -1,32 +1,35 @@
 """A project's graph, joined to the paths and section addresses that its user sees."""
 
 import os
-import re
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from itemise.analysis.file_index import IndexedSection
 from itemise.analysis.reader import Reader
 from itemise.core.errors import UsageError
-from itemise.core.settings import Settings
 from itemise.core.show_results import Message
-from itemise.parsers.registry import document_extension
 from itemise.references.graph import Graph
 from itemise.references.model import Edge, Symbol
+from itemise.references.store import FactStore
 from itemise.workspace.project import project_top
-from itemise.workspace.project_files import is_source_name, project_files
+from itemise.workspace.project_files import (
+    is_document_name,
+    is_source_name,
+    is_text_name,
+    kept_project_files,
+    project_files,
+)
 from itemise.workspace.settings_file import SettingsFinder
-from itemise.workspace.walk import Paths, Target, walk
+from itemise.workspace.snapshot import Snapshot
+from itemise.workspace.walk import Paths, Target, path_list, resolved
+from itemise.workspace.walked_files import WalkedFiles, snapshot_for
 from itemise.workspace.workers import Progress
 
 # `show` and the hook do not search a larger project, such as a home folder, unasked.
 MOST_FILES_UNASKED = 20_000
-_NOT_TEXT = re.compile(
-    r"(?i)\.(png|jpe?g|gif|ico|webp|pdf|woff2?|[ot]tf|eot|mp[34]|wav|zip|t?gz|xz|jar|whl|mo|pyc|so"
-    r"|map|lock)$"
-)
 
 
 class ProjectGraph:
@@ -34,13 +37,14 @@ class ProjectGraph:
 
     def __init__(
         self,
-        around: Iterable[Path] = (),
+        around: Iterable[Path | str] = (),
         *,
         top: Path | None = None,
         texts: bool = False,
         most_files: int | None = None,
         given: Mapping[str, bytes | None] | None = None,
         reader: Reader | None = None,
+        snapshot: Snapshot | None = None,
         cache: bool = True,
         jobs: int = 1,
         progress: Progress | None = None,
@@ -48,43 +52,65 @@ class ProjectGraph:
         """The project that holds the files `around`, or else the current folder.
 
         `texts` adds the files in no supported language. A project of more than `most_files` is cut
-        down to `around`. `given` is as for `Graph`.
+        down to `around`. `given` is as for `Graph.with_files`.
         """
-        self._here, around = Path.cwd().resolve(), list(around)
-        self.top = top or project_top(around[0].parent if around else None)
-        names = list(islice(project_files(self.top), most_files and most_files + 1))
-        self.is_whole = most_files is None or len(names) <= most_files
-        names = _with_left_out(names, self.top, self._here, around) if self.is_whole else []
-        names += filter(None, map(self.path_of, around))
-        wanted = (n for n in names if (not _NOT_TEXT.search(n) if texts else is_source_name(n)))
-        settings = Settings(self.top)
-        targets = [Target(path := self.top / name, name, settings, path) for name in wanted]
-        self.graph = Graph(
-            self.top, targets, given=given, cache=cache, jobs=jobs, progress=progress
-        )
-        self._reader = reader or Reader(cache=cache, jobs=jobs)
+        self._here, around = Path.cwd().resolve(), list(map(str, around))
+        self.top = top or project_top(Path(around[0]).parent if around else None)
+        self._prefix = os.path.join(self.top, "")  # noqa: PTH118  (a Path has no such ending)
+        self._own_snapshot = None
+        if snapshot is None or snapshot.top not in (None, self.top):
+            snapshot = self._own_snapshot = Snapshot(self.top if cache else None)
+        paths, self.is_whole = kept_project_files(self.top, snapshot, texts=texts, most=most_files)
+        wanted = is_text_name if texts else is_source_name
+        unlisted = set(filter(None, map(self.path_of, around))).difference(paths)
+        more = set(filter(wanted, unlisted))
+        if self.is_whole:
+            more.update(filter(wanted, self._left_out(more if around else None, paths)))
+        paths = sorted({*paths, *more}) if more else paths
+        name = "texts" if texts else "sources"
+        store = FactStore(self.top, paths, snapshot, name=name, jobs=jobs, progress=progress)
+        self.graph = Graph(store.with_files(given) if given else store)
+        self._reader = reader or Reader(cache=cache, jobs=jobs, progress=progress)
         self._finder = SettingsFinder()
         self._targets: dict[str, Target] = {}
         self._loaded: set[str] = set()
+
+    def _left_out(self, unlisted: set[str] | None, paths: list[str]) -> list[str]:
+        """A folder that the project leaves out counts for someone who works in it."""
+        here = self.path_of(self._here)
+        folders = {name.rpartition("/")[0] for name in unlisted or ()}
+        if here and (unlisted is None or any(name.startswith(f"{here}/") for name in unlisted)):
+            folders.add(here)
+        found: list[str] = []
+        for prefix in sorted(f"{folder}/" for folder in folders if folder):
+            after = bisect_left(paths, prefix)
+            if not any(path.startswith(prefix) for path in (*paths[after : after + 1], *found)):
+                found += (prefix + inner for inner in project_files(self.top / prefix))
+        return found
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.graph.close()
+        if self._own_snapshot:
+            self._own_snapshot.cache.close()
 
-    def path_of(self, file: Path) -> str | None:
-        return file.relative_to(self.top).as_posix() if file.is_relative_to(self.top) else None
+    def path_of(self, file: Path | str) -> str | None:
+        inner = str(file).removeprefix(self._prefix)
+        return inner.replace(os.sep, "/") if inner != str(file) else None
 
     def shown(self, path: str) -> str:
-        return self.target(path).shown
+        if self._here == self.top:
+            return path
+        return Path(os.path.relpath(self.top / path, self._here)).as_posix()
 
     def target(self, path: str) -> Target:
         if path not in self._targets:
             file = self.top / path
-            shown = Path(os.path.relpath(file, self._here)).as_posix()
             settings = self._finder.for_folder(file.parent)
-            self._targets[path] = Target(file, shown, settings, settings.sidecar_of(file))
+            self._targets[path] = Target(
+                file, self.shown(path), settings, settings.sidecar_of(file)
+            )
         return self._targets[path]
 
     def load_sections(self, paths: Iterable[str]) -> None:
@@ -133,31 +159,22 @@ class ProjectGraph:
         return tuple(self.target(m.path).say(m.text, m.line) for m in self.graph.unparsed())
 
 
+@contextmanager
 def walked_project(
     paths: Paths, *, cache: bool, jobs: int, progress: Progress | None
-) -> tuple[ProjectGraph, list[str]]:
+) -> Iterator[tuple[ProjectGraph, list[str]]]:
     """The project that holds the paths, and the files in it that a walk of them takes."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    files = [t.path for t in walk(given).targets if not document_extension(t.path)]
-    folders = [
-        path if path.is_dir() else path.parent for path in (Path(p).resolve() for p in given)
-    ]
-    top = min(map(project_top, folders), default=None)
-    if outside := next(
-        (folder for folder in folders if top not in (folder, *folder.parents)), None
-    ):
-        raise UsageError(f"{outside} is not in the project at {top}; give one project at a time")
-    project = ProjectGraph(files, top=top, cache=cache, jobs=jobs, progress=progress)
-    return project, sorted(filter(None, map(project.path_of, files)))
-
-
-def _with_left_out(names: list[str], top: Path, here: Path, around: list[Path]) -> list[str]:
-    """A folder that the project leaves out counts for someone who works in it."""
-    known = set(names)
-    for file in around or [here / "any"]:
-        if file.is_relative_to(top) and file.relative_to(top).as_posix() not in known:
-            for folder in (here, file.parent) if here in file.parents else (file.parent,):
-                prefix = f"{folder.relative_to(top).as_posix()}/" if top in folder.parents else ""
-                if prefix and not any(name.startswith(prefix) for name in known):
-                    known.update(prefix + name for name in project_files(folder))
-    return list(known)
+    given = path_list(paths)
+    with snapshot_for(given, cache=cache) as snapshot:
+        walked = WalkedFiles(given, snapshot, reading=False)
+        files = [path for path in walked.paths if not is_document_name(path)]
+        folders = [path if path.is_dir() else path.parent for path in map(resolved, given)]
+        top = min(map(project_top, folders), default=None)
+        if outside := next((f for f in folders if top not in (f, *f.parents)), None):
+            raise UsageError(
+                f"{outside} is not in the project at {top}; give one project at a time"
+            )
+        with ProjectGraph(
+            files, top=top, snapshot=snapshot, cache=cache, jobs=jobs, progress=progress
+        ) as project:
+            yield project, sorted(filter(None, map(project.path_of, files)))

@@ -96,7 +96,7 @@ class EdgeFinder:
         self._store.load(importers)
         found = [(path, f.DEFAULT)]
         for importer in importers:
-            uses = self._store.facts(importer).all_uses()
+            uses = self._store.facts(importer).uses_between()
             words = {
                 use.word for use in uses if use.kind == IMPORT or use.expression[0] == f.MODULE
             }

@@ -5,9 +5,7 @@ value or a type once the other files are at hand. A type is written as a value o
 annotation `Account` is `(INSTANCE, (NAME, "Account", ...), ())`.
 """
 
-import marshal
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Expression = tuple[Any, ...]
@@ -121,30 +119,8 @@ class FileFacts:
     public: tuple[str, ...] | None = None  # what a star import takes, if the file says
     fault: tuple[str, int | None] | None = None  # why some of it could not be read, and where
 
-    def uses_of(self, word: str) -> list[Use]:
-        return [Use(*row) for row in self.uses.get(word, ())]
-
     def all_uses(self) -> list[Use]:
         return [Use(*row) for rows in self.uses.values() for row in rows]
-
-    @cached_property
-    def extensions(self) -> list[ScopeFacts]:
-        return [scope for scope in self.scopes if scope.kind == EXTENSION]
-
-    def pack(self) -> bytes:
-        names = [entry.name for entry in fields(ScopeFacts)]
-        scopes = [tuple([getattr(scope, name) for name in names]) for scope in self.scopes]
-        declarations = list(map(tuple, self.declarations))
-        return marshal.dumps(
-            (scopes, declarations, self.uses, self.exports, self.public, self.fault)
-        )
-
-
-def unpack_facts(data: bytes) -> FileFacts:
-    scopes, declarations, *rest = marshal.loads(data)
-    return FileFacts(
-        [ScopeFacts(*row) for row in scopes], list(map(Declaration._make, declarations)), *rest
-    )
 
 
 def union(*options: Expression) -> Expression:

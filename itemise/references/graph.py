@@ -1,6 +1,7 @@
 """The references between a project's files. `model.py` describes the answers.
 
-    with Graph(top, walk(top).targets) as graph:
+    with Snapshot(top) as snapshot:
+        graph = Graph(FactStore(top, paths, snapshot))
         for symbol in graph.definitions("bank/account.py"):
             callers = graph.edges_to(symbol)
 
@@ -8,10 +9,9 @@ Nothing is read before a question is asked, and then only the files that it need
 A graph is a snapshot: make a new one after a file has changed.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any
 
 from itemise.core.show_results import Message
 from itemise.references.declared.sorts import PROTOTYPE
@@ -22,38 +22,12 @@ from itemise.references.ranking import Ranks, rank
 from itemise.references.resolver import Resolver
 from itemise.references.store import FactStore
 from itemise.references.symbols import Symbols
-from itemise.workspace.cache import Cache
-from itemise.workspace.walk import Target
-from itemise.workspace.workers import Progress
+from itemise.workspace.snapshot import Snapshot
 
 
 class Graph:
-    def __init__(
-        self,
-        top: Path,
-        targets: Iterable[Target] = (),
-        *,
-        given: Mapping[str, bytes | None] | None = None,
-        cache: bool = True,
-        jobs: int = 1,
-        progress: Progress | None = None,
-    ) -> None:
-        """`top` has its symlinks resolved, and targets outside it are left out.
-
-        Targets may be of any kind, documents too: `uses` looks for a name in them all.
-        `given` holds bytes that stand in for files, or add to them; None takes a file away. With
-        no targets it is the whole project, but for a tsconfig.json or package.json that it lacks.
-        """
-        depth = len(top.parts)
-        inside = {
-            "/".join(parts[depth:]): target
-            for target in targets
-            if (parts := target.path.parts)[:depth] == top.parts
-        }
-        self._cache = Cache(top if cache else None, "references")
-        self._use(FactStore(top, inside, given or {}, self._cache, jobs, progress))
-
-    def _use(self, store: FactStore) -> None:
+    def __init__(self, store: FactStore) -> None:
+        """The store's files may be of any kind, documents too: `uses` looks for a name in all."""
         self._store = store
         self._emptied: dict[frozenset[str], Graph] = {}
         self._resolver = Resolver(store)
@@ -61,21 +35,14 @@ class Graph:
         self._edges = EdgeFinder(self._resolver, self._symbols)
         self._occurrences = OccurrenceFinder(store, self._symbols, self._edges)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Saves to the cache what was parsed."""
-        self._cache.close()
+    @classmethod
+    def of_files(cls, top: Path, given: Mapping[str, bytes | None]) -> "Graph":
+        """A project of these files alone, but for a tsconfig.json or package.json that it lacks."""
+        return cls(FactStore(top, [], Snapshot(None)).with_files(given))
 
     def with_files(self, given: Mapping[str, bytes | None]) -> "Graph":
-        """The project with some files as they were, or would be. Closing this graph closes both."""
-        other = copy(self)
-        other._use(self._store.with_files(given))
-        return other
+        """The project with some files as they were, or would be. None takes a file away."""
+        return Graph(self._store.with_files(given))
 
     @property
     def paths(self) -> list[str]:
@@ -84,6 +51,9 @@ class Graph:
     def resolves(self, path: str) -> bool:
         """Whether references are resolved in the file's language."""
         return self._store.rules(path) is not None
+
+    def extension(self, path: str) -> str | None:
+        return self._store.extension(path)
 
     def lines(self, path: str) -> list[str]:
         return self._store.lines(path)
@@ -113,14 +83,17 @@ class Graph:
     def ranks(self) -> Ranks:
         """Resolving every edge is slow, so the answer is cached until any file changes."""
         self.load()
-        found: Ranks = self._store.remembered("ranks", lambda: rank(self.edges()))
+        found: Ranks = self.remembered("ranks", None, lambda: rank(self.edges()))
         return found
+
+    def remembered(self, part: str, question: object, answer: Callable[[], Any]) -> Any:
+        """An answer that follows from the files alone, from the cache if none has changed."""
+        return self._store.remembered(part, question, answer)
 
     def edges_from(self, path: str, first: int = 1, last: int | None = None) -> list[Edge]:
         """The edges from a file, or from some of its lines. Those within the file count too."""
-        uses = self._store.facts(path).all_uses()
-        wanted = (use for use in uses if first <= use.line <= (last or use.line))
-        return _in_order(edge for use in wanted for edge in self._edges.of_use(path, use))
+        uses = self._store.facts(path).uses_between(first, last)
+        return _in_order(edge for use in uses for edge in self._edges.of_use(path, use))
 
     def edges_to(self, target: Symbol) -> list[Edge]:
         """The edges to a definition, under any alias. A constructor gets its class's calls too."""

@@ -8,11 +8,13 @@ from itemise.references import values as v
 from itemise.references.declared.sorts import PROTOTYPE
 from itemise.references.doubts import Doubts
 from itemise.references.edges import EdgeFinder
-from itemise.references.facts import FileFacts, Use
+from itemise.references.facts import Use
 from itemise.references.model import DEFINITION, MENTION, OVERRIDE, Occurrence, Symbol
-from itemise.references.store import FactStore, word_pattern
+from itemise.references.store import FactStore
+from itemise.references.stored_facts import StoredFacts
 from itemise.references.symbols import Symbols
 from itemise.references.values import Slot
+from itemise.references.word_index import word_pattern
 
 _Verdict = tuple[str, bool] | None  # the kind and whether it is sure, or None if it is ruled out
 _DOUBTS = (v.ANYTHING, v.FOREIGN, v.MISSING)
@@ -167,9 +169,9 @@ class OccurrenceFinder:
                     yield Occurrence(path, *use[1:3], word, holder, use.kind, is_sure, text)
 
 
-def _inside_other_names(facts: FileFacts, word: str) -> Iterator[tuple[int, int]]:
+def _inside_other_names(facts: StoredFacts, word: str) -> Iterator[tuple[int, int]]:
     """Where a word is only part of a name, as `user` is of `user$`."""
-    uses = [use for other in facts.uses if "$" in other for use in facts.uses_of(other)]
+    uses = [use for other in facts.words_with("$") for use in facts.uses_of(other)]
     names = [(n.word, n.line, n.column) for n in facts.declarations] + [use[:3] for use in uses]
     for name, line, column in names:
         if "$" in name and name != word and (found := word_pattern(word).search(name)):

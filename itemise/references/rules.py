@@ -10,7 +10,7 @@ from functools import cache
 from importlib import import_module
 from typing import Protocol
 
-from itemise.references.facts import FileFacts
+from itemise.references.stored_facts import StoredFacts
 from itemise.references.values import A_MODULE, Value
 
 _RULES = {
@@ -44,7 +44,7 @@ class Sources(Protocol):
 
     def lines(self, path: str) -> list[str]: ...
 
-    def facts(self, path: str) -> FileFacts: ...
+    def facts(self, path: str) -> StoredFacts: ...
 
 
 class Modules:

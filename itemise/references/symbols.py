@@ -34,8 +34,7 @@ class Symbols:
         return list(dict.fromkeys(filter(None, found)))
 
     def called(self, word: str, path: str) -> list[Symbol]:
-        declarations = self._store.facts(path).declarations
-        return [Symbol(path, *row[:8]) for row in declarations if row.word == word]
+        return [Symbol(path, *row[:8]) for row in self._store.facts(path).declarations_of(word)]
 
     def home(self, symbol: Symbol) -> int:
         declarations = self._store.facts(symbol.path).declarations
@@ -51,8 +50,8 @@ class Symbols:
 
     def as_type(self, symbol: Symbol) -> Value | None:
         facts = self._store.facts(symbol.path)
-        for index, scope in enumerate(facts.scopes):
-            if scope.definition >= 0 and facts.declarations[scope.definition][:5] == symbol[1:6]:
+        for index, _, definition in facts.scope_kinds():
+            if definition >= 0 and facts.declarations[definition][:5] == symbol[1:6]:
                 return Value(v.AN_INSTANCE, symbol.path, index)
         return None
 
@@ -156,8 +155,9 @@ class Symbols:
         return self.among(found)
 
     def _derived(self, path: str) -> list[Value]:
-        scopes = enumerate(self._store.facts(path).scopes)
-        return [Value(v.AN_INSTANCE, path, i) for i, s in scopes if s.kind == f.CLASS and s.bases]
+        facts = self._store.facts(path)
+        classes = (index for index, kind, _ in facts.scope_kinds() if kind == f.CLASS)
+        return [Value(v.AN_INSTANCE, path, index) for index in classes if facts.scopes[index].bases]
 
     def overrides(self, symbol: Symbol) -> list[Symbol]:
         if not self.owners(symbol):

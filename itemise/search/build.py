@@ -6,18 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from itemise.analysis.sections import to_section, unnumbered
-from itemise.analysis.source import Source
-from itemise.core.dates import today
-from itemise.core.model import PlannedSection, Role
-from itemise.core.show_results import Section
-from itemise.parsers.lines import Lines
-from itemise.planning.plan import Plan
+from itemise.analysis.file_index import FileRecord
+from itemise.core.model import Role
+from itemise.parsers.registry import DOCUMENTS
 from itemise.search.compounds import CompoundSplitter
-from itemise.search.index_format import IndexWriter, SectionRecord
+from itemise.search.index_format import IndexWriter
 from itemise.search.words import identifiers, member_term, name_terms
-from itemise.sidecars.descriptions import unescape
-from itemise.workspace.cache import path_in_project
 from itemise.workspace.ignore import is_test_file
 
 
@@ -50,96 +44,144 @@ _LINE_OR_NUMBER = re.compile(r"[Ll]?[\d.]+")
 _Weights = dict[str, float]
 
 
-def build_index(source: Source) -> bytes:
-    plan = source.plan_as_it_stands(today())
-    path, file, writer = path_in_project(source.target), _File(source, plan), IndexWriter()
+def build_index(record: FileRecord, data: bytes, path: str) -> IndexWriter:
+    """From a file's record and bytes, with no parse. `path` is from the top of the project."""
+    file, writer = _File(record, data), IndexWriter()
     standing = 0.6 if is_test_file(path) else 1
-    standing *= _DOCUMENT_STANDING if source.language.is_document else 1
-    writer.add(file.weigh_whole(path), 0, None)
-    places = {entry.section: place for place, entry in enumerate(plan.entries, 1)}
-    for entry in plan.entries:
-        placed, section = entry.section, to_section(entry, source)
-        name = file.splitter.pieces(_names(placed)[1])
-        record = SectionRecord(section, places[placed.owner], name, *file.body(placed))
-        notes = [f"{note.text} {note.why}" for note in entry.row.notes if note.kind != "superseded"]
-        weights, prior = file.weigh(placed, section, unescape(" ".join(notes)))
-        writer.add(weights, prior * standing, record)
-    for place, section in enumerate(_unnumbered(source, plan), len(places) + 1):
-        writer.add(_called(section.name, 0.5), 0.3 * standing, SectionRecord(section, place, []))
-    return writer.pack()
+    standing *= _DOCUMENT_STANDING if record.extension in DOCUMENTS else 1
+    writer.add(file.weigh_whole(path), 0)
+    for index, place in enumerate(record.places[: len(file.sections)]):
+        code, prose = file.code_and_prose(index)
+        words = identifiers("\n".join(code))
+        weights = file.weigh(index, words, prose)
+        writer.add(weights, file.prior(index, len(code)) * standing)
+        # A step's code is in its function's record.
+        owner, name = file.owner(index), file.splitter.pieces(file.names[index][1])
+        is_function = file.is_definition(index) and place.kind not in _HOLDERS
+        body = (" ".join(words), len(prose.split()), is_function) if owner == index else ()
+        writer.add_record(place, owner + 1, name, *body)
+    # Definitions with no number, such as those of one line, which `show` reaches by name.
+    taken = {place.name for place in record.places[: len(file.sections)]}
+    for place in map(record.places.__getitem__, file.layout.definitions):
+        if place.name not in taken and not _LINE_OR_NUMBER.fullmatch(place.name):
+            taken.add(place.name)
+            writer.add_record(place, len(writer.priors), [])
+            writer.add(_called(place.name, 0.5), 0.3 * standing)
+    return writer
 
 
 class _File:
-    def __init__(self, source: Source, plan: Plan) -> None:
-        self._lines = source.document.plain.lines
+    """A section is known by its index, which is the same in the record and in the layout."""
+
+    def __init__(self, record: FileRecord, data: bytes) -> None:
+        self.layout = layout = record.layout()
+        self.sections, self._places = layout.sections, record.places
+        lines = record.text(data).lines
+        self._lines = lines if layout.disk_rows is None else [lines[r] for r in layout.disk_rows]
         text = "\n".join(self._lines)
         self.splitter = CompoundSplitter(text)
-        self._is_prose = _prose_rows(text, source.outline.layout)
-        sections = [entry.section for entry in plan.entries]
-        self._head = "\n".join(self._lines[: sections[0].start]) if sections else ""
-        self._callers: dict[PlannedSection, list[str]] = defaultdict(list)
-        for caller in sections:
-            for called in caller.calls:
-                self._callers[called].append(_names(caller)[1])
+        self._is_prose = _prose_rows(text, layout.coded)
+        self.names = list(map(self._names, range(len(self.sections))))
+        self._children: dict[int, list[int]] = defaultdict(list)
+        self._callers: dict[int, list[str]] = defaultdict(list)
+        for index, section in enumerate(self.sections):
+            self._children[section.parent].append(index)
+            for called in section.calls:
+                self._callers[called].append(self.names[index][1])
         # A constant has no section of its own, so the one round it answers to its name.
-        self._constants: dict[PlannedSection, list[str]] = defaultdict(list)
-        tops = [section for section in sections if section.parent is None]
-        starts = [top.start for top in tops]
-        for unit in source.outline.units:
-            if unit.kind == "assignment" and (after := bisect_right(starts, unit.code_start)):
-                self._constants[tops[after - 1]] += unit.names
+        self._constants: dict[int, list[str]] = defaultdict(list)
+        tops = self._children[-1]
+        starts = [self.sections[top].start for top in tops]
+        for row, names in layout.constants:
+            if after := bisect_right(starts, row):
+                self._constants[tops[after - 1]] += names
+
+    def owner(self, index: int) -> int:
+        """Itself or, for a step, the function or group that it is a step of."""
+        parent = self.sections[index].parent
+        return self.owner(parent) if self._places[index].kind == "step" and parent >= 0 else index
+
+    def is_definition(self, index: int) -> bool:
+        return self.sections[index].role == Role.DEFINITION.name
+
+    def _is_local(self, index: int) -> bool:
+        parent = self.sections[index].parent
+        return parent >= 0 and self._places[parent].kind in _FUNCTIONS
+
+    def _names(self, index: int) -> tuple[str, str]:
+        """The names of what the section is in, and its own if it has one."""
+        if self.sections[index].role == Role.GROUP.name:
+            return "", ""
+        if self._places[index].kind == "step":
+            owner = self.owner(index)
+            return self._places[owner].name if self.is_definition(owner) else "", ""
+        parents, _, name = self._places[index].name.rpartition(".")
+        return parents, name
+
+    def _own_rows(self, index: int) -> Iterator[int]:
+        """A function is credited with its steps, but a class is not with its methods."""
+        row = self.sections[index].start
+        for child in self._children.get(index, ()):
+            yield from range(row, self.sections[child].start)
+            if self._places[child].kind == "step":
+                yield from self._own_rows(child)
+            row = self.sections[child].end + 1
+        yield from range(row, self.sections[index].end + 1)
+
+    def code_and_prose(self, index: int) -> tuple[list[str], str]:
+        rows, lines, is_prose = list(self._own_rows(index)), self._lines, self._is_prose
+        code = [lines[row] for row in rows if not is_prose[row]]
+        return code, "\n".join([lines[row] for row in rows if is_prose[row]])
 
     def weigh_whole(self, path: str) -> _Weights:
         terms = self.splitter.terms
-        opening = self._head.strip().partition("\n\n")[0]
+        head = "\n".join(self._lines[: self.sections[0].start]) if self.sections else ""
+        opening = head.strip().partition("\n\n")[0]
         return _weigh((_PATH, terms(path.rpartition(".")[0] or path)), (_HEAD, terms(opening)))
 
-    def _code_and_prose(self, placed: PlannedSection) -> tuple[list[str], str]:
-        rows = list(_own_rows(placed))
-        code = [self._lines[row] for row in rows if not self._is_prose[row]]
-        return code, "\n".join(self._lines[row] for row in rows if self._is_prose[row])
-
-    def body(self, placed: PlannedSection) -> tuple[str, int, bool]:
-        """The last fields of its record. A step's are in its function's."""
-        if placed.owner is not placed:
-            return "", 0, False
-        code, prose = self._code_and_prose(placed)
-        is_function = placed.span.role is Role.DEFINITION and placed.span.kind not in _HOLDERS
-        return " ".join(identifiers("\n".join(code))), len(prose.split()), is_function
-
-    def weigh(self, placed: PlannedSection, section: Section, notes: str) -> tuple[_Weights, float]:
-        """The weight of each term in a section, and the section's prior."""
-        terms, (code, comments) = self.splitter.terms, self._code_and_prose(placed)
+    def weigh(self, index: int, code: list[str], comments: str) -> _Weights:
+        """The weight of each term in a section, from the identifiers in its code and its prose."""
+        terms, place = self.splitter.terms, self._places[index]
         prose = terms(comments)
-        parents, name = _names(placed)
-        is_written = section.state in ("written", "review")
-        written = terms(section.description) if is_written else []
+        parents, name = self.names[index]
+        written = terms(place.description) if place.state in ("written", "review") else []
+        notes = [f"{note[3]} {note[4]}" for note in place.notes if note[1] != "superseded"]
         weights = _weigh(
-            (_TO_REVIEW if section.state == "review" else _WRITTEN, written),
-            (_NOTES, terms(notes)),
+            (_TO_REVIEW if place.state == "review" else _WRITTEN, written),
+            (_NOTES, terms(" ".join(notes))),
             (_NAME, terms(name)),
             (_PARENTS, terms(parents)),
-            (_SUMMARY, terms(placed.span.summary)),
+            (_SUMMARY, terms(self.sections[index].summary)),
             (_OPENING, prose[:_OPENING_TERMS]),
             (_PROSE, prose),
-            (_CODE, terms("\n".join(code))),
-            (_CALLERS, terms(" ".join(self._callers[placed]))),
+            (_CODE, self.splitter.terms_of(code)),
+            (_CALLERS, terms(" ".join(self._callers.get(index, ())))),
         )
-        for constant in self._constants[placed]:
+        for constant in self._constants.get(index, ()):
             weights |= _called(constant, 0.5)
         if name:
-            weights |= _called(section.name, 0.75 if _is_local(placed) else 1)
+            weights |= _called(place.name, 0.75 if self._is_local(index) else 1)
         if name and parents:
             weights[member_term(parents.rpartition(".")[2])] = 1
-        return weights, 1.1 if is_written else _prior(placed, len(code))
+        return weights
+
+    def prior(self, index: int, code_lines: int) -> float:
+        """A question is mostly about a function with some body, not what holds it or is in it."""
+        place = self._places[index]
+        if place.state in ("written", "review"):
+            return 1.1
+        kind = 0.6 if not self.is_definition(index) else 0.65 if place.kind in _HOLDERS else 1
+        local = 0.75 if self._is_local(index) and place.kind != "step" else 1
+        return kind * local * (1 - 0.35 / (1 + code_lines / 4))
 
 
 def _weigh(*fields: tuple[_Field, list[str]]) -> _Weights:
-    weights: _Weights = defaultdict(float)
-    for field, terms in fields:
-        half = _SATURATION + field.dilution * len(terms)
-        for term, count in Counter(terms).items():
-            weights[term] += field.weight * count / (count + half)
+    weights: _Weights = {}
+    for (weight, dilution), terms in fields:
+        if terms:
+            half = _SATURATION + dilution * len(terms)
+            for term, count in Counter(terms).items():
+                weights[term] = weights.get(term, 0) + weight * count / (count + half)
     return weights
 
 
@@ -150,57 +192,12 @@ def _called(name: str, weight: float) -> _Weights:
     return {term: weight for way in ways for term in name_terms(way)}
 
 
-def _prior(placed: PlannedSection, code_lines: int) -> float:
-    """A question is mostly about a function with some body, not what holds it or is part of it."""
-    span = placed.span
-    kind = 0.6 if span.role is not Role.DEFINITION else 0.65 if span.kind in _HOLDERS else 1
-    local = 0.75 if _is_local(placed) and span.kind != "step" else 1
-    return kind * local * (1 - 0.35 / (1 + code_lines / 4))
-
-
-def _is_local(placed: PlannedSection) -> bool:
-    return placed.parent is not None and placed.parent.span.kind in _FUNCTIONS
-
-
-def _names(placed: PlannedSection) -> tuple[str, str]:
-    """The names of what the section is in, and its own if it has one."""
-    span = placed.span
-    if span.role is Role.GROUP:
-        return "", ""
-    if span.kind == "step":
-        owner = placed.owner.span
-        return owner.name if owner.role is Role.DEFINITION else "", ""
-    parents, _, name = span.name.rpartition(".")
-    return parents, name
-
-
-def _own_rows(placed: PlannedSection) -> Iterator[int]:
-    """A function is credited with its steps, but a class is not with its methods."""
-    row = placed.start
-    for child in placed.children:
-        yield from range(row, child.start)
-        if child.span.kind == "step":
-            yield from _own_rows(child)
-        row = child.end + 1
-    yield from range(row, placed.end + 1)
-
-
-def _prose_rows(text: str, layout: Lines) -> list[bool]:
+def _prose_rows(text: str, coded: bytes) -> list[bool]:
     """Which rows are comments or docstrings."""
-    prose = [not layout.has_code(row) for row in range(len(layout.lines))]
+    prose = [not has_code for has_code in coded]
     row = offset = 0
     for string in _LONG_STRING.finditer(text):
         row += text.count("\n", offset, string.start())
         offset, size = string.start(), string[0].count("\n") + 1
         prose[row : row + size] = [True] * size
     return prose
-
-
-def _unnumbered(source: Source, plan: Plan) -> Iterator[Section]:
-    """Definitions with no number, such as those of one line, that `show` reaches by name."""
-    taken = {entry.section.span.name for entry in plan.entries}
-    for span in source.outline.spans:
-        is_new = span.role is Role.DEFINITION and span.name not in taken
-        if is_new and not _LINE_OR_NUMBER.fullmatch(span.name):
-            taken.add(span.name)
-            yield unnumbered(span, source).section

@@ -1,5 +1,8 @@
 """Splitting run-together names, such as `getproxies`, by the words that their file uses."""
 
+from functools import cache
+from itertools import chain
+
 from itemise.search.synonyms import FILLER, JOINERS, SPELLINGS, SYNONYMS
 from itemise.search.words import identifiers, parts, stem, words
 
@@ -9,20 +12,20 @@ _SHORTEST, _LONGEST = 5, 30
 
 class CompoundSplitter:
     def __init__(self, text: str) -> None:
-        found = {part for identifier in set(identifiers(text)) for part in parts(identifier)}
+        found = set(chain.from_iterable(map(parts, set(identifiers(text)))))
         self._known = _COMMON | {word for word in found if len(word) > 2}
-        self._terms: dict[str, list[str]] = {}
+        self._terms = cache(self._terms_in)
         self._pieces: dict[str, list[str]] = {}
 
     def terms(self, text: str) -> list[str]:
         """The stem of each word, and of the pieces of one that is run together."""
-        found = []
-        for identifier in identifiers(text):
-            if (terms := self._terms.get(identifier)) is None:
-                every = (each for word in parts(identifier) for each in (word, *self._split(word)))
-                terms = self._terms[identifier] = list(map(stem, every))
-            found += terms
-        return found
+        return self.terms_of(identifiers(text)) if text else []
+
+    def terms_of(self, names: list[str]) -> list[str]:
+        return list(chain.from_iterable(map(self._terms, names)))
+
+    def _terms_in(self, identifier: str) -> list[str]:
+        return [stem(each) for word in parts(identifier) for each in (word, *self._split(word))]
 
     def pieces(self, name: str) -> list[str]:
         """The terms that a question would have to hold to say all that a name does."""

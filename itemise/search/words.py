@@ -25,9 +25,10 @@ def identifiers(text: str) -> list[str]:
     return _IDENTIFIER.findall(text)
 
 
-def parts(identifier: str) -> list[str]:
+@lru_cache(maxsize=50_000)
+def parts(identifier: str) -> tuple[str, ...]:
     """`parseHTTPHeader2` is parse, http, header and 2."""
-    return [part.casefold() for part in _PART.findall(identifier) if len(part) <= _LONGEST]
+    return tuple([part.casefold() for part in _PART.findall(identifier) if len(part) <= _LONGEST])
 
 
 def words(text: str) -> list[str]:

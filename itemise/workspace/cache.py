@@ -1,18 +1,20 @@
 """What was made of each file, kept in the user's cache folder. A fault here costs only time."""
 
+import marshal
 import os
 import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from itemise._version import __version__
+from itemise.workspace.held_entries import HELD
 from itemise.workspace.user_state import cache_folder
 from itemise.workspace.walk import Target
 
@@ -22,14 +24,20 @@ _SCHEMA = """
     PRAGMA cache_size = 16;
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS files (
-        path BLOB, named INTEGER, key BLOB, checksum INTEGER, data BLOB, PRIMARY KEY (path, named)
+        path BLOB, part TEXT, key BLOB, checksum INTEGER, data BLOB, PRIMARY KEY (path, part)
     )
 """
+_SELECT = "SELECT checksum, CAST(data AS BLOB) FROM files WHERE path = ? AND part = ? AND key = ?"
+_FAULTS = (OSError, sqlite3.Error, UnicodeError)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
 _WAIT_SECONDS = 2
+_LOCKED_SECONDS = 30  # for so long after such a wait, this process does not wait again
 _BATCH_BYTES = 1 << 20
 _BATCH_ENTRIES = 200
 _UNUSED_SECONDS = 30 * 86400
+
+_locked_until: dict[Path, float] = {}
 
 
 class CacheEntry(NamedTuple):
@@ -45,6 +53,15 @@ def key_of(target: Target, source: bytes, sidecar: bytes | None, *options: objec
     digest.update(source)
     digest.update(sidecar or b"")
     return digest.digest()
+
+
+def key_from(*facts: object) -> bytes:
+    """For an entry that depends on these, and on the program."""
+    return digest(repr((_program(), facts)).encode())
+
+
+def digest(data: bytes) -> bytes:
+    return sha256(data).digest()[:16]
 
 
 def path_in_project(target: Target) -> str:
@@ -66,23 +83,28 @@ def _program() -> str:
 
 
 class Cache:
-    """One project's entries. With no project, or after a fault, it holds and keeps nothing."""
+    """One project's entries. With no project, or after a fault, it holds and keeps nothing.
 
-    def __init__(self, project: Path | None, command: str) -> None:
+    An entry is one part of what is known of a path. It is given only for the key that it was
+    stored with, and a key stands for everything that the entry was made from.
+    """
+
+    def __init__(self, project: Path | None, name: str) -> None:
+        self._file: Path | None = None
         self._database: sqlite3.Connection | None = None
-        self._unsaved: list[tuple[bytes, bool, bytes, int, bytes]] = []
+        self._unsaved: list[tuple[bytes, str, bytes, int, bytes]] = []
         self._unsaved_bytes = 0
-        self._may_rebuild = True
+        self._may_rebuild = self._may_write = True
         if project is not None:
             # Two installs have different keys, and would overwrite each other in one file.
-            name = sha256(os.fsencode(f"{project}\0{_PACKAGE}")).hexdigest()[:24]
+            suffix = sha256(os.fsencode(f"{project}\0{_PACKAGE}")).hexdigest()[:24]
             with suppress(OSError, RuntimeError):  # the latter if the user has no home folder
-                self._file = cache_folder() / f"{command}-{name}.sqlite"
-                self._open()
+                self._file = cache_folder() / f"{name}-{suffix}.sqlite"
+                self._open(self._file)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """One lock for many calls of `get`, since taking it costs as much as a read."""
+        """One lock for many reads, since taking it costs as much as a read."""
         self._attempt("BEGIN")
         try:
             yield
@@ -90,37 +112,65 @@ class Cache:
             self._attempt("COMMIT")
 
     def get(self, target: Target, key: bytes) -> bytes | None:
-        if self._database:
-            with self._surviving():
-                row = self._database.execute(
-                    "SELECT checksum, CAST(data AS BLOB) FROM files"
-                    " WHERE path = ? AND named = ? AND key = ?",
-                    (os.fsencode(target.path), target.named, key),
-                ).fetchall()
-                # SQLite does not notice damage inside a value.
-                if row and row[0][1] and row[0][0] == zlib.crc32(row[0][1]):
-                    return bytes(row[0][1])
-        return None
+        return self.read(str(target.path), "named" * target.named, key)
 
     def put(self, target: Target, entry: CacheEntry) -> None:
-        path, checksum = os.fsencode(target.path), zlib.crc32(entry.data)
-        self._unsaved.append((path, target.named, entry.key, checksum, entry.data))
-        self._unsaved_bytes += len(entry.data)
+        self.write(str(target.path), "named" * target.named, *entry)
+
+    def read(self, path: str, part: str, key: bytes) -> bytes | None:
+        if self._database:
+            try:
+                rows = self._database.execute(_SELECT, (os.fsencode(path), part, key)).fetchall()
+            except _FAULTS as error:
+                self._give_up(error)
+                return None
+            # SQLite does not notice damage inside a value.
+            if rows and rows[0][1] and rows[0][0] == zlib.crc32(rows[0][1]):
+                return bytes(rows[0][1])
+        return None
+
+    def load(
+        self, path: str, part: str, key: bytes, unpack: Callable[[bytes], Any] = marshal.loads
+    ) -> Any:
+        """The entry, unpacked, or None. Later questions may share it, so leave it as it is."""
+        value = HELD.get(place := (self._file, path, part), key)
+        if value is None and (data := self.read(path, part, key)):
+            HELD.add(place, key, value := unpack(data), len(data))
+        return value
+
+    def write(self, path: str, part: str, key: bytes, data: bytes) -> None:
+        HELD.drop((self._file, path, part))
+        self._unsaved.append((os.fsencode(path), part, key, zlib.crc32(data), data))
+        self._unsaved_bytes += len(data)
         # Short writes, so that another run never waits while this one parses.
         if self._unsaved_bytes > _BATCH_BYTES or len(self._unsaved) >= _BATCH_ENTRIES:
-            self._save()
+            self.save()
 
-    def forget_deleted(self, present: Iterable[Target]) -> None:
-        if self._database:
-            with self._surviving(), self._database:
-                rows = self._database.execute("SELECT CAST(path AS BLOB) FROM files").fetchall()
+    def forget_deleted(self, present: Iterable[Target | str]) -> None:
+        with self._writing() as database:
+            if database:
+                rows = database.execute("SELECT DISTINCT CAST(path AS BLOB) FROM files").fetchall()
                 others = {path for (path,) in rows if path}
-                others -= {os.fsencode(target.path) for target in present}
+                others -= {os.fsencode(p if isinstance(p, str) else p.path) for p in present}
                 gone = [(path,) for path in others if not os.path.lexists(path)]
-                self._database.executemany("DELETE FROM files WHERE path = ?", gone)
+                database.executemany("DELETE FROM files WHERE path = ?", gone)
+
+    def forget_parts(self, path: str, prefix: str, kept: Sequence[bytes]) -> None:
+        """Those that start with `prefix`, unless their key is to be kept."""
+        keys = ", ".join("?" * len(kept))
+        statement = f"DELETE FROM files WHERE path = ? AND part GLOB ? AND key NOT IN ({keys})"
+        with self._writing() as database:
+            if database:
+                database.execute(statement, (os.fsencode(path), f"{prefix}*", *kept))
+
+    def save(self) -> None:
+        rows, self._unsaved, self._unsaved_bytes = self._unsaved, [], 0
+        with self._writing() as database:
+            if database and rows:
+                database.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", rows)
 
     def close(self) -> None:
-        self._save()
+        self.save()
         self._disconnect()
 
     def _attempt(self, statement: str) -> None:
@@ -128,20 +178,18 @@ class Cache:
             with suppress(sqlite3.Error):
                 self._database.execute(statement)
 
-    def _save(self) -> None:
-        rows, self._unsaved, self._unsaved_bytes = self._unsaved, [], 0
-        if self._database and rows:
-            with self._surviving(), self._database:
-                self._database.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", rows)
-
-    def _open(self) -> None:
-        with self._surviving():
-            if not self._file.exists():
-                _remove_unused(self._file.parent)
-            self._database = sqlite3.connect(self._file, timeout=_WAIT_SECONDS)
+    def _open(self, file: Path) -> None:
+        if time.monotonic() < _locked_until.get(file, 0):
+            return
+        try:
+            if not file.exists():
+                _remove_unused(file.parent)
+            self._database = sqlite3.connect(file, timeout=_WAIT_SECONDS)
             self._database.executescript(_SCHEMA)
-            with suppress(OSError):
-                os.utime(self._file)
+        except _FAULTS as error:
+            self._give_up(error)
+        with suppress(OSError):
+            os.utime(file)
 
     def _disconnect(self) -> None:
         if self._database:
@@ -149,17 +197,31 @@ class Cache:
             self._database = None
 
     @contextmanager
-    def _surviving(self) -> Iterator[None]:
+    def _writing(self) -> Iterator[sqlite3.Connection | None]:
+        """A cache that is read-only or full can still be read."""
+        database = self._database if self._may_write else None
         try:
-            yield
-        except (OSError, sqlite3.Error, UnicodeError) as error:
-            self._disconnect()
-            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-            if self._may_rebuild and not isinstance(error, OSError) and code in _DAMAGED:
-                self._may_rebuild = False
-                with suppress(OSError):
-                    self._file.unlink()
-                self._open()
+            with database or nullcontext():
+                yield database
+        except _FAULTS as error:
+            self._may_write = _code_of(error) not in _UNWRITABLE
+            if self._may_write:
+                self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        assert self._file
+        self._disconnect()
+        if _code_of(error) == sqlite3.SQLITE_BUSY:
+            _locked_until[self._file] = time.monotonic() + _LOCKED_SECONDS
+        elif self._may_rebuild and not isinstance(error, OSError) and _code_of(error) in _DAMAGED:
+            self._may_rebuild = False
+            with suppress(OSError):
+                self._file.unlink()
+            self._open(self._file)
+
+
+def _code_of(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
 
 
 def _remove_unused(folder: Path) -> None:

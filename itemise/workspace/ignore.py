@@ -94,6 +94,11 @@ def folder_reason(folder: Path) -> Reason | None:
     return Reason("is another worktree") if is_linked_worktree(folder) else None
 
 
+def may_turn_on_contents(name: str, reason: Reason) -> bool:
+    """Whether a folder that is left out could be taken in, if what it holds were to change."""
+    return reason.code is not Code.IGNORED and name not in _TOOLING and name not in _DEPENDENCIES
+
+
 def is_linked_worktree(folder: Path) -> bool:
     """A second copy of the project, such as coding agents keep inside the first."""
     try:
@@ -151,12 +156,14 @@ def is_test_data(path: Path, top: Path) -> bool:
 
 def is_bulk_data(path: Path, top: Path) -> bool:
     """Whether a document would cost a search of its folder more than it could give."""
-    suffix = path.suffix.lower()
+    return is_large_document(path) or (path.suffix.lower() == ".json" and is_test_data(path, top))
+
+
+def is_large_document(path: Path) -> bool:
     try:
-        is_large = path.stat().st_size > _LARGEST_DOCUMENT.get(suffix, _LARGEST_PROSE)
+        return path.stat().st_size > _LARGEST_DOCUMENT.get(path.suffix.lower(), _LARGEST_PROSE)
     except OSError:
-        is_large = False
-    return is_large or (suffix == ".json" and is_test_data(path, top))
+        return False
 
 
 def is_minified(lines: list[str]) -> bool:

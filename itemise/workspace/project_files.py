@@ -6,30 +6,66 @@ name. It is also much quicker, as `show` asks for it on every call.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from itemise.core.message_codes import Code
 from itemise.core.settings import SUFFIX
-from itemise.parsers.registry import EXTENSIONS
+from itemise.parsers.registry import DOCUMENTS, EXTENSIONS
 from itemise.workspace import ignore
+from itemise.workspace.cache import digest
+from itemise.workspace.folder_signs import gist_of_sign, signs_in
 from itemise.workspace.git import GitError, fields, git, repository_of
+from itemise.workspace.snapshot import Snapshot
 
 _UNREADABLE = re.compile(r"(?i)[.-](min|bundle)\.(c|m)?(js|css)$|[.-]lock\.(json|ya?ml)$")
+_NOT_TEXT = (
+    r"(?i)\.(png|jpe?g|gif|ico|webp|pdf|woff2?|[ot]tf|eot|mp[34]|wav|zip|t?gz|xz|jar|whl|mo|pyc|so"
+    r"|map|lock)$"
+)
 
 
 def project_files(top: Path) -> Iterator[str]:
     """Posix paths from `top`, without dependencies, build output, links and what git ignores."""
-    names = None
-    if repository_of(top):
-        with suppress(GitError):
-            names = list(_known_to_git(top))
+    return _files(top, _asked_of_git(top), [])
+
+
+def kept_project_files(
+    top: Path, snapshot: Snapshot, *, texts: bool, most: int | None
+) -> tuple[list[str], bool]:
+    """The sorted source files, or text files, and False with none if there are too many files."""
+    listed = _asked_of_git(top)
+
+    def answer() -> tuple[tuple[list[str], bool], Callable[[], list[str]] | None]:
+        consulted: list[Path] = []
+        names = list(islice(_files(top, listed, consulted), most and most + 1))
+        is_whole = most is None or len(names) <= most
+        wanted = (
+            sorted(filter(is_text_name if texts else is_source_name, names)) if is_whole else []
+        )
+        # What git would say of a repository inside this one is not part of the question.
+        is_kept = not (listed and any(folder.name == ".git" for folder in consulted))
+        return (wanted, is_whole), (lambda: signs_in(consulted)) if is_kept else None
+
+    name = f"{'text' if texts else 'source'} files{', if few' * bool(most)}"
+    return snapshot.remembered(str(top), name, (digest(listed), most), answer, gist_of_sign)
+
+
+def _asked_of_git(top: Path) -> bytes:
+    with suppress(GitError):
+        if repository_of(top):
+            return git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return b""
+
+
+def _files(top: Path, listed: bytes, consulted: list[Path]) -> Iterator[str]:
+    """`consulted` gets the folders whose contents counted."""
     # Git lists nothing in a folder that it ignores.
-    for name in names or _on_disk(top, "", ()):
-        if not (name.endswith(SUFFIX) or _UNREADABLE.search(name)):
-            yield name
+    names = list(_known_to_git(top, fields(listed), consulted)) or _on_disk(top, "", (), consulted)
+    return (name for name in names if not (name.endswith(SUFFIX) or _UNREADABLE.search(name)))
 
 
 def sources_here() -> list[str]:
@@ -41,6 +77,14 @@ def sources_here() -> list[str]:
 def is_source_name(name: str) -> bool:
     _, dot, suffix = name.rpartition("/")[2].rpartition(".")
     return not dot or f".{suffix.lower()}" in EXTENSIONS
+
+
+def is_document_name(name: str) -> bool:
+    return f".{name.rpartition('.')[2].lower()}" in DOCUMENTS
+
+
+def is_text_name(name: str) -> bool:
+    return not re.search(_NOT_TEXT, name)
 
 
 def would_be_listed(top: Path, name: str) -> bool:
@@ -55,12 +99,13 @@ def _is_foreign(folder: Path) -> bool:
     return reason is not None and (reason.code is not Code.BUILD_OUTPUT or folder.name == "dist")
 
 
-def _known_to_git(top: Path) -> Iterator[str]:
+def _known_to_git(top: Path, listed: list[str], consulted: list[Path]) -> Iterator[str]:
     @cache
     def is_left_out(folder: str) -> bool:
         above, _, name = folder.rpartition("/")
-        if above and is_left_out(above):
+        if folder and is_left_out(above):
             return True
+        consulted.append(top / folder)
         is_suspect = _is_suspect(name) or folder in environments
         return is_suspect and _is_foreign(top / folder)
 
@@ -70,16 +115,19 @@ def _known_to_git(top: Path) -> Iterator[str]:
                 continue
             if os.path.isfile(path):
                 yield name
-            elif os.path.lexists(f"{path}/.git") and not ignore.folder_reason(Path(path)):
-                yield from (f"{name}/{inner}" for inner in project_files(Path(path)))
+            elif os.path.isdir(path):  # a repository, or a submodule that is not checked out
+                consulted.append(Path(path))
+                if os.path.lexists(f"{path}/.git") and not ignore.folder_reason(Path(path)):
+                    consulted.append(Path(path, ".git"))
+                    yield from (f"{name}/{inner}" for inner in project_files(Path(path)))
 
-    listed = fields(git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     environments = {name.rpartition("/")[0] for name in listed if name.endswith("/pyvenv.cfg")}
     return files([name.rstrip("/") for name in dict.fromkeys(listed)])
 
 
-def _on_disk(top: Path, folder: str, rules: ignore.Rules) -> Iterator[str]:
+def _on_disk(top: Path, folder: str, rules: ignore.Rules, consulted: list[Path]) -> Iterator[str]:
     """`folder` is empty or ends in a slash."""
+    consulted.append(top / folder)
     try:
         entries = {entry.name: entry for entry in os.scandir(f"{top}/{folder}")}
     except OSError:
@@ -95,8 +143,12 @@ def _on_disk(top: Path, folder: str, rules: ignore.Rules) -> Iterator[str]:
             continue
         if entry.is_file(follow_symlinks=False):
             yield folder + name
-        elif is_folder and not (_is_suspect(name) and ignore.folder_reason(top / folder / name)):
-            yield from _on_disk(top, f"{folder}{name}/", rules)
+        elif is_folder:
+            reason = ignore.folder_reason(top / folder / name) if _is_suspect(name) else None
+            if not reason:
+                yield from _on_disk(top, f"{folder}{name}/", rules, consulted)
+            elif ignore.may_turn_on_contents(name, reason):
+                consulted.append(top / folder / name)
 
 
 def _is_suspect(name: str) -> bool:

@@ -51,7 +51,10 @@ class Target:
         return (self.say(f"{unread[1]}; a definition there may be missed", unread[0], Code.UNREAD),)
 
     def say_stray_byte(self, text: Text, rows: range | None = None) -> tuple[Message, ...]:
-        if (found := text.stray_byte(rows)) is None:
+        return self.say_stray(text.stray_byte(rows))
+
+    def say_stray(self, found: tuple[int, str] | None) -> tuple[Message, ...]:
+        if found is None:
             return ()
         advice = "such bytes are kept, but may be shown wrongly; save the file as UTF-8"
         return (self.say(f"{found[1]}; {advice}", found[0], Code.STRAY_BYTE),)
@@ -64,9 +67,14 @@ class Walk:
     documents: list[Target] = field(default_factory=list)  # Markdown, if it was asked for
     skipped: list[Message] = field(default_factory=list)
     refused: list[Message] = field(default_factory=list)
+    consulted: list[Path] = field(default_factory=list)  # the folders whose contents counted
 
     def refuse(self, target: Target, message: Message) -> None:
         (self.skipped if target.is_incidental else self.refused).append(message)
+
+
+def path_list(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def resolved(path: StrPath) -> Path:
@@ -105,7 +113,7 @@ def walk(
 
     Work that itemises no new file can do without `users_rules`, which take a run of git.
     """
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    given = path_list(paths)
     for path in given:
         try:
             os.lstat(path)
@@ -213,6 +221,9 @@ class _Walker:
             rules = ignore.rules_in(folder, rules, users_rules=self._users_rules)
             settings = self.finder.for_folder(folder)
             shown = given / folder.relative_to(top)
+            self.found.consulted.append(folder)
+            if settings.sidecar_dir is not None:
+                self.found.consulted.append(settings.sidecar_of(folder / "any").parent)
             try:
                 entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
             except OSError as error:
@@ -240,6 +251,8 @@ class _Walker:
                     )
                 if is_folder and spares_itemised(reason):
                     self._add_itemised(path, shown / entry.name)
+                elif is_folder and reason and ignore.may_turn_on_contents(path.name, reason):
+                    self.found.consulted.append(path)
                 if reason:
                     self.found.skipped.append(
                         Message(path=where, text=reason.text, _code=reason.code)
@@ -256,7 +269,10 @@ class _Walker:
     def _add_itemised(self, folder: Path, shown: Path) -> None:
         """A folder that is left out may hold source that was itemised by name, or by others."""
         settings = self.finder.for_folder(folder.parent)
-        for sidecar in sorted(settings.sidecar_of(folder / "any").parent.rglob(f"*{SUFFIX}")):
+        mirror = settings.sidecar_of(folder / "any").parent
+        for top in {folder, mirror}:
+            self.found.consulted += [top, *(Path(inner) for inner, _, _ in os.walk(top))]
+        for sidecar in sorted(mirror.rglob(f"*{SUFFIX}")):
             source = settings.source_of(sidecar)
             if could_be_source(source) and not os.path.isdir(source) and resolved(source) == source:
                 own = self.finder.for_folder(source.parent)

@@ -20,7 +20,7 @@ def files_in(text):
 
 def graph_of(text):
     files = {path: _EXPECTED.sub("", code).encode() for path, code in files_in(text).items()}
-    return Graph(Path("/no/such/project"), given=files, cache=False)
+    return Graph.of_files(Path("/no/such/project"), files)
 
 
 def symbol(graph, address):

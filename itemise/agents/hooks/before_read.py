@@ -2,13 +2,11 @@
 
 import re
 import shlex
-from functools import partial
 
 from itemise.agents.hooks.answers import Answer
 from itemise.agents.hooks.events import HookEvent
 from itemise.agents.hooks.told import is_first_time
 from itemise.core.message_codes import Code
-from itemise.core.results import FileIndex
 from itemise.parsers.registry import document_extension, extension_of
 from itemise.workspace.project import targets_inside
 from itemise.workspace.walk import Target
@@ -46,13 +44,11 @@ def _bounded_read(event: HookEvent, path: str) -> str:
 
 
 def _outline_or_advice(event: HookEvent, target: Target) -> Answer | None:
-    from itemise.core.dates import today
-    from itemise.operations.list import index_file
+    from itemise.operations.list import list_sections
     from itemise.reports.outline import folded_outline
-    from itemise.workspace.workers import attempt
 
-    index = attempt(partial(index_file, depth=None, day=today(), brief=True), target)
-    if not isinstance(index, FileIndex) or len(index.sections) < 2:
+    index = next(iter(list_sections(target.shown).files), None)
+    if index is None or len(index.sections) < 2:
         return None
     path = shlex.quote(target.shown)
     size = f"{target.shown} is long, and has {len(index.sections):,} numbered sections."

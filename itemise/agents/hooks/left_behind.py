@@ -63,11 +63,11 @@ def _changes_in(
 ) -> list[ChangedDefinition] | None:
     """This parses the one file alone. None if that cannot tell."""
     file = top / path
-    now = Graph(top, given={path: file.read_bytes() if file.is_file() else b""}, cache=False)
+    now = Graph.of_files(top, {path: file.read_bytes() if file.is_file() else b""})
     new = now.definitions(path)
     if not now.resolves(old_path) or now.unparsed():
         return None
-    then = Graph(top, given={old_path: edit.data}, cache=False)
+    then = Graph.of_files(top, {old_path: edit.data})
     old = then.definitions(old_path)
     if then.unparsed() and not edit.is_from_git and (data := from_git(edit.old_path)):
         edit.data, edit.is_from_git = data, True  # this edit completes a half-typed one

@@ -4,17 +4,16 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 
-from itemise.core.errors import RefusedError
 from itemise.memory.lint.history import History
 from itemise.memory.lint.line_pointers import is_file_name
 from itemise.references.store import FactStore
-from itemise.workspace import files, ignore
-from itemise.workspace.cache import Cache
+from itemise.workspace import ignore
 from itemise.workspace.project_files import is_source_name, project_files
+from itemise.workspace.snapshot import Snapshot
 
 # These go on naming what the code has lost.
 _PROSE = re.compile(r"(?i)\.(?:md|mdc|mdx|rst|txt)$|(?:^|/)(?:changes|changelog|news|history)$")
@@ -67,12 +66,8 @@ class Inventory:
 
     @cached_property
     def _code(self) -> FactStore:
-        data: dict[str, bytes | None] = {}
-        for name in self._files:
-            if (is_source_name(name) or is_file_name(name)) and not _PROSE.search(name):
-                with suppress(RefusedError):
-                    data[name] = files.read(self._top / name)
-        return FactStore(self._top, {}, data, Cache(None, "refs"), 1, None)
+        names = (name for name in self._files if is_source_name(name) or is_file_name(name))
+        return FactStore(self._top, sorted(set(filterfalse(_PROSE.search, names))), Snapshot(None))
 
     def holding(self, word: str) -> list[str]:
         """The files of code and settings that have the word in their text or their path."""

@@ -46,7 +46,7 @@ def add(address: str, note: StoredNote, *, dry_run: bool = False) -> LocatedNote
         source, plan = edit_sidecar.read_planned(target)
         if source.sidecar and source.sidecar.is_legacy:
             raise RefusedError(f"is in Context Guard's format; run `itemise {target.shown}` first")
-        places = index_sections(source, plan).places
+        places = index_sections(source, plan)
         entry = edit_sidecar.numbered_entry(address, selector, target, plan, places)
         sidecar, row = plan.sidecar, entry.row
         _take_out(sidecar, note.id)

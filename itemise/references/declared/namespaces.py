@@ -102,7 +102,7 @@ class Namespaces(Modules):
         """A file's scopes, by the namespace that each adds to."""
         if path not in self._parts:
             parts = self._parts[path] = defaultdict[str, list[f.ScopeFacts]](list)
-            for scope in self.sources.facts(path).scopes:
+            for scope in self.sources.facts(path).all_scopes():
                 if scope.kind in (f.FILE, f.NAMESPACE) and scope.value[0] == f.MODULE:
                     parts[self.find(scope.value[1], path).name].append(scope)
         return self._parts[path]

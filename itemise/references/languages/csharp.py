@@ -61,11 +61,13 @@ class CSharpNamespaces(Namespaces):
         """Those in the namespaces that a file uses or lies in."""
         keys = set(self.parts(path))
         for user in (path, *self.global_files()):
-            for source in (x for scope in self.sources.facts(user).scopes for x in scope.opens):
+            for source in (
+                x for scope in self.sources.facts(user).all_scopes() for x in scope.opens
+            ):
                 for value in resolver.evaluate(user, source):
                     keys |= {value.name} if value.kind == v.A_MODULE else set()
         for other in self.matching(_EXTENSION_METHOD, word):
-            scopes = self.sources.facts(other).scopes
+            scopes = self.sources.facts(other).all_scopes()
             for scope in (
                 x for x in scopes if word in x.names and x.kind in (f.CLASS, f.EXTENSION)
             ):

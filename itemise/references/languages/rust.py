@@ -106,7 +106,7 @@ class RustModules(Namespaces):
             Slot(other, f.Binding(*row))
             for other in self.matching(_MACRO, word)
             if other in self._lineage(path) or self._spreads(other, path)
-            for scope in self.sources.facts(other).scopes
+            for scope in self.sources.facts(other).all_scopes()
             for row in scope.names.get(word, ())
             if row[2] & s.MACRO and row[1] >= 0 and scope.kind == f.FILE
         ]
