@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from itemise.api import update
     from itemise.core.context_results import Context, ContextEntry
     from itemise.core.errors import AddressError, ItemiseError, UsageError
+    from itemise.core.find_results import Found, Match
     from itemise.core.ledger_results import Feature, Request, Task
     from itemise.core.reference_results import MapEntry, ProjectMap, Reference, Uses
     from itemise.core.results import (
@@ -20,9 +21,7 @@ if TYPE_CHECKING:
         FileIndex,
         FileReport,
         Finding,
-        Found,
         Listing,
-        Match,
         Report,
     )
     from itemise.core.show_results import Excerpt, Link, Message, Note, Section
@@ -122,6 +121,7 @@ _HOMES = {
     "core.errors": "AddressError ItemiseError UsageError",
     "core.reference_results": "MapEntry ProjectMap Reference Uses",
     "core.show_results": "Excerpt Link Message Note Section",
+    "core.find_results": "Found Match",
     "core.ledger_results": "Feature Request Task",
     "memory.features": "add_feature drop_feature fail_feature list_features verify_feature",
     "memory.notes.operations": "accept_note add_note list_notes move_note remove_note "

@@ -1,5 +1,9 @@
 import sys
 
+TYPE_CHECKING = False  # importing typing would slow every hook
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 
 def _main() -> None:
     arguments = sys.argv[1:]
@@ -9,15 +13,22 @@ def _main() -> None:
         from itemise.agents.hooks.dispatch import run_hook
 
         run_hook(arguments[1:])
-    elif arguments[1:] and arguments[0] == "show" and not any(a[:1] == "-" for a in arguments):
+    elif answer := _plain_question(arguments):
         from itemise.commands.process import run
-        from itemise.commands.show_output import print_excerpts
 
-        run(lambda: print_excerpts(arguments[1:]))
+        run(answer)
     else:
         from itemise.commands.main import main
 
         main()
+
+
+def _plain_question(arguments: list[str]) -> "Callable[[], None] | None":
+    if not arguments or arguments[0] not in ("context", "find", "map", "refs", "show"):
+        return None
+    from itemise.commands.answers import plain_question
+
+    return plain_question(arguments[0], arguments[1:])
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import asyncio
 import os
 from contextlib import suppress
+from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.request import url2pathname
@@ -14,9 +16,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ListRootsRequest, ListRootsResult
 
 from itemise.workspace.git import GitError, git, repository_of
+from itemise.workspace.workers import Progress
 
 _SECONDS_TO_ANSWER = 3.0
 _SECONDS_AFTER_SILENCE = 0.3
+_FILES_PER_REPORT = 50
+
+PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)  # of the current call
 
 
 class RootedServer(MCPServer):
@@ -49,6 +55,7 @@ class RootedServer(MCPServer):
                 os.chdir(folder)
             except OSError as error:
                 raise ToolError(f"cannot work in {folder}: {error.strerror}") from None
+            PROGRESS.set(_reporter(context) if context else None)
             return await super().call_tool(name, arguments, context)
 
     async def _ask(self, context: Context[Any, Any]) -> ListRootsResult | None:
@@ -61,6 +68,20 @@ class RootedServer(MCPServer):
             return None
         self._patience = _SECONDS_TO_ANSWER
         return answer
+
+
+def _reporter(context: Context[Any, Any]) -> Progress:
+    """For a tool's thread. Work comes in stages, so the count has no total and only rises."""
+    loop, files = asyncio.get_running_loop(), count(1)
+
+    def report(done: int, total: int) -> None:
+        if (so_far := next(files)) % _FILES_PER_REPORT == 0:
+            sending = context.report_progress(
+                so_far, message=f"reading {done:,} of {total:,} files"
+            )
+            asyncio.run_coroutine_threadsafe(sending, loop)
+
+    return report
 
 
 def _working_folder(start: Path, offered: list[Path]) -> Path:

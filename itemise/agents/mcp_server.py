@@ -10,7 +10,7 @@ from mcp.server.mcpserver.tools import Tool
 from mcp.types import ToolAnnotations
 
 import itemise
-from itemise.agents.mcp_roots import RootedServer
+from itemise.agents.mcp_roots import PROGRESS, RootedServer
 from itemise.core.ledger_results import Status
 from itemise.core.show_results import Message
 from itemise.memory.notes import operations as notes
@@ -52,14 +52,18 @@ def _context(request: str, path: str = ".", budget: int = 16_000) -> Iterator[st
     """Start here: the code for a task, issue or traceback, with its callers, tests and notes."""
     for address in split_addresses(request)[0]:
         _confined_address(address)
-    found = itemise.context(request, _confined(path), budget=min(budget, _MOST_CHARACTERS))
+    found = itemise.context(
+        request, _confined(path), budget=min(budget, _MOST_CHARACTERS), progress=PROGRESS.get()
+    )
     _refusals((message for message in found.refused if message.path == path), alone=True)
     yield from context_lines(found)
 
 
 def _list(path: str, depth: int = 0) -> Iterator[str]:
     """Outline a source file or folder: each section's number, lines and description."""
-    listing = itemise.list_sections(_confined(path), depth=depth if depth > 0 else None)
+    listing = itemise.list_sections(
+        _confined(path), depth=depth if depth > 0 else None, progress=PROGRESS.get()
+    )
     yield from _refusals(listing.refused, alone=not listing.files)
     for file in listing.files:
         yield from text.file_lines(file, full=False)
@@ -79,18 +83,33 @@ def _show(address: str) -> Iterator[str]:
 
 def _refs(address: str, depth: int = 0, tests: bool = False) -> Iterator[str]:
     """Every use of a definition, in all files; complete for a rename."""
-    uses = itemise.refs(_confined_address(address), depth=depth if depth > 0 else None, tests=tests)
+    uses = itemise.refs(
+        _confined_address(address),
+        depth=depth if depth > 0 else None,
+        progress=PROGRESS.get(),
+        tests=tests,
+    )
     yield from (*uses_summary(uses, tests=tests), *uses_lines(uses))
 
 
 def _map(path: str = ".", budget: int = 8000) -> Iterator[str]:
     """Folders, files and their most used definitions."""
-    yield from map_lines(itemise.project_map(_confined(path), budget=min(budget, _MOST_CHARACTERS)))
+    yield from map_lines(
+        itemise.project_map(
+            _confined(path), budget=min(budget, _MOST_CHARACTERS), progress=PROGRESS.get()
+        )
+    )
 
 
 def _find(words: str, path: str = ".", limit: int = 10) -> Iterator[str]:
     """Where is the code that does this? Ranks sections, and gives their addresses and lines."""
-    found = itemise.find(words, _confined(path), limit=min(limit, _MOST_RESULTS))
+    found = itemise.find(
+        words,
+        _confined(path),
+        limit=min(limit, _MOST_RESULTS),
+        progress=PROGRESS.get(),
+        _with_skipped=False,
+    )
     yield from (*found_lines(found), *_refusals(found.refused, alone=not found.searched))
     yield from map(str, found._unread[:_MOST_NOTICES])
 

@@ -25,7 +25,7 @@ class Reader:
     def __init__(
         self, *, cache: bool = False, jobs: int = 1, progress: Progress | None = None
     ) -> None:
-        self._uses_cache, self._jobs, self._progress = cache, jobs, progress
+        self.uses_cache, self.jobs, self.progress = cache, jobs, progress
         self._files: dict[Path, tuple[bytes, FileRecord] | Message] = {}
 
     def show(self, address: str, context: int = 0) -> tuple[Excerpt, ...]:
@@ -48,13 +48,13 @@ class Reader:
         if not new:
             return
         sources: dict[Target, bytes] = {}
-        for target in new if self._uses_cache else ():
+        for target in new if self.uses_cache else ():
             data, sidecar = files.read_pair(target.path, target.sidecar)
             if data is not None:
                 sources[target], new[target] = data, record_key(target, data, sidecar)
         top = project_top(next(iter(new)).path.parent) if sources else None
         with closing(Cache(top, INDEX)) as cache:
-            for target, record, parsed in records_of(new, cache, self._jobs, self._progress):
+            for target, record, parsed in records_of(new, cache, self.jobs, self.progress):
                 if isinstance(record, Message):
                     self._files[target.path] = record
                 elif record.refusal:

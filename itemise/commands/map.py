@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from itemise.commands import terminal
-from itemise.operations.map import LEAST_BUDGET, project_map
-from itemise.reports.map import map_json, map_lines
+from itemise.commands.answers import print_map
+from itemise.operations.map import LEAST_BUDGET
 
 
 @click.command("map")
@@ -16,14 +16,9 @@ from itemise.reports.map import map_json, map_lines
 @terminal.jobs_option
 @terminal.json_option
 @terminal.verbose_option
-def command(
-    paths: tuple[str, ...], no_cache: bool, as_json: bool, verbose: bool, **options: Any
-) -> None:
+def command(paths: tuple[str, ...], no_cache: bool, **options: Any) -> None:
     """Print the folders, the files and their most used definitions.
 
     It works on files that were never itemised, and says what it left out.
     """
-    with terminal.progress_bar("Reading") as progress:
-        found = project_map(paths or ".", cache=not no_cache, progress=progress, **options)
-    terminal.out([map_json(found)] if as_json else map_lines(found))
-    terminal.say_unparsed(found.unparsed, verbose=verbose)
+    print_map(paths, cache=not no_cache, **options)

@@ -1,16 +1,10 @@
-"""Reading a text that is given to a command, such as what `find` and `context` are asked."""
+"""Commands whose argument is a text, which may start with a dash."""
 
-import os
 import re
-import sys
 
 import click
 
-from itemise.core.errors import UsageError
-from itemise.operations.find import MAX_CHARACTERS
-
 _OPTION = re.compile(r"-|-[nj]?\d+|--?[A-Za-z][\w-]*(=\S*)?")
-_MOST_BYTES = 4 * MAX_CHARACTERS + 8  # more than this is too long in any script
 
 
 class DashesAreText(click.Command):
@@ -30,15 +24,3 @@ class KeepsDashes(click.Command):
             if word[:1] == "-" and not (is_value or _OPTION.fullmatch(word)):
                 return super().parse_args(ctx, [*args[:index], *args[index + 1 :], "--", word])
         return super().parse_args(ctx, args)
-
-
-def read_request(words: str, paths: tuple[str, ...]) -> str:
-    for path in paths:
-        if path.isalnum() and not os.path.lexists(path):
-            raise UsageError(f"{path}: no such file or folder; put several words in quotes")
-    if words != "-":
-        return words
-    text = sys.stdin.buffer.read(_MOST_BYTES).decode("utf-8-sig", "replace") if sys.stdin else ""
-    if text.count("\0") > len(text) // 5:
-        raise UsageError("standard input is full of NUL bytes, as UTF-16 is; give it as UTF-8")
-    return text

@@ -4,10 +4,8 @@ from typing import Any
 
 import click
 
-from itemise.analysis.addresses import join_words
 from itemise.commands import terminal
-from itemise.operations.refs import refs
-from itemise.reports.refs import uses_json, uses_lines, uses_summary
+from itemise.commands.answers import print_uses
 
 
 @click.command("refs")
@@ -20,7 +18,7 @@ from itemise.reports.refs import uses_json, uses_lines, uses_summary
 @terminal.cache_option
 @terminal.jobs_option
 @terminal.json_option
-def command(words: tuple[str, ...], no_cache: bool, as_json: bool, **options: Any) -> None:
+def command(words: tuple[str, ...], no_cache: bool, **options: Any) -> None:
     """Print every use of a definition, in any file.
 
     It is complete enough for a rename: a use of the name that cannot be ruled out, such as one in a
@@ -30,8 +28,4 @@ def command(words: tuple[str, ...], no_cache: bool, as_json: bool, **options: An
       itemise refs Account.withdraw
       itemise refs src/bank.py#2.1 --tests
     """
-    with terminal.progress_bar("Reading") as progress:
-        uses = refs(join_words(words), cache=not no_cache, progress=progress, **options)
-    terminal.out([uses_json(uses)] if as_json else uses_lines(uses))
-    for line in uses_summary(uses, tests=options["tests"]):
-        terminal.say(line)
+    print_uses(words, cache=not no_cache, **options)

@@ -3,7 +3,7 @@
 import click
 
 from itemise.commands import terminal
-from itemise.commands.show_output import print_excerpts
+from itemise.commands.answers import print_excerpts
 
 
 @click.command("show")

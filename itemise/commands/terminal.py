@@ -2,22 +2,21 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from itemise.commands.notices import progress_bar as progress_bar
+from itemise.commands.notices import say_left_out as say_left_out
+from itemise.commands.notices import say_unparsed as say_unparsed
 from itemise.commands.process import out as out
 from itemise.commands.process import say as say
 from itemise.core.message_codes import Code
-from itemise.core.show_results import Message
 from itemise.core.strings import count
 
 if TYPE_CHECKING:  # `show` is spared the time that these classes take to define
     from itemise.core.results import Report
-
-_MOST_UNPARSED = 3
 
 
 def _default_jobs(_context: click.Context, _option: click.Parameter, jobs: int | None) -> int:
@@ -55,47 +54,6 @@ def limit_option(default: int, purpose: str) -> Callable[[Callable[..., None]], 
 def budget_option(default: int, least: int) -> Callable[[Callable[..., None]], Any]:
     text, enough = f"Print no more than this. [default: {default}]", click.IntRange(min=least)
     return click.option("--budget", type=enough, default=default, metavar="BYTES", help=text)
-
-
-def say_left_out(
-    refused: Iterable[Message], skipped: Iterable[Message] = (), *, verbose: bool = False
-) -> None:
-    for message in skipped if verbose else ():
-        say(f"{message}; skipped")
-    for message in refused:
-        say(message)
-
-
-def say_unread(unread: Sequence[Message], *, verbose: bool) -> None:
-    if verbose or len(unread) <= _MOST_UNPARSED:
-        say_left_out(unread)
-    else:
-        say(f"{len(unread):,} files have lines that could not be made out; -v names them")
-
-
-def say_unparsed(unparsed: Sequence[Message], *, verbose: bool) -> None:
-    for message in unparsed if verbose or len(unparsed) <= _MOST_UNPARSED else ():
-        say(f"{message}; some of its edges may be missing")
-    if len(unparsed) > _MOST_UNPARSED and not verbose:
-        say(f"{len(unparsed):,} files do not parse, so some edges may be missing; -v names them")
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    bar = click.progressbar(length=1, label=title, show_pos=True, show_eta=False, file=sys.stderr)
-
-    def advance(done: int, total: int) -> None:
-        if done % (total // 200 + 1) == 0:
-            bar.length = total
-            bar.update(done - bar.pos)
-
-    try:
-        yield advance
-    finally:  # rub the bar out, and show the cursor that click has hidden
-        click.echo("\r\033[K\033[?25h", err=True, nl=False)
 
 
 def say_untracked(paths: Sequence[str]) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from itemise.analysis.reader import Reader
 from itemise.core.context_results import Context, ContextEntry
 from itemise.core.errors import ItemiseError, UsageError
+from itemise.core.find_results import Match
 from itemise.core.message_codes import Code
-from itemise.core.results import Match
 from itemise.core.strings import count
 from itemise.operations.context_addresses import asked_for, split_addresses
 from itemise.operations.context_code import Candidate, code_entries, size_of
@@ -77,7 +77,7 @@ def _started(
 ) -> Iterator[_Start]:
     reader = Reader(cache=cache, jobs=jobs, progress=progress)
     addresses, words = split_addresses(request)
-    given, errors = asked_for(addresses, reader, cache, jobs)
+    given, errors = asked_for(addresses, reader)
     if not words.strip():  # so that nothing else is indexed
         paths = [candidate.target.shown for candidate in given]
     with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:

@@ -51,15 +51,13 @@ def _is_mistyped(address: str, is_typed: bool) -> bool:
     return bool(_NUMBERED.fullmatch(address) or (named and named["extension"] in EXTENSIONS))
 
 
-def asked_for(
-    addresses: list[str], reader: Reader, cache: bool, jobs: int
-) -> tuple[list[Candidate], list[str]]:
+def asked_for(addresses: list[str], reader: Reader) -> tuple[list[Candidate], list[str]]:
     """The sections, and what is wrong with each address that names none."""
     given, errors = [], []
     for address in addresses:
         line = int(at[1]) if (at := _LINE.search(address)) else 0
         try:
-            for target, place, _ in sections_at(address, reader, cache, jobs):
+            for target, place, _ in sections_at(address, reader):
                 excerpt, places = reader.excerpt(target, place, 0), reader.places(target)
                 given.append(Candidate(target, place, excerpt, places, "asked for", True, line))
         except AddressError as error:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from itemise.core.errors import UsageError
-from itemise.core.results import Found, Match
+from itemise.core.find_results import Found, Match
 from itemise.core.show_results import Section
 from itemise.search.load import SearchIndex
 from itemise.search.pasted import PastedText, is_pasted
@@ -32,6 +32,7 @@ def find(
     cache: bool = True,
     jobs: int = 1,
     progress: Progress | None = None,
+    _with_skipped: bool = True,  # there may be thousands, which few callers print
 ) -> Found:
     """The sections that best match a question, a name or a pasted report, best first.
 
@@ -41,7 +42,7 @@ def find(
     if limit < 1:
         raise UsageError(f"limit must be at least 1, not {limit}")
     with Search(words, paths, cache=cache, jobs=jobs, progress=progress) as search:
-        return search.found(limit)
+        return search.found(limit, with_skipped=_with_skipped)
 
 
 def require_words(words: str) -> None:
@@ -70,7 +71,7 @@ class Search(ExitStack):
         self.files = {shown[file]: each for file, each in hits.items()}
         snapshot.cache.save()  # for whoever reads the records next
 
-    def found(self, limit: int, *, with_skipped: bool = True) -> Found:
+    def found(self, limit: int, *, with_skipped: bool) -> Found:
         return Found(
             results=tuple(self.best(limit)),
             searched=len(self.files),

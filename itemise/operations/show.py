@@ -17,6 +17,7 @@ from itemise.parsers.registry import document_extension
 from itemise.references.model import Symbol
 from itemise.workspace.project import project_top
 from itemise.workspace.walk import Target
+from itemise.workspace.workers import Progress
 
 _Shown = tuple[Target, IndexedSection, str | None]  # the last is the class that inherits it
 
@@ -37,15 +38,21 @@ def show(
 
 
 def show_each(
-    addresses: Iterable[str], *, context: int, budget: int | None, cache: bool, jobs: int = 1
+    addresses: Iterable[str],
+    *,
+    context: int,
+    budget: int | None,
+    cache: bool,
+    jobs: int = 1,
+    progress: Progress | None = None,
 ) -> tuple[list[Excerpt], list[AddressError]]:
     if budget is not None and budget < 1:
         raise UsageError(f"budget must be at least 1, not {budget}")
-    reader, errors = Reader(cache=cache, jobs=jobs), []
+    reader, errors = Reader(cache=cache, jobs=jobs, progress=progress), []
     found: list[_Shown] = []
     for address in addresses:
         try:
-            found += sections_at(address, reader, cache, jobs)
+            found += sections_at(address, reader)
         except AddressError as error:
             errors.append(error)
     excerpts = [
@@ -59,7 +66,7 @@ def show_each(
         own = [index for index, each in enumerate(tops) if each == top]
         files = [found[index][0].path for index in own]
         try:
-            with _project(files, reader, cache, jobs) as project:
+            with _project(files, reader) as project:
                 for index in own:
                     excerpts[index] = with_neighbours(excerpts[index], *found[index][:2], project)
         except Exception as error:  # the code is still worth showing, even when the fault is ours
@@ -92,18 +99,25 @@ def with_ledger(targets: list[Target], excerpts: list[Excerpt], reader: Reader) 
     return excerpts
 
 
-def _project(files: list[Path], reader: Reader, cache: bool, jobs: int) -> ProjectGraph:
-    return ProjectGraph(files, most_files=MOST_FILES_UNASKED, reader=reader, cache=cache, jobs=jobs)
+def _project(files: list[Path], reader: Reader) -> ProjectGraph:
+    return ProjectGraph(
+        files,
+        most_files=MOST_FILES_UNASKED,
+        reader=reader,
+        cache=reader.uses_cache,
+        jobs=reader.jobs,
+        progress=reader.progress,
+    )
 
 
-def sections_at(address: str, reader: Reader, cache: bool, jobs: int) -> list[_Shown]:
+def sections_at(address: str, reader: Reader) -> list[_Shown]:
     try:
         return [(target, place, None) for target, place in reader.find(address)]
     except (UnknownAddressError, UnknownFileError):
         from itemise.analysis.nearest import no_such_section
         from itemise.operations.definitions import file_in
 
-    with _project(file_in(address), reader, cache, jobs) as project:
+    with _project(file_in(address), reader) as project:
         if found := list(_in_graph(address, project, reader)):
             return found
     raise no_such_section(address)

@@ -1,5 +1,7 @@
 """What a method may be when the type of its receiver is not known. No guess is ever sure."""
 
+from itertools import islice
+
 from itemise.references import facts as f
 from itemise.references.facts import Expression, Use
 from itemise.references.model import CALL, Symbol
@@ -39,8 +41,9 @@ class Guesser:
         if not is_common:
             choices.append([method for _, method in methods])
         for choice in filter(None, choices):
-            firsts = [m for m in choice if not set(self._symbols.overridden(m)) & set(choice)]
-            if len(firsts) == 1:
+            among = set(choice)
+            roots = (m for m in choice if among.isdisjoint(self._symbols.overridden(m)))
+            if len(firsts := list(islice(roots, 2))) == 1:
                 return firsts
         return []
 

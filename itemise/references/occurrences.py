@@ -171,8 +171,8 @@ class OccurrenceFinder:
 
 def _inside_other_names(facts: StoredFacts, word: str) -> Iterator[tuple[int, int]]:
     """Where a word is only part of a name, as `user` is of `user$`."""
-    uses = [use for other in facts.words_with("$") for use in facts.uses_of(other)]
-    names = [(n.word, n.line, n.column) for n in facts.declarations] + [use[:3] for use in uses]
-    for name, line, column in names:
-        if "$" in name and name != word and (found := word_pattern(word).search(name)):
-            yield line, column + found.start()
+    for name in facts.words_with("$") - {word}:
+        if found := word_pattern(word).search(name):
+            places = [(each.line, each.column) for each in facts.declarations_of(name).values()]
+            places += [(use.line, use.column) for use in facts.uses_of(name)]
+            yield from ((line, column + found.start()) for line, column in places)

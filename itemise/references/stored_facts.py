@@ -1,126 +1,158 @@
 """A file's facts as the cache holds them: in pieces, so that a question unpacks only a few.
 
 A piece has the scopes and the uses of one definition, without those of the definitions inside it.
+Its number is that of the definition, plus one. Piece 0 is the top level.
 """
 
 import marshal
-from collections import defaultdict
-from collections.abc import Iterator
+import zlib
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
+from itertools import accumulate
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
-from itemise.references.facts import EXTENSION, Declaration, FileFacts, ScopeFacts, Use
+from itemise.references.facts import CLASS, EXTENSION, Declaration, FileFacts, ScopeFacts, Use
 
+Item = TypeVar("Item")
 _Rows = dict[str, list[tuple[Any, ...]]]  # of `Use`, by word
 _as_row = attrgetter(*(field.name for field in fields(ScopeFacts)))
 
 
 def pack_facts(facts: FileFacts) -> bytes:
-    scopes: dict[int, dict[int, object]] = defaultdict(dict)
-    uses: dict[int, _Rows] = defaultdict(dict)
+    scopes: list[dict[int, Any]] = [{} for _ in range(len(facts.declarations) + 1)]
+    uses: list[_Rows] = [{} for _ in scopes]
     homes: list[int] = []
     for index, scope in enumerate(facts.scopes):
         is_own = scope.definition >= 0 or not 0 <= scope.parent < index
-        homes.append(scope.definition if is_own else homes[scope.parent])
+        homes.append(scope.definition + 1 if is_own else homes[scope.parent])
         scopes[homes[index]][index] = _as_row(scope)
     for word, rows in facts.uses.items():
         for row in rows:
-            uses[row[5]].setdefault(word, []).append(row)
-    lines = {piece: [row[1] for rows in uses[piece].values() for row in rows] for piece in uses}
-    contents = [(p, _between_nuls(uses[p]), min(lines[p]), max(lines[p])) for p in sorted(uses)]
-    pieces = {p: marshal.dumps((scopes.get(p, {}), uses.get(p, {}))) for p in {*scopes, *uses}}
-    parts = (
-        list(map(tuple, facts.declarations)),
-        contents,
-        (homes, [(scope.kind, scope.definition) for scope in facts.scopes]),
-        pieces,
+            uses[row[5] + 1].setdefault(word, []).append(row)
+    pieces = [
+        zlib.compress(marshal.dumps(piece), 1) if any(piece) else b""
+        for piece in zip(scopes, uses, strict=True)
+    ]
+    lines = [[row[1] for rows in held.values() for row in rows] or [0] for held in uses]
+    declarations = [marshal.dumps(tuple(each)) for each in facts.declarations]
+    header = (
+        facts.exports,
+        facts.public,
+        facts.fault,
+        _Words.packed([each.word] for each in facts.declarations),
+        _Words.packed(uses),
+        (b"".join(declarations), _ends(declarations)),
+        (b"".join(pieces), _ends(pieces)),
+        *map(_packed_numbers, (homes, map(min, lines), map(max, lines))),
+        [index for index, scope in enumerate(facts.scopes) if scope.kind == EXTENSION],
+        [index for index, scope in enumerate(facts.scopes) if scope.kind == CLASS and scope.bases],
     )
-    names = _between_nuls({each.word: None for each in facts.declarations})
-    return marshal.dumps(
-        (list(map(marshal.dumps, parts)), names, facts.exports, facts.public, facts.fault)
-    )
+    return marshal.dumps(header)
 
 
-def _between_nuls(words: dict[str, Any]) -> str:
-    """A string is searched sooner than a set is unpacked."""
-    return "\0".join(["", *words, ""])
+def _packed_numbers(numbers: Iterable[int]) -> bytes:
+    return array("I", numbers).tobytes()
 
 
-class _Scopes(dict[int, ScopeFacts]):
-    def __init__(self, facts: "StoredFacts") -> None:
-        self._facts = facts
+def _ends(parts: Iterable[Any]) -> bytes:
+    return _packed_numbers(accumulate(map(len, parts), initial=0))
 
-    def __missing__(self, index: int) -> ScopeFacts:
-        self._facts.unpack_scope(index)
-        return self[index]
+
+def _part(parts: tuple[bytes, bytes], index: int) -> bytes:
+    start, end = array("I", parts[1][4 * index : 4 * index + 8])
+    return parts[0][start:end]
+
+
+class _Words:
+    """Numbered lists of words in one string, which is searched sooner than a table is unpacked."""
+
+    def __init__(self, text: str, ends: bytes) -> None:
+        self._text, self._ends = text, array("I", ends)
+
+    @staticmethod
+    def packed(lists: Iterable[Iterable[str]]) -> tuple[str, bytes]:
+        texts = ["\0".join(["", *words, ""]) for words in lists]
+        return "".join(texts), _ends(texts)
+
+    def lists_with(self, word: str) -> Iterator[int]:
+        start = 0
+        while word and (found := self._text.find(f"\0{word}\0", start)) >= 0:
+            start = self._ends[after := bisect_right(self._ends, found)]
+            yield after - 1
+
+    def containing(self, part: str) -> set[str]:
+        words = self._text.split("\0") if part in self._text else ()
+        return {word for word in words if part in word}
+
+
+class _Lazy(dict[int, Item]):
+    def __init__(self, make: Callable[[int], Item]) -> None:
+        self._make = make
+
+    def __missing__(self, index: int) -> Item:
+        self[index] = item = self._make(index)
+        return item
 
 
 class StoredFacts:
     """It keeps what it has unpacked, as the resolver knows an expression by its id."""
 
     def __init__(self, packed: bytes) -> None:
-        self._parts, self._names, exports, public, fault = marshal.loads(packed)
+        exports, public, fault, declared, used, *rest = marshal.loads(packed)
         self.exports: int = exports
         self.public: tuple[str, ...] | None = public
         self.fault: tuple[str, int | None] | None = fault
-        self.scopes: dict[int, ScopeFacts] = _Scopes(self)  # use `all_scopes` to go through them
-        self._uses: dict[int, _Rows] = {}
-
-    @cached_property
-    def declarations(self) -> list[Declaration]:
-        return list(map(Declaration._make, marshal.loads(self._parts[0])))
-
-    def declarations_of(self, word: str) -> list[Declaration]:
-        is_there = f"\0{word}\0" in self._names
-        return [each for each in self.declarations if each.word == word] if is_there else []
-
-    def uses_of(self, word: str) -> list[Use]:
-        between = f"\0{word}\0"
-        pieces = (self._piece(piece) for piece, words, _, _ in self._contents if between in words)
-        return [Use(*row) for uses in pieces for row in uses.get(word, ())]
-
-    def uses_between(self, first: int = 1, last: int | None = None) -> list[Use]:
-        """Those in some lines, or all."""
-        pieces = (p for p, _, low, high in self._contents if first <= high and low <= (last or low))
-        rows = (row for piece in pieces for rows in self._piece(piece).values() for row in rows)
-        return [Use(*row) for row in rows if first <= row[1] <= (last or row[1])]
-
-    def words_with(self, part: str) -> set[str]:
-        """The words that it uses, of which this is a part."""
-        lists = (words.split("\0") for _, words, _, _ in self._contents if part in words)
-        return {word for words in lists for word in words if part in word}
-
-    def scope_kinds(self) -> Iterator[tuple[int, str, int]]:
-        """Each scope's index, kind and definition, with nothing unpacked."""
-        return ((i, kind, definition) for i, (kind, definition) in enumerate(self._scope_table[1]))
+        self._declared, self._used = _Words(*declared), _Words(*used)
+        declarations, pieces, *numbers, self._extensions, derived = rest
+        self._homes, self._firsts, self._lasts = (array("I", each) for each in numbers)
+        self.derived_classes: list[int] = derived  # the scopes of those that have bases
+        self._pieces = unpacked = _Lazy(lambda index: _unpack_piece(_part(pieces, index)))
+        homes = self._homes
+        # By index. To go through them, use `all_scopes` and `all_declarations`.
+        self.scopes = _Lazy(lambda index: ScopeFacts(*unpacked[homes[index]][0][index]))
+        self.declarations = _Lazy(lambda i: Declaration(*marshal.loads(_part(declarations, i))))
 
     def all_scopes(self) -> list[ScopeFacts]:
-        return [self.scopes[index] for index, _, _ in self.scope_kinds()]
+        return [self.scopes[index] for index in range(len(self._homes))]
+
+    def all_declarations(self) -> list[Declaration]:
+        return [self.declarations[index] for index in range(len(self._firsts) - 1)]
+
+    def declarations_of(self, word: str) -> dict[int, Declaration]:
+        return {index: self.declarations[index] for index in self._declared.lists_with(word)}
+
+    def scope_defined_by(self, definition: int) -> int | None:
+        own = self._pieces[definition + 1][0]
+        return next((index for index in own if self.scopes[index].definition == definition), None)
 
     @cached_property
     def extensions(self) -> list[ScopeFacts]:
-        return [self.scopes[index] for index, kind, _ in self.scope_kinds() if kind == EXTENSION]
+        return [self.scopes[index] for index in self._extensions]
 
-    def unpack_scope(self, index: int) -> None:
-        self._piece(self._scope_table[0][index])
+    def uses_of(self, word: str) -> list[Use]:
+        pieces = map(self._pieces.__getitem__, self._used.lists_with(word))
+        return [Use(*row) for _, uses in pieces for row in uses.get(word, ())]
 
-    @cached_property
-    def _contents(self) -> Any:
-        """For each piece that has uses: its words, and its first and last line."""
-        return marshal.loads(self._parts[1])
+    def uses_between(self, first: int = 1, last: int | None = None) -> list[Use]:
+        """Those in some lines, or all."""
+        spans = enumerate(zip(self._firsts, self._lasts, strict=True))
+        pieces = (
+            self._pieces[p] for p, (low, high) in spans if first <= high and low <= (last or low)
+        )
+        rows = (row for _, uses in pieces for rows in uses.values() for row in rows)
+        return [Use(*row) for row in rows if first <= row[1] <= (last or row[1])]
 
-    @cached_property
-    def _scope_table(self) -> Any:
-        return marshal.loads(self._parts[2])
+    def words_with(self, part: str) -> set[str]:
+        """The words that it uses or declares, of which this is a part."""
+        return self._used.containing(part) | self._declared.containing(part)
 
-    @cached_property
-    def _pieces(self) -> Any:
-        return marshal.loads(self._parts[3])
 
-    def _piece(self, piece: int) -> _Rows:
-        if piece not in self._uses:
-            scopes, self._uses[piece] = marshal.loads(self._pieces[piece])
-            self.scopes.update({index: ScopeFacts(*row) for index, row in scopes.items()})
-        return self._uses[piece]
+def _unpack_piece(packed: bytes) -> tuple[dict[int, Any], _Rows]:
+    piece: tuple[dict[int, Any], _Rows] = (
+        marshal.loads(zlib.decompress(packed)) if packed else ({}, {})
+    )
+    return piece

@@ -20,7 +20,7 @@ class Symbols:
 
     def in_file(self, path: str) -> list[Symbol]:
         if path not in self._by_path:
-            declarations = self._store.facts(path).declarations
+            declarations = self._store.facts(path).all_declarations()
             self._by_path[path] = [Symbol(path, *row[:8]) for row in declarations]
         return self._by_path[path]
 
@@ -34,10 +34,11 @@ class Symbols:
         return list(dict.fromkeys(filter(None, found)))
 
     def called(self, word: str, path: str) -> list[Symbol]:
-        return [Symbol(path, *row[:8]) for row in self._store.facts(path).declarations_of(word)]
+        declarations = self._store.facts(path).declarations_of(word).values()
+        return [Symbol(path, *row[:8]) for row in declarations]
 
     def home(self, symbol: Symbol) -> int:
-        declarations = self._store.facts(symbol.path).declarations
+        declarations = self._store.facts(symbol.path).declarations_of(symbol.word).values()
         return next((row.home for row in declarations if row[:5] == symbol[1:6]), 0)
 
     def owners(self, symbol: Symbol) -> Values:
@@ -50,8 +51,8 @@ class Symbols:
 
     def as_type(self, symbol: Symbol) -> Value | None:
         facts = self._store.facts(symbol.path)
-        for index, _, definition in facts.scope_kinds():
-            if definition >= 0 and facts.declarations[definition][:5] == symbol[1:6]:
+        for definition, row in facts.declarations_of(symbol.word).items():
+            if row[:5] == symbol[1:6] and (index := facts.scope_defined_by(definition)) is not None:
                 return Value(v.AN_INSTANCE, symbol.path, index)
         return None
 
@@ -155,9 +156,7 @@ class Symbols:
         return self.among(found)
 
     def _derived(self, path: str) -> list[Value]:
-        facts = self._store.facts(path)
-        classes = (index for index, kind, _ in facts.scope_kinds() if kind == f.CLASS)
-        return [Value(v.AN_INSTANCE, path, index) for index in classes if facts.scopes[index].bases]
+        return [Value(v.AN_INSTANCE, path, i) for i in self._store.facts(path).derived_classes]
 
     def overrides(self, symbol: Symbol) -> list[Symbol]:
         if not self.owners(symbol):

@@ -56,7 +56,7 @@ class WordIndex:
             with suppress(RefusedError):
                 key = digest_of(data := files.read(Path(self._files[file])))
                 words = _words_in(data or b"")
-            if self._progress:
+            if self._progress and len(wanted) > 100:  # fewer take no time
                 self._progress(done, len(wanted))
             yield file, key, dict.fromkeys(words)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from itemise.core.results import Found, Match
+from itemise.core.find_results import Found, Match
 from itemise.core.show_results import Section
 from itemise.reports.json import dump, section_fields
 from itemise.sidecars.descriptions import without_blank

@@ -2,16 +2,19 @@
 
 import json
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
-from itemise.core.results import Audit, Change, Diff, FileIndex, FileReport, Listing, Report
 from itemise.core.show_results import Excerpt, Message, Note, Section
+
+if TYPE_CHECKING:  # a question is spared the time that these classes take to define
+    from itemise.core.results import Audit, Change, Diff, FileIndex, FileReport, Listing, Report
 
 
 def dump(**value: object) -> str:
     return json.dumps(value)
 
 
-def public_fields(result: Message | FileReport | Change) -> dict[str, object]:
+def public_fields(result: "Message | FileReport | Change") -> dict[str, object]:
     return asdict(result, dict_factory=lambda pairs: {k: v for k, v in pairs if k[0] != "_"})
 
 
@@ -30,7 +33,7 @@ def section_fields(section: Section) -> dict[str, object]:
     }
 
 
-def file_json(file: FileIndex) -> str:
+def file_json(file: "FileIndex") -> str:
     sections = list(map(section_fields, file.sections))
     return dump(path=file.path, language=file.language, itemised=file.itemised, sections=sections)
 
@@ -40,7 +43,7 @@ def listing_json(files: list[str]) -> str:
     return f'{{"files": [{", ".join(files)}]}}'
 
 
-def pending_json(listing: Listing) -> str:
+def pending_json(listing: "Listing") -> str:
     sections = [
         section_fields(section)
         | {
@@ -81,18 +84,18 @@ def excerpts_json(excerpts: list[Excerpt]) -> str:
     return dump(sections=sections)
 
 
-def audit_json(audit: Audit) -> str:
+def audit_json(audit: "Audit") -> str:
     others = {"refused": list(map(public_fields, audit.refused)), "notes": audit.notes}
     present = {key: value for key, value in others.items() if value}
     return dump(findings=list(map(asdict, audit.findings)), **present)
 
 
-def diff_json(diff: Diff) -> str:
+def diff_json(diff: "Diff") -> str:
     changes = [public_fields(change) | {"number": change.number or None} for change in diff.changes]
     others = {"refused": diff.refused, "skipped": diff.skipped}
     present = {key: list(map(public_fields, value)) for key, value in others.items() if value}
     return dump(changes=changes, **present)
 
 
-def report_json(report: Report) -> str:
+def report_json(report: "Report") -> str:
     return dump(files=[public_fields(file) for file in report.files])

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator
 from functools import lru_cache
 
-from itemise.core.results import Match
+from itemise.core.find_results import Match
 from itemise.search.index_format import Hits, SectionRecord, read_record
 from itemise.search.query import Query
 from itemise.search.score import Scorer

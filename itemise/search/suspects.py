@@ -6,7 +6,7 @@ from functools import cache
 from heapq import nlargest
 from math import exp, log1p, sqrt
 
-from itemise.core.results import Match
+from itemise.core.find_results import Match
 from itemise.core.show_results import Section
 from itemise.search.clues import Clues, Place, scaled
 from itemise.search.index_format import PRIOR_UNIT, Hits

@@ -31,12 +31,14 @@ class PythonModules(Modules):
         # A package outranks a module of its name, and code outranks its stub.
         for path in sorted(self.paths, key=lambda p: ("__init__." in p, not p.endswith(".pyi"))):
             self._files[key := _key_of(path)] = path
-            if path.rpartition("/")[2].startswith("__init__."):
+            folder, _, name = path.rpartition("/")
+            if name.startswith("__init__."):
                 self._packages.add(key)
-            while (path := path.rpartition("/")[0]) and path not in self._folders:
-                self._folders.add(path)
+            while folder and folder not in self._folders:
+                self._folders.add(folder)
+                folder = folder.rpartition("/")[0]
         self._by_word: dict[str, list[str]] = defaultdict(list)
-        for key in sorted({*self._files, *self._folders}):
+        for key in self._files.keys() | self._folders:
             self._by_word[key.rpartition("/")[2] or sources.top_name].append(key)
         self._tops: dict[tuple[str, str], list[str]] = {}
 
@@ -135,8 +137,9 @@ class PythonModules(Modules):
 
 
 def _key_of(path: str) -> str:
-    key = posixpath.splitext(path)[0]
-    return key.rpartition("/")[0] if key.rpartition("/")[2] == "__init__" else key
+    folder, slash, name = path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
+    return folder if stem == "__init__" else folder + slash + stem
 
 
 _COMMON = (str, bytes, list, dict, set, int, type, io.StringIO)
