@@ -17,6 +17,14 @@ SET_UPS = {
     "team": "min-section-lines = 15\ncalls = false\nlast-edit = false\n",
     "no-markers": "markers = false\n",
 }
+CODEGRAPH_VERSION = "1.6.1"
+CODEGRAPH_OFFLINE = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
 
 
 def itemise(*arguments, cwd):
@@ -70,6 +78,15 @@ def python_tools(name, *requirements):
         subprocess.run([folder / "bin/pip", "install", "--quiet", *requirements], check=True)
         (folder / "installed").touch()
     return folder / "bin"
+
+
+def install_codegraph():
+    folder = CACHE / f"codegraph-{CODEGRAPH_VERSION}"
+    program = folder / "node_modules/.bin/codegraph"
+    if not program.exists():
+        npm = [shutil.which("npm"), "install", "--silent", "--ignore-scripts", "--prefix", folder]
+        subprocess.run([*npm, f"@colbymchenry/codegraph@{CODEGRAPH_VERSION}"], check=True)
+    return program
 
 
 def debian_package(name):

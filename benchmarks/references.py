@@ -19,7 +19,13 @@ from contextlib import closing
 from pathlib import Path
 
 from _calls import Call, Truth
-from _corpus import CACHE, itemise, npm_package, pypi_package
+from _corpus import (
+    CODEGRAPH_OFFLINE,
+    install_codegraph,
+    itemise,
+    npm_package,
+    pypi_package,
+)
 from _rename import rename_is_complete
 
 # name: (how to fetch it, version, the folder that holds its code). The resolver was tuned on the
@@ -35,14 +41,6 @@ NOT_SOURCE = shutil.ignore_patterns(".*", "node_modules", "venv", "__pycache__",
 # A line of comment is matched whole, so that the calls in it are passed over.
 GREP_PATTERN = r"^\s*(#\s|//|/?\*\s).*|[[:alnum:]_$]+(<[^()]*>)?\("
 
-CODEGRAPH_VERSION = "1.6.1"
-CODEGRAPH_OFFLINE = {
-    "DO_NOT_TRACK": "1",
-    "CODEGRAPH_TELEMETRY": "0",
-    "CODEGRAPH_NO_UPDATE_CHECK": "1",
-    "CODEGRAPH_NO_DOWNLOAD": "1",
-    "CODEGRAPH_NO_DAEMON": "1",
-}
 # Its `heuristic` edges stand for callbacks and overrides, which the judges do not count as calls.
 # Its own viewer calls an edge uncertain below a confidence of 0.6.
 CODEGRAPH_CALLS = """
@@ -85,15 +83,6 @@ def by_grep(root, truth):
         if not any(each[:2] == (path, int(line)) for each in named[name])
         for target in named[name]
     ]
-
-
-def install_codegraph():
-    folder = CACHE / f"codegraph-{CODEGRAPH_VERSION}"
-    program = folder / "node_modules/.bin/codegraph"
-    if not program.exists():
-        npm = [shutil.which("npm"), "install", "--silent", "--ignore-scripts", "--prefix", folder]
-        subprocess.run([*npm, f"@colbymchenry/codegraph@{CODEGRAPH_VERSION}"], check=True)
-    return program
 
 
 def by_codegraph(root, _):
