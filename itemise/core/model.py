@@ -10,6 +10,7 @@ from datetime import date
 from enum import IntEnum
 from functools import lru_cache
 from hashlib import blake2s
+from sys import intern
 from typing import NamedTuple
 
 Number = tuple[int, ...]
@@ -40,7 +41,7 @@ def digest(text: str, length: int, ignored: bytes = b"") -> str:
 
 @lru_cache(maxsize=4096)
 def label_digest(label: str) -> str:
-    return digest(label, 3)
+    return intern(digest(label, 3))  # there are only 4,096, and a file may have far more rows
 
 
 class Comment(NamedTuple):

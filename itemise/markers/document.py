@@ -1,5 +1,6 @@
 """A source file taken apart into its markers and its plain text."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ class Document:
     tree: Syntax  # of `text`
     scan: Scan
     plain: Text
-    disk_rows: list[int]  # for each plain row
+    disk_rows: Sequence[int]  # for each plain row
 
     @property
     def markers(self) -> list[Marker]:
@@ -31,7 +32,10 @@ class Document:
 
     @cached_property
     def plain_tree(self) -> Syntax:
-        return _parse(self.plain, self.language) if self.markers else self.tree
+        if not self.markers:
+            return self.tree
+        self.tree.release()
+        return _parse(self.plain, self.language)
 
     def range_of(
         self, section: PlannedSection | Span | Marker, rows: Sequence[int] = ()
@@ -63,8 +67,9 @@ def take_apart(
         text.lines, language, tree, sidecar, adopt=adopt, marking=marking, sparse=sparse
     )
     scan = scanner.scan()
+    del scanner  # which holds every line that looks like a marker
     if not scan.markers:
-        return Document(text, language, tree, scan, text, list(range(len(text.lines))))
+        return Document(text, language, tree, scan, text, range(len(text.lines)))
     added = {row for marker in scan.markers for row in (marker.opens_at, marker.closes_at)}
     rows = reversed(range(len(text.lines)))
     last = takewhile(lambda row: row in added or not text.lines[row].strip(), rows)
@@ -78,7 +83,7 @@ def take_apart(
             blanks = _blank_rows(text.lines, range(marker.opens_at + 1, len(text.lines)))
             marker.padding_after = len(blanks)
             added.update(blanks)
-    kept = list(filterfalse(added.__contains__, range(len(text.lines))))
+    kept = array("i", filterfalse(added.__contains__, range(len(text.lines))))
     form = text
     if kept and not text.endings[-1] and not text.lines[kept[-1]]:
         # An empty last line with no ending is no line, but the final newline of the one above.

@@ -72,8 +72,8 @@ class Scanner:
         tops = {number for number in self._live if len(number) == 1}
         if tops and tops <= {marker.number for marker in self._sections if self._has_row(marker)}:
             return False
-        inside = _covered_rows(self._sections)
-        return not any(m.opens_at in inside and self._names_its_code(m) for m in self._pairs)
+        inside = _covered_rows(self._sections, self._lines)
+        return not any(inside[position(m)] and self._names_its_code(m) for m in self._pairs)
 
     def _scan_unmarked(self) -> Scan:
         """Its rows were not written for markers, so they vouch for no comment."""
@@ -86,9 +86,10 @@ class Scanner:
     def _scan_marked(self) -> Scan:
         result = Scan()
         listed = set(self._sidecar.lookalikes) if self._sidecar else set()
-        tops, inside = {marker.number for marker in self._sections}, _covered_rows(self._sections)
+        tops = {marker.number for marker in self._sections}
+        inside = _covered_rows(self._sections, self._lines)
         for marker in self._pairs:
-            is_placed = marker.opens_at in inside or is_bare_name(marker.label)
+            is_placed = bool(inside[position(marker)]) or is_bare_name(marker.label)
             if self._adopt:
                 is_marker = True
             elif marker.number in listed:
@@ -214,5 +215,10 @@ class Scanner:
         return indent_of(self._lines[position(marker)])
 
 
-def _covered_rows(markers: list[Marker]) -> set[int]:
-    return set().union(*(range(m.opens_at or 0, m.closes_at or 0) for m in markers))
+def _covered_rows(markers: list[Marker], lines: list[str]) -> bytearray:
+    """A flag for each row."""
+    covered = bytearray(len(lines))
+    for marker in markers:
+        first, stop = marker.opens_at or 0, marker.closes_at or 0
+        covered[first:stop] = b"\1" * (stop - first)
+    return covered

@@ -1,9 +1,11 @@
-"""The limits on nesting, which keep parsers from crashing and people from waiting."""
+"""The limits on size and nesting, which keep parsers from crashing and people from waiting."""
 
 from itemise.core.errors import RefusedError
 from itemise.core.text import indent_of
 
 MAX_NESTING = 200
+# Parsing takes a hundred times a file's size, so above this many bytes memory counts before time.
+LARGE_FILE = 500_000
 
 
 def too_deep(row: int) -> RefusedError:

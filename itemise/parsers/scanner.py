@@ -114,6 +114,10 @@ class ScannedFile:
             ours[-1].same_program(theirs[-1]) for ours, theirs in pairs
         )
 
+    def release(self) -> None:
+        for *_, syntax in self._embedded:
+            syntax.release()
+
     def _fingerprint(self) -> object:
         code = [
             line

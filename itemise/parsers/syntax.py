@@ -28,4 +28,7 @@ class Syntax(Protocol):
     def same_program(self, other: "Syntax", added_rows: Sequence[int] = ()) -> bool:
         """`added_rows` are the lines that `other` lacks. Knowing them only saves time."""
 
+    def release(self) -> None:
+        """Free what is large and can be worked out again, before another parse."""
+
     def outline(self, detail: Detail) -> Outline: ...

@@ -1,5 +1,6 @@
 """The safety checks that a rewritten source must pass before it is written."""
 
+from collections.abc import Sequence
 from itertools import filterfalse
 
 from itemise.core.errors import RefusedError
@@ -67,6 +68,10 @@ def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar, sparse:
         text = decode(marked.text.encode(), language.declared_encoding)
     except UnicodeError:
         raise _failure(f"a label cannot be written in {document.text.encoding}") from None
+    if text == marked.text and not text.has_stray_bytes:
+        text = marked.text  # so that its lines are in memory only once
+    document.tree.release()
+    document.plain_tree.release()
     again = take_apart(text, language, sidecar, sparse=sparse)
     # A line is read as a marker only if it is a comment, so those need not be asked about again.
     comments = {row for marker in again.markers for row in (marker.opens_at, marker.closes_at)}
@@ -84,7 +89,7 @@ def prove_stripped(document: Document) -> None:
         raise _failure("without its markers it would parse differently")
 
 
-def _prove_same_program(document: Document, again: Document, added_rows: list[int]) -> None:
+def _prove_same_program(document: Document, again: Document, added_rows: Sequence[int]) -> None:
     try:
         again.tree.validate()
     except RefusedError as error:

@@ -1,6 +1,8 @@
 """Putting marker lines into the plain text."""
 
+from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from itemise.core.model import Comment, Marker, Number, PlannedSection
@@ -16,8 +18,8 @@ _Line = tuple[str, str]  # the text and its line ending
 @dataclass(frozen=True, slots=True)
 class Spliced:
     text: Text
-    disk_rows: list[int]  # for each plain row
-    added_rows: list[int]
+    disk_rows: Sequence[int]  # for each plain row
+    added_rows: Sequence[int]
 
 
 def splice(
@@ -37,11 +39,10 @@ def splice(
     plain = document.plain
     lines: list[str] = []
     endings: list[str] = []
-    disk_rows: list[int] = []
-    added_rows: list[int] = []
+    disk_rows, added_rows = array("i"), array("i")
     done = 0
     for gap in sorted({*opening, *closing, len(plain.lines)}):
-        disk_rows += range(len(lines), len(lines) + gap - done)
+        disk_rows.extend(range(len(lines), len(lines) + gap - done))
         lines += plain.lines[done:gap]
         endings += plain.endings[done:gap]
         done = gap

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from sys import intern
 
 from itemise.core.model import Role, Sum, digest
 
@@ -62,7 +63,7 @@ def shape_digest(lines: list[str], name: str) -> str:
     text = "\n".join(lines)
     if name:
         text = _without_word(text, name)
-    return digest(text, 3, _FORMATTING)
+    return intern(digest(text, 3, _FORMATTING))
 
 
 def _without_word(text: str, word: str) -> str:
@@ -88,4 +89,4 @@ def parse_sum(cell: str) -> Sum | None:
 
 def make_sum(code: str, shape: str, label: str, text: str, flags: str, review: str | None) -> Sum:
     role, written, adopted = _FLAGS[flags]
-    return Sum(code, shape, label, text, role, written, adopted, bool(review))
+    return Sum(code, intern(shape), intern(label), text, role, written, adopted, bool(review))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # PEP 263. tokenize.detect_encoding cannot say that nothing was declared.
 _CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+_PIECE = 100_000  # characters
+_LIKELY_STATEMENT = re.compile(r"\n(?=(?!el(?:se|if)\b|except\b|finally\b)[A-Za-z_@])")
 
 
 def declared_encoding(data: bytes) -> str | None:
@@ -30,18 +32,33 @@ def declared_encoding(data: bytes) -> str | None:
 
 class PythonValidator:
     def validate(self, source: str) -> None:
-        # This parses without making the tree's objects. It is stricter, so it may only pass a file.
-        with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            symtable.symtable(source, "", "exec")
-            return
-        _parse(source)
+        """Valid modules make a valid one when joined, and a piece needs far less memory."""
+        start, size = 0, _PIECE
+        while start < len(source):
+            border = _LIKELY_STATEMENT.search(source, start + size)
+            stop = border.end() if border else len(source)
+            if _is_valid(source[start:stop]):
+                start, size = stop, _PIECE
+            elif border:  # which may lie inside a statement
+                size = 2 * (stop - start)
+            else:
+                _parse("\n" * source.count("\n", 0, start) + source[start:])
+                return
 
     def fingerprint(self, source: str) -> object:
         module = _parse(source)
         if isinstance(module, ast.AST):
             return [_describe(node) for node in ast.walk(module)]
         return _tokens(module)
+
+
+def _is_valid(source: str) -> bool:
+    """This parses without making the tree's objects. It is stricter, so it may only pass a file."""
+    with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        symtable.symtable(source, "", "exec")
+        return True
+    return False
 
 
 def _parse(source: str) -> "ast.Module | libcst.Module":

@@ -1,7 +1,8 @@
 """Where a grammar's nodes stand on their lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from tree_sitter import Node
@@ -19,6 +20,20 @@ _BACKSLASH = ord("\\")
 _IMPORTED = re.compile(r""".*?['"<]([^'"<>]+)['">]|(?:[a-z]+ )+?(?!static )([\w.:\\]*\w)""")
 
 
+class Captured:
+    """What a query found, under the name of each capture."""
+
+    def __init__(self, found: list[tuple[int, Match]]) -> None:
+        self.nodes: dict[str, list[Node]] = defaultdict(list)
+        # A match takes five times the memory of its node, so it stays only if it joins captures.
+        self.matches: dict[str, list[Match]] = defaultdict(list)
+        for _, match in found:
+            for capture in match:
+                self.nodes[capture].append(match[capture][0])
+                if len(match) > 1:
+                    self.matches[capture].append(match)
+
+
 class Layout(Lines):
     def __init__(
         self,
@@ -26,18 +41,17 @@ class Layout(Lines):
         language: Language,
         grammar: Grammar,
         data: bytes,
-        root: Node,
-        matches: dict[str, list[Match]],
+        root: Callable[[], Node],  # a large tree may be freed, and parsed again
+        captured: Captured,
     ) -> None:
         self.grammar = grammar
         self.types = grammar.types
         self.data = data
         self.unread: set[int] = set()  # rows that a repair has kept from the grammar
         self._root = root
-        self._matches = matches
+        self._captured = captured
         self._holders = self.types.body | self.types.container
         self._lexed: Lexed | None = None
-        self._nodes: dict[str, list[Node]] = {}
         code = bytearray(data)
         for comment in self.nodes("comment"):
             first, last = comment.byte_range
@@ -47,7 +61,7 @@ class Layout(Lines):
         coded = list(map(bool, map(bytes.strip, self._code_lines)))
         self.comments = list(map(rows_of, self.nodes("comment")))
         super().__init__(lines, language, coded, self.comments)
-        self._decorators = self.ids("decorator")
+        self._decorators = {(n.byte_range, n.kind_id) for n in self.nodes("decorator")}
         # A heredoc may begin at the margin, and then hangs from the row above.
         trailers = ((rows_of(node), not node.start_point[1]) for node in self.nodes("trailer"))
         self._trailers = {first - hangs: last for (first, last), hangs in trailers}
@@ -95,15 +109,18 @@ class Layout(Lines):
         return _BACKSLASH in line and line.rstrip().endswith(b"\\")
 
     def captures(self, prefix: str) -> list[str]:
-        return [capture for capture in self._matches if capture.startswith(prefix)]
+        return [capture for capture in self._captured.matches if capture.startswith(prefix)]
 
     def matches(self, capture: str) -> list[Match]:
-        return self._matches.get(capture, [])
+        return self._captured.matches.get(capture, [])
 
     def nodes(self, capture: str) -> list[Node]:
-        if capture not in self._nodes:
-            self._nodes[capture] = [match[capture][0] for match in self.matches(capture)]
-        return self._nodes[capture]
+        return self._captured.nodes.get(capture, [])
+
+    def forget_nodes(self) -> None:
+        """Each would keep the whole tree in memory."""
+        self._captured = Captured([])
+        vars(self).pop("_assigned", None)
 
     def ids(self, capture: str) -> set[int]:
         return {node.id for node in self.nodes(capture)}
@@ -133,7 +150,7 @@ class Layout(Lines):
     def _statements(self) -> Iterator[Statement]:
         kinds = {node: kind for kind in ("head", "import", "main") for node in self.ids(kind)}
         flat = self.ids("flat")
-        pending = self._root.children[::-1]
+        pending = self._root().children[::-1]
         while pending:
             node = pending.pop()
             if node.id in flat:
@@ -160,7 +177,7 @@ class Layout(Lines):
         """The largest node that begins this row, short of a whole body."""
         line = self._code_lines[row]
         point = (row, len(line) - len(line.lstrip(b" \t\f;")))
-        node = self._root.descendant_for_point_range(point, (row, point[1] + 1))
+        node = self._root().descendant_for_point_range(point, (row, point[1] + 1))
         if node is None or node.start_point != point:
             return None
         while (parent := node.parent) is not None and parent.start_byte == node.start_byte:
@@ -188,7 +205,7 @@ class Layout(Lines):
         while self._trailers.get(code_end, code_end) > code_end:
             code_end = self._trailers[code_end]
         while self._decorators and (above := self.types.previous_code(first)):
-            if above.id not in self._decorators:
+            if (above.byte_range, above.kind_id) not in self._decorators:
                 break
             first = above
         code_start, column = first.start_point

@@ -2,10 +2,11 @@
 
 import importlib
 import re
+import sys
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 
 import tree_sitter
 from tree_sitter import Node
@@ -13,7 +14,7 @@ from tree_sitter import Node
 from itemise.core.errors import RefusedError
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.lexers import Lexed
-from itemise.parsers.limits import MAX_NESTING, too_deep
+from itemise.parsers.limits import LARGE_FILE, MAX_NESTING, too_deep
 from itemise.parsers.node_types import NodeTypes
 from itemise.parsers.repair.repairer import Repair, repair
 from itemise.parsers.treesitter.nodes import rows_of
@@ -25,14 +26,29 @@ _DIRECTIVE = re.compile(rb"#\s*(?:if|el|endif|define|undef|include|pragma|(?:end
 _FEW = 3
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     grammar: Grammar
     parsed: bytes  # the file as it was rewritten, with every row and column in its place
-    syntax: tree_sitter.Tree
     is_suspect: bool = False
     unread: set[int] = field(default_factory=set)  # the rows that a repair gave up
     is_sound: bool = False  # a repair guessed no border
+
+    @cached_property
+    def syntax(self) -> tree_sitter.Tree:
+        return _parse(self.parsed, self.grammar)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.parsed) > LARGE_FILE
+
+    def release(self) -> None:
+        """A large tree is freed, and parsed again if it is wanted."""
+        if self.is_large and vars(self).pop("syntax", None) is not None and sys.platform == "linux":
+            import ctypes
+
+            # glibc would keep the memory, and Python's own allocator could not use it.
+            getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
 
 
 @cache
@@ -47,8 +63,10 @@ def read(data: bytes, language: Language, grammar: Grammar) -> Reading:
     reading = _rewritten(data, grammar)
     if reading.is_suspect and grammar.dialect:
         sign, dialect = grammar.dialect
+        reading.release()
         other = _rewritten(data, dialect)
         reading = other if re.search(sign, data) or not other.is_suspect else reading
+        del other
     _refuse_deep_nesting(reading.syntax.root_node, reading.grammar.types)
     if not reading.is_suspect:
         return reading
@@ -56,10 +74,10 @@ def read(data: bytes, language: Language, grammar: Grammar) -> Reading:
     is_whole = reading.grammar.lexer is not None and is_balanced(data)
     if grammar.trust_lexer and not is_whole:
         # Its rewriting goes by brackets, so those are mended first.
-        raw = replace(reading, parsed=data, syntax=_parse(data, grammar))
-        if mended := _repair(raw, language, is_balanced):
-            again = _rewritten(b"\n".join(mended.lines), grammar)
-            reading = replace(again, is_suspect=True, unread=mended.unread)
+        reading.release()
+        if mended := _repair(Reading(grammar, data), language, is_balanced):
+            reading = _rewritten(b"\n".join(mended.lines), grammar)
+            reading.is_suspect, reading.unread = True, mended.unread
     if grammar.contains_faults or not _is_flagged(reading.syntax, reading.parsed, reading.grammar):
         return reading
     return _repaired(reading, language, most_lost=0 if is_whole else _FEW)
@@ -73,16 +91,15 @@ def _repaired(reading: Reading, language: Language, most_lost: int) -> Reading:
         text = grammar.fill_blocks(text)
         return not _is_flagged(_parse(text, grammar), text, grammar)
 
+    named = _count_named(reading.syntax.root_node)
     mended = _repair(reading, language, parses)
     if mended is None:
         return reading
-    parsed = b"\n".join(mended.lines)
-    syntax = _parse(parsed, grammar)
-    _refuse_deep_nesting(syntax.root_node, grammar.types)
-    if _count_named(reading.syntax.root_node) - _count_named(syntax.root_node) > most_lost:
-        return reading
     is_sound = mended.is_sound and not reading.unread
-    return Reading(grammar, parsed, syntax, True, reading.unread | mended.unread, is_sound)
+    unread = reading.unread | mended.unread
+    repaired = Reading(grammar, b"\n".join(mended.lines), True, unread, is_sound)
+    _refuse_deep_nesting(repaired.syntax.root_node, grammar.types)
+    return reading if named - _count_named(repaired.syntax.root_node) > most_lost else repaired
 
 
 def _count_named(root: Node) -> int:
@@ -101,15 +118,17 @@ def _parse(data: bytes, grammar: Grammar) -> tree_sitter.Tree:
 
 
 def _rewritten(data: bytes, grammar: Grammar) -> Reading:
-    syntax = _parse(data, grammar)
+    reading = Reading(grammar, data)
+    has_error = reading.syntax.root_node.has_error
+    if has_error and grammar.preprocess:
+        reading.release()
+        reading = Reading(grammar, data := grammar.preprocess(data))
+    while grammar.expose and (exposed := grammar.expose(reading.syntax.root_node, data)) != data:
+        reading = Reading(grammar, data := exposed)
     # Preprocessing could hide a real fault.
-    is_suspect = syntax.root_node.has_error and grammar.trust_lexer
-    if syntax.root_node.has_error and grammar.preprocess:
-        data = grammar.preprocess(data)
-        syntax = _parse(data, grammar)
-    while grammar.expose and (exposed := grammar.expose(syntax.root_node, data)) != data:
-        data, syntax = exposed, _parse(exposed, grammar)
-    return Reading(grammar, data, syntax, is_suspect or _is_flagged(syntax, data, grammar))
+    is_suspect = has_error and grammar.trust_lexer
+    reading.is_suspect = is_suspect or _is_flagged(reading.syntax, data, grammar)
+    return reading
 
 
 def _is_flagged(syntax: tree_sitter.Tree, data: bytes, grammar: Grammar) -> bool:
@@ -142,13 +161,12 @@ def _repair(reading: Reading, language: Language, parses: Callable[[bytes], bool
     comments = {row for row, line in enumerate(lines) if is_comment_line(line)}
     long_comments = set(comments)
     inside: set[int] = set()
-    for node in _long_texts(reading.syntax.root_node, types):
-        first, last = rows_of(node)
-        before, after = lines[first][: node.start_point[1]], lines[last][node.end_point[1] :]
-        if node.type in types.comment and not (before + after).strip():
+    for first, last, is_comment in _long_texts(reading.syntax.root_node, types, lines):
+        if is_comment:
             long_comments.update(range(first, last + 1))
         else:
             inside.update(range(first + 1, last + 1))
+    reading.release()
     # A directive keeps to the margin, whatever block it is in.
     directives = {row for row, line in enumerate(lines) if _DIRECTIVE.match(line)}
     best = repair(lines, parses, (long_comments | directives) - inside, inside, opening)
@@ -159,13 +177,17 @@ def _repair(reading: Reading, language: Language, parses: Callable[[bytes], bool
     return best
 
 
-def _long_texts(root: Node, types: NodeTypes) -> Iterator[Node]:
-    """The comments and strings that take more than one row."""
+def _long_texts(
+    root: Node, types: NodeTypes, lines: list[bytes]
+) -> Iterator[tuple[int, int, bool]]:
+    """The rows of each comment or string that takes several, and whether they hold only comment."""
     pending = [root]
     while pending:
         node = pending.pop()
         if node.type in types.comment or node.type in types.text:
-            yield node
+            first, last = rows_of(node)
+            before, after = lines[first][: node.start_point[1]], lines[last][node.end_point[1] :]
+            yield first, last, node.type in types.comment and not (before + after).strip()
         else:
             pending += (n for n in node.named_children if n.start_point[0] != n.end_point[0])
 

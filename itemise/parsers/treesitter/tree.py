@@ -1,10 +1,10 @@
 """Parsing with tree-sitter, within the limits that keep it from crashing."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from hashlib import blake2b
 
 import tree_sitter
 from tree_sitter import Node
@@ -20,7 +20,7 @@ from itemise.parsers.outline import Detail, Outline, make_outline
 from itemise.parsers.syntax import Syntax
 from itemise.parsers.treesitter.calls import find_calls
 from itemise.parsers.treesitter.definitions import Definition
-from itemise.parsers.treesitter.nodes import Layout, Match, rows_of
+from itemise.parsers.treesitter.nodes import Captured, Layout, rows_of
 from itemise.parsers.treesitter.quick_compare import only_comments_added
 from itemise.parsers.treesitter.reading import Reading, load_grammar, read, stray_words
 from itemise.parsers.treesitter.spans import find_definitions
@@ -49,9 +49,12 @@ class Tree:
     def is_sound(self) -> bool:
         return self.reading.is_sound and self.language.validator is None
 
-    @cached_property
+    @property
     def root(self) -> Node:
-        return self.syntax.root_node
+        return self.reading.syntax.root_node
+
+    def release(self) -> None:
+        self.reading.release()
 
     @cached_property
     def _lexed(self) -> Lexed:
@@ -71,8 +74,8 @@ class Tree:
         if not self.is_suspect:
             return []
         strays = stray_words(self.root, self.reading.parsed, self.grammar)
-        faults = (row for node in (*self._faults, *strays) for row in _bad_rows(node))
-        return runs_of({*self.reading.unread, *faults}, self.lines)
+        faults = {row for node in (*self._faults(), *strays) for row in _bad_rows(node)}
+        return runs_of(self.reading.unread | faults, self.lines)
 
     def is_comment_line(self, row: int) -> bool:
         if self.is_suspect and self.grammar.trust_lexer and self._heeds_lexer:
@@ -90,6 +93,7 @@ class Tree:
 
     def validate(self) -> None:
         if self.language.validator:
+            self.release()
             self.language.validator.validate(self._source())
         elif self.is_suspect and self._needs_lexer:
             if fault := self._lexed.fault:
@@ -105,18 +109,24 @@ class Tree:
         validator = self.language.validator
         if validator and (self.is_suspect or other.is_suspect):
             return validator.fingerprint(self._source()) == validator.fingerprint(other._source())
-        if added_rows and only_comments_added(other.syntax, self.syntax, self.data, added_rows):
+        # The quick way needs both trees at once.
+        is_quick = added_rows and not self.reading.is_large
+        if is_quick and only_comments_added(other.syntax, self.syntax, self.data, added_rows):
             return True
         return self._same_shape(other)
 
     def _same_shape(self, other: "Tree") -> bool:
         comment = _plain_comment(self.grammar, self.language.comments)
-        return comment.sub("", str(self.root)) == comment.sub("", str(other.root))
+        other.release()
+        return self._shape(comment) == other._shape(comment)
+
+    def _shape(self, comment: re.Pattern[str]) -> bytes:
+        printed = str(self.root)
+        self.release()
+        return blake2b(comment.sub("", printed).encode()).digest()
 
     def outline(self, detail: Detail) -> Outline:
-        layout = Layout(
-            self.lines, self.language, self.grammar, self.data, self.root, self._matches(detail)
-        )
+        layout = self._layout(detail)
         layout.unread = self.reading.unread
         if self._heeds_lexer:
             layout.confirm_by(self._lexed)
@@ -134,15 +144,16 @@ class Tree:
         declared = [d.span for d in own if not d.first or d.first.id in headings]
         calls = find_calls(layout, definitions) if detail.calls else []
         statements = layout.statements()
-        return make_outline(layout, width, spans, statements, calls, declared, layout.imports)
+        outline = make_outline(layout, width, spans, statements, calls, declared, layout.imports)
+        layout.forget_nodes()
+        self.release()
+        return outline
 
     def definitions(self) -> list[Definition]:
         """With the names that their sections have."""
-        matches = self._matches(Detail(line_length=79, calls=False))
-        layout = Layout(self.lines, self.language, self.grammar, self.data, self.root, matches)
+        layout = self._layout(Detail(line_length=79, calls=False))
         return [d for d in find_definitions(layout, Detail(79).label_width) if d.first is None]
 
-    @cached_property
     def _faults(self) -> list[Node]:
         """The outermost nodes that the grammar could not place, in source order."""
         found, pending = [], [self.root]
@@ -156,14 +167,12 @@ class Tree:
                 found.extend([] if inner else [node])
         return found
 
-    def _matches(self, detail: Detail) -> dict[str, list[Match]]:
-        """The query's matches, listed under each capture that they hold."""
+    def _layout(self, detail: Detail) -> Layout:
         query = _query(self.grammar.wheel, self.grammar.queries, detail.calls)
-        found: dict[str, list[Match]] = defaultdict(list)
-        for _, match in tree_sitter.QueryCursor(query).matches(self.root):
-            for capture in match:
-                found[capture].append(match)
-        return found
+        captured = Captured(tree_sitter.QueryCursor(query).matches(self.root))
+        return Layout(
+            self.lines, self.language, self.grammar, self.data, lambda: self.root, captured
+        )
 
     def _source(self) -> str:
         return "\n".join(self.lines) + "\n"
