@@ -5,6 +5,11 @@ import os
 import pytest
 from project import BANK
 
+import itemise
+from itemise.core.errors import RefusedError
+from itemise.parsers.limits import SizeLimit
+from itemise.parsers.registry import language_for
+
 CASES = {
     "syntax.py": ("def fine():\n    pass\n\ndef broken(:\n    pass\n", ":4: syntax error"),
     "indent.py": ("def f():\n        a = 1\n    b = 2\n", ":3: syntax error"),
@@ -56,6 +61,64 @@ def test_readers_refuse_too(project, name):
 def test_too_large(project):
     project.write("large.py", b"x = 1\n" * 6_000_000)
     assert_refused(project, "large.py", ": is too large: 34.3 MB, and the limit is 32 MB")
+
+
+TOO_LARGE = {
+    "dense.py": ("DATA = [" + "1," * 1_250_000 + "]\n", "2,500,000 tokens"),
+    "long.js": ("a\n" * 500_001, "500,000 lines"),
+    "dense.dart": ("var a = [" + "1," * 750_000 + "];\n", "1,500,000 tokens"),
+    "long.yaml": ("- a\n" * 500_001, "500,000 lines"),
+}
+
+
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_too_much_to_parse(project, name):
+    content, limit = TOO_LARGE[name]
+    project.write(name, content)
+    said = f": is too large: the limit is {limit}"
+    assert_refused(project, name, said)
+    for command in (("check", name), ("list", name), ("show", f"{name}#1")):
+        assert name + said in project.run(*command, status=1).stderr
+    project.run("check")
+
+
+def test_searches_pass_over_a_file_that_is_too_large(project):
+    project.write("bank.py", BANK)
+    project.write("long.py", "deposit\n" * 500_001)
+    assert "long.py" not in project.run("find", "deposit").stdout
+    said = project.run("refs", "bank.py#Account.deposit")
+    assert "the limit is 500,000 lines" in said.stdout + said.stderr
+
+
+def test_the_limit_counts_tokens_and_lines_that_are_not_empty():
+    limit = SizeLimit(tokens=9, lines=2)
+    limit.enforce(["long_name = 10", "", "\tf()"])
+    for lines, unit in ((["a", "b", "c"], "2 lines"), (["a = 10", "", "f();"], "9 tokens")):
+        with pytest.raises(RefusedError, match=unit):
+            limit.enforce(lines)
+
+
+def lower_the_limit(monkeypatch, lines):
+    monkeypatch.setitem(vars(language_for(".py")), "size_limit", SizeLimit(lines=lines))
+
+
+def test_markers_may_not_take_a_file_over_the_limit(project, monkeypatch):
+    lower_the_limit(monkeypatch, BANK.count("\n") - BANK.count("\n\n"))
+    (report,) = itemise.update(project.write("bank.py", BANK)).files
+    assert report.messages[0].text.startswith("with its markers it is too large")
+    assert project.files() == {"bank.py": BANK.encode()}
+
+
+def test_a_file_marked_before_the_limit_passes_check_and_can_be_stripped(project, monkeypatch):
+    project.itemise("bank.py")
+    path = project.folder / "bank.py"
+    lower_the_limit(monkeypatch, 10)
+    assert itemise.check(path).checked == 1
+    audit = itemise.check(path, parse=True)
+    assert not (audit.findings or audit.refused)
+    assert "was not checked, as it is too large" in audit.notes[0]
+    itemise.strip(path)
+    assert project.files() == {"bank.py": BANK.encode()}
 
 
 def test_read_only(project):

@@ -7,12 +7,15 @@ import pytest
 from faults import originals
 from sizes import sizes
 
+import itemise
 from itemise.core.errors import RefusedError
 from itemise.core.text import decode
 from itemise.parsers.language import Grammar
+from itemise.parsers.languages import python_validator
 from itemise.parsers.outline import Detail
 from itemise.parsers.parse import parse
 from itemise.parsers.registry import EXTENSIONS, language_for
+from itemise.parsers.treesitter import reading
 from itemise.parsers.treesitter.quick_compare import only_comments_added
 
 
@@ -63,3 +66,35 @@ def test_a_leaner_outline_has_the_same_sections():
         assert (wanted(lean), lean.units) == (wanted(full), full.units)
         fewer += len(full.spans) - len(lean.spans)
     assert fewer > 50
+
+
+def test_freeing_each_tree_changes_no_output(project, monkeypatch):
+    def updated(folder):
+        for name, data in originals(Random(0)):
+            project.write(f"{folder}/{name}", data)
+        paths = sorted((project.folder / folder).iterdir())
+        itemise.update(paths)
+        return {path.name: path.read_bytes() for path in (project.folder / folder).iterdir()}
+
+    usual = updated("kept")
+    monkeypatch.setattr(reading, "LARGE_FILE", 0)
+    assert updated("freed") == usual
+    assert sum(name.endswith(".index.md") for name in usual) > 10
+
+
+@pytest.mark.parametrize(
+    ("tail", "line"),
+    [("", None), ("def broken(:\n", 13), ("@last\n", 13), ("else:\n    pass\n", 13)],
+)
+def test_python_is_judged_in_pieces_as_it_is_whole(monkeypatch, tail, line):
+    source = (
+        'a = """\nb(\n"""\n@c\ndef d(\ne):\n    pass\nif f: g\nelse: h\ni = 1 + \\\nj\nk\n' + tail
+    )
+    for size in range(1, len(source)):
+        monkeypatch.setattr(python_validator, "_PIECE", size)
+        try:
+            python_validator.PythonValidator().validate(source)
+        except RefusedError as error:
+            assert error.line == line
+        else:
+            assert line is None

@@ -14,6 +14,7 @@ from itemise.core.text import Text, decode
 from itemise.markers.grammar import has_section_marker, marker_like
 from itemise.parsers.hazards import FoundHazard, unvouched
 from itemise.parsers.language import Language
+from itemise.parsers.limits import JSON_LIMIT
 from itemise.parsers.registry import document_extension, extension_of, language_for
 from itemise.sidecars.model import Sidecar
 from itemise.sidecars.read import read_sidecar
@@ -40,6 +41,7 @@ class Source:
     revised_sidecar: Sidecar | None = None  # to plan from, in place of what `sidecar_data` holds
     as_latin1: bool = False  # read as release 0.1 read a file with a stray byte
     marking: bool | None = None  # whether markers are to be written, where a run has settled that
+    any_size: bool = False  # an earlier release may have marked a file that is now over the limit
 
     @cached_property
     def text(self) -> Text:
@@ -51,7 +53,11 @@ class Source:
         if (stray := text.stray_byte()) and declared and declared(self.data):
             cause = f"in line {stray[0]} {stray[1]}"
             raise RefusedError(f"is not the {text.encoding} text that it says it is: {cause}")
-        return self.language.view(text) if self.language.view else text
+        if self.language.view is None:
+            return text
+        if not self.any_size:
+            JSON_LIMIT.enforce(text.lines)  # which a notebook is, until it has been viewed
+        return self.language.view(text)
 
     @cached_property
     def sidecar(self) -> Sidecar | None:
@@ -82,7 +88,13 @@ class Source:
             marking = self.target.settings.markers and not (sidecar and sidecar.markerless)
         sparse = bool(self.target.settings.min_section_lines)
         return take_apart(
-            self.text, self.language, sidecar, adopt=self.adopt, marking=marking, sparse=sparse
+            self.text,
+            self.language,
+            sidecar,
+            adopt=self.adopt,
+            marking=marking,
+            sparse=sparse,
+            any_size=self.any_size,
         )
 
     @cached_property

@@ -95,6 +95,7 @@ def _without_sidecar(source: Source) -> FileAudit | str:
         return DOCUMENT
     if has_no_code(source.text.lines, source.language):
         return "has no code"
+    source.language.size_limit.enforce(source.text.lines)  # as `update` could not mend the finding
     say = FindingMessages(source.target)
     return FileAudit([say.in_source("not-itemised", 1, None, "has no sidecar")])
 

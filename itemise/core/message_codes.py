@@ -8,6 +8,7 @@ class Code(StrEnum):
     OTHER = auto()
     # Why a file was refused.
     SYNTAX_ERROR = auto()
+    TOO_LARGE = auto()  # to parse
     PROOF_FAILED = auto()
     CHANGED_MEANWHILE = auto()
     WRITE_FAILED = auto()

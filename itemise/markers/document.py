@@ -35,7 +35,7 @@ class Document:
         if not self.markers:
             return self.tree
         self.tree.release()
-        return _parse(self.plain, self.language)
+        return _parse(self.plain, self.language, any_size=True)
 
     def range_of(
         self, section: PlannedSection | Span | Marker, rows: Sequence[int] = ()
@@ -61,8 +61,9 @@ def take_apart(
     adopt: bool = False,
     marking: bool = True,
     sparse: bool = False,
+    any_size: bool = False,
 ) -> Document:
-    tree = _parse(text, language)
+    tree = _parse(text, language, any_size=any_size)
     scanner = Scanner(
         text.lines, language, tree, sidecar, adopt=adopt, marking=marking, sparse=sparse
     )
@@ -97,8 +98,8 @@ def take_apart(
     return Document(text, language, tree, scan, plain, kept)
 
 
-def _parse(text: Text, language: Language) -> Syntax:
-    return parse(text.lines, language, final_newline=all(text.endings[-1:]))
+def _parse(text: Text, language: Language, *, any_size: bool) -> Syntax:
+    return parse(text.lines, language, final_newline=all(text.endings[-1:]), any_size=any_size)
 
 
 def _blank_rows(lines: list[str], rows: range) -> list[int]:

@@ -9,6 +9,7 @@ from itemise.audit.messages import FindingMessages, orphan_sidecar, renamed_sour
 from itemise.core.dates import today
 from itemise.core.errors import UsageError
 from itemise.core.finding_codes import MEANINGS, parse_codes
+from itemise.core.message_codes import Code
 from itemise.core.results import Audit, Finding, _MappedFile
 from itemise.core.show_results import Message
 from itemise.workspace.walk import Paths, Target, Walk, walk
@@ -58,7 +59,11 @@ def check(
     else:
         results = run_each(job, found.targets, jobs, progress)
     for target, result in results:
-        if isinstance(result, Message):
+        if isinstance(result, Message) and result._code is Code.TOO_LARGE and target.has_sidecar:
+            # An earlier release had no such limit, and an upgrade alone must not fail the check.
+            found.skipped.append(result)
+            notes[f"{target.shown} was not checked, as it {result.text}"] = None
+        elif isinstance(result, Message):
             # A file that was never itemised has no index that could be wrong.
             matters = target.named or target.has_sidecar
             (found.refused if matters else found.skipped).append(result)

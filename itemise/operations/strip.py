@@ -6,6 +6,7 @@ from functools import partial
 from itemise.analysis.source import Source, read_sidecar_bytes, read_source
 from itemise.core.dates import today
 from itemise.core.errors import RefusedError
+from itemise.core.message_codes import Code
 from itemise.core.results import FileReport, Report
 from itemise.core.show_results import Message
 from itemise.markers.grammar import has_candidates
@@ -48,7 +49,7 @@ def strip(
 def _strip_one(target: Target, *, force: bool, dry_run: bool) -> FileReport:
     changes = []
     if target.path.exists() or not target.has_sidecar:
-        source = read_source(target)
+        source = replace(read_source(target), any_size=True)
         if not dry_run and (source.is_itemised or _would_be_marked(source)):
             tell_watchers_of_strip(target.path)  # first, or one may hear of the write before this
         if not (source.is_itemised or source.has_pasted_markers):
@@ -86,7 +87,11 @@ def _plain_bytes(source: Source, *, force: bool) -> bytes:
     # A file that does not parse may hide markers in what looks like a string.
     found = {marker.number for marker in document.markers if marker.closed}
     if not (force and source.sidecar and found >= {row.number for row in source.sidecar.rows}):
-        document.tree.validate()
+        try:
+            document.tree.validate()
+        except RefusedError as error:
+            if error.code is not Code.TOO_LARGE:
+                raise
     prove_stripped(document)
     return document.plain.encode()
 

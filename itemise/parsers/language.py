@@ -11,6 +11,7 @@ from itemise.core.errors import RefusedError, grammar_fault
 from itemise.core.model import Comment, Role
 from itemise.core.text import Text
 from itemise.parsers.hazards import Hazard
+from itemise.parsers.limits import SizeLimit
 from itemise.parsers.node_types import NodeTypes, node_types
 
 if TYPE_CHECKING:
@@ -112,6 +113,7 @@ class Language:
     plain: str = ""  # and what it is called if nothing in it has a name
     declared_encoding: Callable[[bytes], str | None] | None = None
     validator: Validator | None = None
+    size_limit: SizeLimit = field(default_factory=SizeLimit)
     # For a scanner: rows to read otherwise, where a line that frames other code has been lost.
     stand_ins: Callable[[list[str]], dict[int, str]] | None = None
     view: Callable[[Text], Text] | None = None  # the text to read, where that is not the file's own

@@ -1,20 +1,27 @@
 """Parsing a file with the engine that its language needs."""
 
+from functools import partial
+
 from itemise.core.errors import conflict_error
 from itemise.parsers.language import Grammar, Language
 from itemise.parsers.syntax import Syntax
 
 
-def parse(lines: list[str], language: Language, *, final_newline: bool = True) -> Syntax:
+def parse(
+    lines: list[str], language: Language, *, final_newline: bool = True, any_size: bool = False
+) -> Syntax:
     if not language.is_document:  # one may well show a conflict, as an example
         _refuse_conflict(lines)
     if isinstance(language.structure, Grammar):
         from itemise.parsers.treesitter.tree import parse_tree
 
-        return parse_tree(lines, language, language.structure)
+        return parse_tree(lines, language, language.structure, any_size=any_size)
     from itemise.parsers.scanner import ScannedFile
 
-    return ScannedFile(lines, language, language.structure, final_newline, parse)
+    if not any_size:
+        language.size_limit.enforce(lines)
+    parse_inner = partial(parse, any_size=True)
+    return ScannedFile(lines, language, language.structure, final_newline, parse_inner)
 
 
 def _refuse_conflict(lines: list[str]) -> None:

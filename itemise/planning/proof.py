@@ -72,7 +72,11 @@ def _prove_marked(document: Document, marked: Spliced, sidecar: Sidecar, sparse:
         text = marked.text  # so that its lines are in memory only once
     document.tree.release()
     document.plain_tree.release()
-    again = take_apart(text, language, sidecar, sparse=sparse)
+    try:
+        language.size_limit.enforce(text.lines)
+    except RefusedError as error:
+        raise RefusedError(f"with its markers it {error.cause}", code=error.code) from None
+    again = take_apart(text, language, sidecar, sparse=sparse, any_size=True)
     # A line is read as a marker only if it is a comment, so those need not be asked about again.
     comments = {row for marker in again.markers for row in (marker.opens_at, marker.closes_at)}
     for row in filterfalse(comments.__contains__, marked.added_rows):

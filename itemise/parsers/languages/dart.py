@@ -2,6 +2,7 @@
 
 from itemise.parsers.hazards import CELLS, opens_own_file
 from itemise.parsers.language import SLASHES, STARS, Grammar, Language, Padding
+from itemise.parsers.limits import SizeLimit
 from itemise.parsers.nesting_lexer import nesting_lexer
 
 _OPENERS = r"/\*|(?:(?<![\w$])r)?(?:'{3}|\"{3}|['\"])"
@@ -42,6 +43,7 @@ DART = Language(
     head_pragma=r"@dart ?=|ignore_for_file:|dart format width|coverage:ignore-file",
     unsafe_in_label=rf"\*/|/\*|{_TOOLS}|\b(?:TODO|FIXME|HACK|UNDONE)\b",
     detached_doc=r"///(?!/)|/\*\*(?![*/])",
+    size_limit=SizeLimit(1_500_000),
     padding=Padding(1, 1, after_import=1, before_comment=False),
     hazards=(_OPENS_ITSELF, CELLS),
 )

@@ -2,10 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from itemise.parsers.language import Block, Scanned, broken
 from itemise.parsers.languages.documents import document
+from itemise.parsers.limits import JSON_LIMIT
 
 _TOKEN = re.compile(
     r'(?P<comment>//.*|/\*(?s:.*?)\*/)|"(?:[^"\\\n]++|\\.)*+"|[{}\[\]:,]|[^\s{}\[\]:,"/]+|(?P<stray>\S)'
@@ -117,4 +118,4 @@ def _scan(source: str) -> Scanned:
     return Scanned(tops, comments)
 
 
-JSON = document("json", _scan, plain="Values")
+JSON = replace(document("json", _scan, plain="Values"), size_limit=JSON_LIMIT)

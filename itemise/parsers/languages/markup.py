@@ -10,6 +10,7 @@ from itemise.core.errors import syntax_error
 from itemise.core.model import Role
 from itemise.parsers.language import ANGLES, LARGE_BLOCK, Block, Language, Scanned, declared_by
 from itemise.parsers.languages.markup_elements import Element, read_elements
+from itemise.parsers.limits import SizeLimit
 
 _LANDMARKS = {"head", "body", "header", "nav", "main", "section", "article", "aside", "footer"}
 _LANDMARKS |= {"form", "dialog"}
@@ -140,6 +141,7 @@ HTML = Language(
     head=r"(?:<\?[^>]*>\s*)*(?:<!(?i:doctype)[^>\[]*>)?",
     plain="Markup",
     validator=_Browser(),
+    size_limit=SizeLimit(6_000_000),
 )
 XML = replace(
     HTML,

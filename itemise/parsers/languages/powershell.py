@@ -9,6 +9,7 @@ from itemise.core.model import Comment
 from itemise.parsers.hazards import CELLS, Hazard, opens_own_file
 from itemise.parsers.language import HASH, Grammar, Language, overwriting
 from itemise.parsers.languages.powershell_lexer import lex
+from itemise.parsers.limits import SizeLimit
 
 _HELP = (
     r"\s*+(?:(?:<#|#)\s*+)++\.(?i:synopsis|description|parameter|example|inputs|outputs|notes|link"
@@ -96,5 +97,6 @@ POWERSHELL = Language(
     lone_doc=_HELP,
     unsafe_in_label=r"<#|#>|`|(?i:#\s*requires|SIG #)",
     head=r"(?i:using .*\s*)+",
+    size_limit=SizeLimit(1_500_000),
     hazards=(_SIGNED, _OPENS_ITSELF, CELLS),
 )

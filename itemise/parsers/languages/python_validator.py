@@ -10,12 +10,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from itemise.core.errors import RefusedError, syntax_error
+from itemise.parsers.limits import SizeLimit
 
 if TYPE_CHECKING:
     import libcst
 
 # PEP 263. tokenize.detect_encoding cannot say that nothing was declared.
 _CODING = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+_NEWER_LIMIT = SizeLimit(1_000_000)  # libcst needs more memory than Python does
 _PIECE = 100_000  # characters
 _LIKELY_STATEMENT = re.compile(r"\n(?=(?!el(?:se|if)\b|except\b|finally\b)[A-Za-z_@])")
 
@@ -73,6 +75,12 @@ def _parse(source: str) -> "ast.Module | libcst.Module":
         raise RefusedError(cause) from None
     except SyntaxError as error:
         refusal = syntax_error(error.msg, error.lineno)
+
+    try:
+        _NEWER_LIMIT.enforce(source.split("\n"))
+    except RefusedError as error:
+        cause = f"{refusal.cause}; if it is newer Python, it {error.cause}"
+        raise RefusedError(cause, refusal.line, error.code) from None
 
     import libcst
 

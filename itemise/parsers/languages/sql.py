@@ -14,6 +14,7 @@ from itemise.parsers.hazards import CELLS, NAMED_QUERIES
 from itemise.parsers.language import NEVER, STARS, Block, Language, Offsets, Scanned, broken
 from itemise.parsers.languages.sql_batches import without_semicolons
 from itemise.parsers.lexers import blanked
+from itemise.parsers.limits import SizeLimit
 
 _TOKEN = (
     r"(?sm)(?P<comment>--[^\n]*|%s)|(?P<block>/\*)"
@@ -257,6 +258,7 @@ SQL = Language(
     name="sql",
     comments=(Comment("--"), STARS),
     structure=_scan,
+    size_limit=SizeLimit(3_500_000),
     pragma=r"noqa|sqlfluff:|name: |\+(goose|migrate)|migrate:|changeset |Name: .*; Type: ",
     unsafe_in_label=r"\*/|/\*|['\"`;$]|noqa",
     opens_with_children=True,

@@ -1,6 +1,7 @@
 """YAML: each top-level key or item, and the large ones inside. libyaml scans and validates."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import yaml
@@ -9,7 +10,7 @@ from itemise.core.errors import syntax_error
 from itemise.core.model import Role
 from itemise.parsers.language import HASH, LARGE_BLOCK, Block, Language, Scanned
 from itemise.parsers.lexers import blanked
-from itemise.parsers.limits import MAX_NESTING, too_deep
+from itemise.parsers.limits import MAX_NESTING, SizeLimit, too_deep
 
 _NAMING_KEYS = ("name", "id", "title", "key", "job", "alert", "uses", "repo", "hosts", "path")
 _NAMED_LINES = 4  # a job or a service is a section sooner than any other nested block
@@ -29,10 +30,10 @@ class _Node:
         return next(found, _Node(0, 0))
 
 
-def _events(source: str) -> list[yaml.Event]:
+def _events(source: str) -> Iterator[yaml.Event]:
     # YAML 1.1 breaks lines at these too, and libyaml does not count a BOM.
     text = re.sub("[\x85\u2028\u2029\ufeff]", "?", source)
-    events, depth = [], 0
+    depth = 0
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
             assert event.start_mark is not None
@@ -40,7 +41,7 @@ def _events(source: str) -> list[yaml.Event]:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
                 raise too_deep(event.start_mark.line)
-            events.append(event)
+            yield event
     except yaml.MarkedYAMLError as error:
         # A quote, bracket or key that is never finished is noticed only further down.
         is_unfinished = error.context_mark and source.startswith(
@@ -52,7 +53,6 @@ def _events(source: str) -> list[yaml.Event]:
         raise syntax_error(str(error.problem), line) from None
     except yaml.YAMLError as error:
         raise syntax_error(str(error).splitlines()[0]) from None
-    return events
 
 
 def _scan(source: str) -> Scanned:
@@ -150,7 +150,7 @@ class _Loader:
         """The scan has done so."""
 
     def fingerprint(self, source: str) -> object:
-        return list(map(repr, _events(source)))
+        return "\n".join(map(repr, _events(source)))
 
 
 YAML = Language(
@@ -167,4 +167,5 @@ YAML = Language(
     members="Settings",
     plain="Settings",
     validator=_Loader(),
+    size_limit=SizeLimit(3_500_000),
 )

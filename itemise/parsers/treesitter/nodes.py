@@ -17,6 +17,8 @@ Match = dict[str, list[Node]]
 
 _BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _BACKSLASH = ord("\\")
+# Slicing would copy a long line once for each statement on it.
+_IS_LEAD = re.compile(rb"[ \t\f;]*+").fullmatch
 _IMPORTED = re.compile(r""".*?['"<]([^'"<>]+)['">]|(?:[a-z]+ )+?(?!static )([\w.:\\]*\w)""")
 
 
@@ -51,6 +53,7 @@ class Layout(Lines):
         self._root = root
         self._captured = captured
         self._holders = self.types.body | self.types.container
+        self._is_tail = re.compile(rb"[ \t\f;,%s]*+" % re.escape(grammar.joiners)).fullmatch
         self._lexed: Lexed | None = None
         code = bytearray(data)
         for comment in self.nodes("comment"):
@@ -201,7 +204,7 @@ class Layout(Lines):
     def extent(self, first: Node, last: Node | None = None) -> Extent:
         """The whole lines that these sibling nodes take, with the comments that belong to them."""
         code_end, column = self.last_point(last or first)
-        alone = not self._code_lines[code_end][column:].strip(b" \t\f;," + self.grammar.joiners)
+        alone = bool(self._is_tail(self._code_lines[code_end], column))
         while self._trailers.get(code_end, code_end) > code_end:
             code_end = self._trailers[code_end]
         while self._decorators and (above := self.types.previous_code(first)):
@@ -209,7 +212,7 @@ class Layout(Lines):
                 break
             first = above
         code_start, column = first.start_point
-        alone &= not self._code_lines[code_start][:column].strip(b" \t\f;")
+        alone = alone and bool(_IS_LEAD(self._code_lines[code_start], 0, column))
         code_end = min(code_end, len(self.lines) - 1)
         if self.unread and self.language.indented:  # a block may end in rows that have no nodes
             for row in filter(self.has_code, range(code_end + 1, len(self.lines))):

@@ -178,7 +178,11 @@ class Tree:
         return "\n".join(self.lines) + "\n"
 
 
-def parse_tree(lines: list[str], language: Language, grammar: Grammar) -> Tree:
+def parse_tree(
+    lines: list[str], language: Language, grammar: Grammar, *, any_size: bool = False
+) -> Tree:
+    if not any_size:
+        language.size_limit.enforce(lines)
     data = ("\n".join(lines) + "\n").encode("utf-8", "replace")
     if language.indented:
         refuse_deep_indentation(lines, data)
