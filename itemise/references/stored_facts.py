@@ -79,8 +79,9 @@ class _Words:
         return "".join(texts), _ends(texts)
 
     def lists_with(self, word: str) -> Iterator[int]:
+        """The empty word, which the path of an import has, may give other lists too."""
         start = 0
-        while word and (found := self._text.find(f"\0{word}\0", start)) >= 0:
+        while (found := self._text.find(f"\0{word}\0", start)) >= 0:
             start = self._ends[after := bisect_right(self._ends, found)]
             yield after - 1
 
@@ -123,7 +124,8 @@ class StoredFacts:
         return [self.declarations[index] for index in range(len(self._firsts) - 1)]
 
     def declarations_of(self, word: str) -> dict[int, Declaration]:
-        return {index: self.declarations[index] for index in self._declared.lists_with(word)}
+        found = ((index, self.declarations[index]) for index in self._declared.lists_with(word))
+        return {index: each for index, each in found if each.word == word}
 
     def scope_defined_by(self, definition: int) -> int | None:
         own = self._pieces[definition + 1][0]
