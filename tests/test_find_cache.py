@@ -176,3 +176,10 @@ def test_caches_long_unused_are_removed(bank, database):
     os.utime(database, (0, 0))
     search_a_new_project("two")
     assert not database.exists()
+
+
+def test_markers_change_no_score(project):
+    project.write("bank.py", BANK)
+    before = [(each["name"], each["score"]) for each in found(project)]
+    project.run("bank.py")
+    assert [(each["name"], each["score"]) for each in found(project)] == before

@@ -61,7 +61,7 @@ def _text_layout(source: Source, plan: Plan) -> TextLayout:
     ]
     others = enumerate(_other_spans(source, plan), len(places))
     return TextLayout(
-        document.disk_rows if document.markers else None,
+        list(document.disk_rows) if document.markers else None,
         bytes(map(outline.layout.has_code, range(len(outline.layout.lines)))),
         sections,
         [(unit.code_start, unit.names) for unit in outline.units if unit.kind == "assignment"],
