@@ -41,6 +41,7 @@ class Source:
     revised_sidecar: Sidecar | None = None  # to plan from, in place of what `sidecar_data` holds
     as_latin1: bool = False  # read as release 0.1 read a file with a stray byte
     marking: bool | None = None  # whether markers are to be written, where a run has settled that
+    lists_calls: bool = True  # False where the run will neither write nor show them
     any_size: bool = False  # an earlier release may have marked a file that is now over the limit
 
     @cached_property
@@ -103,7 +104,9 @@ class Source:
         from itemise.parsers.outline import Detail
 
         has_past = self.sidecar_data is not None or bool(self.document.markers)
-        detail = Detail(self.target.settings.line_length, not self.brief, small_steps=has_past)
+        # A marker's list of calls is evidence of a rename.
+        calls = self.lists_calls or any(marker.calls for marker in self.document.markers)
+        detail = Detail(self.target.settings.line_length, calls and not self.brief, has_past)
         return self.document.plain_tree.outline(detail)
 
     @cached_property

@@ -1,15 +1,19 @@
 """Finding the sections that have no markers by their sums, with no parser."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from itemise.core.model import Number, Row
+from itemise.core.model import Number, Role, Row
 from itemise.sidecars.checksums import code_digest, own_lines
 
 Extent = tuple[int, int]
 _MOST_TWINS = 3
 _MOST_TRIES = 5000  # for one section; beyond that the parser is faster
+_FURTHEST_NAME = 200  # lines; a written description may be found nowhere
+_OPENING = re.compile(r"`?([\w ]{1,20})").match
+_LEADS = ("@", "#", "/", " *")  # decorators and comments
 
 
 def locate(
@@ -62,13 +66,32 @@ class _Search:
             if row.sum is None or not self._place(children, start, end):
                 return None
             holes = [self._found[child.number] for child in children]
-            for first, last in islice(self._extents(start, end, holes), _MOST_TRIES):
+            tries = self._extents(start, end, holes)
+            if not holes:
+                tries = chain(self._named(row, start, end), tries)
+            for first, last in islice(tries, _MOST_TRIES):
                 if code_digest(own_lines(self._lines, first, last, holes)) == row.sum.code:
                     return (first, last) if holes else self._earliest_twin(start, first, last)
             if not holes:
                 return None
             start = holes[0][0] + 1  # that child may have been the twin of one further down
         return None
+
+    def _named(self, row: Row, start: int, end: int) -> Iterator[Extent]:
+        """A generated description opens with words from the code, whose block is worth a try."""
+        lines, filled = self._lines, self._filled
+        opening = _OPENING(row.cell) if row.sum and row.sum.role is not Role.GROUP else None
+        words = opening[1] if opening else ""
+        for named in range(start, end + 1)[:_FURTHEST_NAME] if words else ():
+            if words not in lines[named]:
+                continue
+            first, margin = named, _margin(lines[named])
+            while first > start and lines[first - 1].startswith(_LEADS, margin):
+                first -= 1
+            for last in range(named, min(end + 1, first + self._longest)):
+                below = last + 1 if filled[last + 1] else last + 2
+                if filled[last] and (below > end or _margin(lines[below]) <= margin):
+                    yield first, last
 
     def _earliest_twin(self, start: int, first: int, last: int) -> Extent:
         """The same lines may stand further up, where no blank line sets them off."""
@@ -93,3 +116,7 @@ class _Search:
                 for last in lasts:
                     if filled[last] and is_clear + (not filled[last + 1]) == edges:
                         yield first, last
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip())

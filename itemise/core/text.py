@@ -51,10 +51,12 @@ class Text:
         return replace(self, lines=[*self.lines, *lines], endings=endings)
 
     def encode(self) -> bytes:
-        parts = [""] * (2 * len(self.lines))
-        parts[::2] = self._escaped_lines() if self.has_stray_bytes else self.lines
-        parts[1::2] = self.endings
-        return self.bom + "".join(parts).encode(self.encoding, "surrogateescape")
+        lines, newline = self._escaped_lines() if self.has_stray_bytes else self.lines, self.newline
+        if self.endings.count(newline) == len(lines):
+            content = newline.join([*lines, ""])
+        else:
+            content = "".join(map(str.__add__, lines, self.endings))
+        return self.bom + content.encode(self.encoding, "surrogateescape")
 
     def _escaped_lines(self) -> list[str]:
         """A new line spells a character as the file does, so a label has the bytes of its name."""

@@ -10,6 +10,7 @@ from itemise.parsers.language import Language
 _COMMENT_OPENER = re.compile(
     r"\s*(?:#>$|##@(?= )|<?#+:?|//+!?|/\*+!?|\*+(?!/)|<!--|--(?![->])|;+|=begin|=end)?"
 )
+_CLOSING_ANGLE = re.compile("(?:--|#)>$")
 _DOC_MARKUP = re.compile(
     r'</?(?:summary|p|para|code|c|tt|b|i|em|strong)>|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
 )
@@ -183,7 +184,7 @@ def _is_ruled(line: str) -> bool:
 @lru_cache(maxsize=256)  # each line is asked about several times over
 def _comment_text(line: str) -> str:
     text = _COMMENT_OPENER.sub("", line[:500], count=1).rstrip()
-    text = text[:-1].rstrip("*") if text.endswith("*/") else re.sub("(?:--|#)>$", "", text)
+    text = text[:-1].rstrip("*") if text.endswith("*/") else _CLOSING_ANGLE.sub("", text)
     return (_DOC_MARKUP.sub(r"\1", text) if "<" in text else text).strip()
 
 

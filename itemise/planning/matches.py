@@ -8,22 +8,35 @@ from itemise.core.model import Number, PlannedSection, PreviousSection, Role, Sp
 from itemise.parsers.outline import Outline
 from itemise.planning.evidence import old_label, old_role
 from itemise.planning.nesting import nest
-from itemise.sidecars.checksums import code_digest, own_lines, shape_digest
+from itemise.sidecars.checksums import Checksums, code_digest, own_lines
 
 _GONE = object()  # the scope of a section whose parent has no match
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Facts:
-    own: list[str]
-    code: str
-    shape: str
+    checksums: Checksums
+    span: Span
+    holes: list[tuple[int, int]]
     parent: Span | None
     scope: Span | None  # the nearest definition round it
 
+    @property
+    def own(self) -> list[str]:
+        return own_lines(self.checksums.lines, self.span.start, self.span.end, self.holes)
+
+    @property
+    def code(self) -> str:
+        return self.checksums.code(self.span.start, self.span.end, self.holes)
+
+    @property
+    def shape(self) -> str:
+        return self.checksums.shape(self.span.start, self.span.end, self.holes, self.span.word)
+
 
 class Matches:
-    def __init__(self, outline: Outline, max_depth: int) -> None:
+    def __init__(self, outline: Outline, max_depth: int, checksums: Checksums) -> None:
+        self._checksums = checksums
         self.outline = outline
         self._max_depth = max_depth
         self.free = {span: None for span in outline.spans if span.markable}  # an ordered set
@@ -51,7 +64,6 @@ class Matches:
     @cached_property
     def facts(self) -> dict[Span, _Facts]:
         """The sums that each span would have in a file itemised afresh."""
-        lines = self.outline.layout.lines
         placed = nest(self.outline, {}, self._max_depth)
         sections = {section.span: section for section in placed}
         facts: dict[Span, _Facts] = {}
@@ -60,10 +72,11 @@ class Matches:
             while stack and stack[-1].end < span.code_end:
                 stack.pop()
             children = sections[span].children if span in sections else []
-            own = own_lines(lines, span.start, span.end, ((c.start, c.end) for c in children))
-            scope = next((s.span for s in reversed(stack) if s.span.role is Role.DEFINITION), None)
-            parent = stack[-1].span if stack else None
-            facts[span] = _Facts(own, code_digest(own), shape_digest(own, span.word), parent, scope)
+            holes = [(child.start, child.end) for child in children] if children else []
+            parent = scope = stack[-1].span if stack else None
+            if parent and parent.role is not Role.DEFINITION:
+                scope = facts[parent].scope
+            facts[span] = _Facts(self._checksums, span, holes, parent, scope)
             if span in sections:
                 stack.append(sections[span])
         return facts

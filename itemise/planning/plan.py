@@ -81,7 +81,7 @@ def make_plan(
     checksums = checksums or Checksums(lines)
 
     earlier = [PreviousSection(marker.number, marker) for marker in document.markers]
-    matcher = Matcher(outline, settings.max_depth)
+    matcher = Matcher(outline, settings.max_depth, checksums)
     matcher.by_label(earlier)
     earlier += attach_rows(earlier, old, outline, checksums)
     matcher.by_all_else(earlier)
@@ -111,7 +111,9 @@ def make_plan(
     assign_numbers(tops, spent, document.scan.reserved, clashing, keep=not request.renumber)
     _link_calls(sections, outline)
     all_marked = bool(document.markers) and not settings.min_section_lines
-    unchanged = UnchangedSections(earlier, sections, outline.layout, by_markers=all_marked)
+    unchanged = UnchangedSections(
+        earlier, sections, outline.layout, checksums, by_markers=all_marked
+    )
     make = partial(make_entry, regenerate=request.renumber, last_edit=settings.last_edit)
     entries = [
         make(s, checksums, request.today, unchanged.is_untouched)

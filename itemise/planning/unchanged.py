@@ -19,6 +19,7 @@ class UnchangedSections:
         earlier: list[PreviousSection],
         sections: list[PlannedSection],
         layout: Lines,
+        checksums: Checksums,
         *,
         by_markers: bool,
     ) -> None:
@@ -26,6 +27,7 @@ class UnchangedSections:
         self._earlier = earlier
         self._sections = sections
         self._layout = layout
+        self._checksums = checksums
         self._has_markers = by_markers
 
     @cached_property
@@ -34,7 +36,7 @@ class UnchangedSections:
         if not self._has_markers:
             return former_extents(self._earlier, self._sections, self._layout)
         markers = {t: t.marker for t in self._earlier if t.marker and t.marker.closed}
-        digests = marker_digests(list(markers.values()), Checksums(self._layout.lines))
+        digests = marker_digests(list(markers.values()), self._checksums)
         sums = {m: t.row.sum for t, m in markers.items() if t.row and not t.aside}
         return markers, {m for m, value in sums.items() if value and value.code == digests[m]}
 

@@ -51,7 +51,8 @@ def prepare(source: Source, options: Options, transfer: Transfer = _NO_TRANSFER)
     """Decide, plan and prove. Nothing is written."""
     target, on_disk = source.target, source.data
     if options.mode is Mode.REQUESTED:
-        source = replace(source, marking=options.writes_markers(target))
+        marking = options.writes_markers(target)
+        source = replace(source, marking=marking, lists_calls=marking and target.settings.calls)
     if not transfer.incoming and (reason := _reason_to_skip(source, options.mode)):
         return Prepared(Outcome(skipped(target.say(reason))))
     notices: list[Message] = []

@@ -29,18 +29,18 @@ class Checksums:
     """Sums ranges of one text, each only once."""
 
     def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
+        self.lines = lines
         self._codes: dict[tuple[object, ...], str] = {}
         self._shapes: dict[tuple[object, ...], str] = {}
 
     def code(self, start: int, end: int, holes: list[tuple[int, int]]) -> str:
         if (key := (start, end, *holes)) not in self._codes:
-            self._codes[key] = code_digest(own_lines(self._lines, start, end, holes))
+            self._codes[key] = code_digest(own_lines(self.lines, start, end, holes))
         return self._codes[key]
 
     def shape(self, start: int, end: int, holes: list[tuple[int, int]], name: str) -> str:
         if (key := (name, start, end, *holes)) not in self._shapes:
-            self._shapes[key] = shape_digest(own_lines(self._lines, start, end, holes), name)
+            self._shapes[key] = shape_digest(own_lines(self.lines, start, end, holes), name)
         return self._shapes[key]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -43,6 +44,13 @@ def find_calls(layout: Layout, definitions: list[Definition]) -> list[tuple[int,
     return found
 
 
+def _ending_in(words: set[str], nodes: list[Node], data: bytes) -> list[Node]:
+    """Leaves out the nodes whose last part is a plain name that is not one of `words`."""
+    texts = (data[node.start_byte : node.end_byte].decode("utf-8", "replace") for node in nodes)
+    lasts = zip(nodes, (text.rpartition(".")[2] for text in texts), strict=True)
+    return [node for node, last in lasts if last in words or not last.isidentifier()]
+
+
 def _dotted(text: str) -> str:
     if text.replace(".", "").isidentifier() and ".prototype." not in text:
         return text
@@ -67,16 +75,19 @@ class _Resolver:
         receivers = layout.ids("receiver")
         rebinding = layout.nodes("function.rebinding")
         rebinding_ids = {node.id for node in rebinding}
+        # Most names are none of these, and so can neither mean a definition nor hide one.
+        words = {part for each in definitions for part in _dotted(each.word).split(".")}
+        words.update(("call", "apply"), map(layout.text, layout.nodes("receiver")))
         nodes = {
             _DEFINE: [definition.node for definition in definitions],
             _OPEN: layout.nodes("function") + rebinding,
-            _BIND: layout.nodes("local"),
-            _CALL: layout.nodes("call"),
+            _BIND: _ending_in(words, layout.nodes("local"), layout.data),
+            _CALL: _ending_in(words, layout.nodes("call"), layout.data),
             _SUPER: layout.nodes("call.super"),
         }
         events = [(node.start_byte, event, node) for event in nodes for node in nodes[event]]
         scope = _LexicalScope(len(layout.data) + 1)
-        for offset, event, node in sorted(events, key=lambda entry: entry[:2]):
+        for offset, event, node in sorted(events, key=itemgetter(0)):
             while scope.end <= offset and scope.parent:
                 scope = scope.parent
             if event == _DEFINE:
