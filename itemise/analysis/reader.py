@@ -1,7 +1,7 @@
 """Finding the section that an address names, and reading its code."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,8 +23,15 @@ class Reader:
     """Reads each file once, however many addresses lead into it."""
 
     def __init__(
-        self, *, cache: bool = False, jobs: int = 1, progress: Progress | None = None
+        self,
+        *,
+        cache: bool = False,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        opened: Cache | None = None,
     ) -> None:
+        """`opened` is the project's cache, if the caller has it open already."""
+        self._opened = opened
         self.uses_cache, self.jobs, self.progress = cache, jobs, progress
         self._files: dict[Path, tuple[bytes, FileRecord] | Message] = {}
 
@@ -52,8 +59,8 @@ class Reader:
             data, sidecar = files.read_pair(target.path, target.sidecar)
             if data is not None:
                 sources[target], new[target] = data, record_key(target, data, sidecar)
-        top = project_top(next(iter(new)).path.parent) if sources else None
-        with closing(Cache(top, INDEX)) as cache:
+        top = project_top(next(iter(new)).path.parent) if sources and not self._opened else None
+        with nullcontext(self._opened) if self._opened else closing(Cache(top, INDEX)) as cache:
             for target, record, parsed in records_of(new, cache, self.jobs, self.progress):
                 if isinstance(record, Message):
                     self._files[target.path] = record

@@ -16,7 +16,8 @@ from itemise.core.show_results import State
 from itemise.core.strings import shorten, without_brackets
 from itemise.planning.plan import Plan
 from itemise.planning.rows import PlannedRow
-from itemise.sidecars.descriptions import generate, is_blank, unescape
+from itemise.sidecars.blanks import is_blank
+from itemise.sidecars.descriptions import generate, unescape
 
 
 def make_record(source: Source, extension: str) -> FileRecord:

@@ -8,7 +8,8 @@ from itemise.core.dates import format_date
 from itemise.core.finding_codes import ERRORS
 from itemise.core.model import Number, Row, format_number
 from itemise.core.results import Finding
-from itemise.sidecars.descriptions import MAX_DESCRIPTION, is_written, unescape, without_blank
+from itemise.sidecars.blanks import without_blank
+from itemise.sidecars.descriptions import MAX_DESCRIPTION, is_written, unescape
 from itemise.workspace.walk import Target, display
 
 

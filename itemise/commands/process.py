@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from itemise.core.errors import ItemiseError, UsageError, system_cause
 from itemise.core.strings import harmless
 
-_OBJECTS_PER_COLLECTION = 50_000
+_OBJECTS_PER_COLLECTION = 300_000
 
 
 def run(command: Callable[[], object]) -> None:

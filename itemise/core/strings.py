@@ -2,6 +2,8 @@
 
 import re
 
+# For `bytes.translate`: all but ASCII letters, digits and underscores become spaces.
+ONLY_WORDS = bytes(b if bytes([b]).isalnum() or b == ord("_") else ord(" ") for b in range(256))
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 

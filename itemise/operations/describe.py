@@ -16,7 +16,8 @@ from itemise.core.show_results import Message
 from itemise.operations.list import file_index
 from itemise.planning.rows import PlannedRow, with_description
 from itemise.refresh import edit_sidecar
-from itemise.sidecars.descriptions import escape, is_blank
+from itemise.sidecars.blanks import is_blank
+from itemise.sidecars.descriptions import escape
 from itemise.workspace.cache import Cache
 from itemise.workspace.snapshot import INDEX
 from itemise.workspace.walk import Paths, Target, walk

@@ -19,7 +19,7 @@ from itemise.core.results import Listing
 from itemise.core.show_results import Excerpt
 from itemise.core.text import decode
 from itemise.operations.describe import Edit, apply_edits
-from itemise.sidecars.descriptions import is_blank
+from itemise.sidecars.blanks import is_blank
 from itemise.workspace.walk import target_for
 from itemise.workspace.workers import Progress
 from itemise.workspace.write_guards import WriteGuards

@@ -70,7 +70,9 @@ class ProjectGraph:
         name = "texts" if texts else "sources"
         store = FactStore(self.top, paths, snapshot, name=name, jobs=jobs, progress=progress)
         self.graph = Graph(store.with_files(given) if given else store)
-        self._reader = reader or Reader(cache=cache, jobs=jobs, progress=progress)
+        self._reader = reader or Reader(
+            cache=cache, jobs=jobs, progress=progress, opened=snapshot.cache
+        )
         self._finder = SettingsFinder()
         self._targets: dict[str, Target] = {}
         self._loaded: set[str] = set()

@@ -11,7 +11,8 @@ from itertools import takewhile
 from itemise.core.model import PreviousSection, Span, Unit
 from itemise.markers.grammar import names_in_title
 from itemise.parsers.outline import Outline
-from itemise.sidecars.descriptions import is_written, unescape, without_blank
+from itemise.sidecars.blanks import without_blank
+from itemise.sidecars.descriptions import is_written, unescape
 
 _WRAPPER_MEMBERS = 3
 _MOST_NAMES = 3

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from itemise.core.model import Row, Span, label_digest
+from itemise.sidecars.blanks import without_blank
 from itemise.sidecars.checksums import code_digest, shape_digest
-from itemise.sidecars.descriptions import after_label, generate, is_written, unescape, without_blank
+from itemise.sidecars.descriptions import after_label, generate, is_written, unescape
 
 _IDENTIFIERS = re.compile(r"\w+").findall
 _LOOSE_NAMES = re.compile(r"[\w$-]+[?!]?").findall  # as shell, JavaScript and Ruby allow

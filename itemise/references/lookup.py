@@ -206,11 +206,10 @@ class Lookup:
             others = self.modules(owner.path).extenders(owner.path, type_word, word)
             paths += [path for path in others if path != owner.path]
         for path in paths:
-            for extension in self.store.facts(path).extensions:
-                if word in extension.names if word else extension.bases:
-                    extended = self.unwrapped(self.evaluate(path, extension.value))
-                    if any(value[1:3] == owner[1:3] for value in extended):
-                        yield path, extension
+            for extension in self.store.facts(path).extensions(word):
+                extended = self.unwrapped(self.evaluate(path, extension.value))
+                if any(value[1:3] == owner[1:3] for value in extended):
+                    yield path, extension
 
     def ancestors(self, value: Value) -> Values:
         """The type and all its bases, in the order in which members are looked for."""

@@ -59,7 +59,7 @@ class FactStore:
         self._facts: dict[str, StoredFacts] = {}
         self._unreadable: dict[str, str] = {}
         self._rules: dict[str, Rules | None] = {}
-        self._holders: dict[str, list[str]] = {}
+        self._holders: dict[tuple[str, str], list[str]] = {}
 
     def with_files(self, given: Mapping[str, bytes | None]) -> "FactStore":
         other = copy(self)
@@ -117,15 +117,17 @@ class FactStore:
 
     def holding(self, word: str, pattern: str = "") -> list[str]:
         """The files that hold a word, and match a pattern in which `{0}` stands for it."""
-        if word not in self._holders:
-            on_disk = set(self._word_index().holding(word, self.holds)).difference(self._given)
-            self._holders[word] = sorted(
-                [*on_disk, *(p for p in self._given if self.holds(p, word))]
-            )
-        if not pattern or not word.isascii():
-            return self._holders[word]
-        search = re.compile(pattern.format(re.escape(word)).encode()).search
-        return [p for p in self._holders[word] if search(d := self.data(p)) or d.startswith(UTF_16)]
+        if (word, pattern) not in self._holders:
+            holds = partial(self._matches, word, pattern if word.isascii() else "")
+            on_disk = set(self._word_index().holding(word, pattern, holds)).difference(self._given)
+            self._holders[word, pattern] = sorted([*on_disk, *filter(holds, self._given)])
+        return self._holders[word, pattern]
+
+    def _matches(self, word: str, pattern: str, path: str) -> bool:
+        if not self.holds(path, word):
+            return False
+        data, wanted = self.data(path), pattern.format(re.escape(word)).encode()
+        return data.startswith(UTF_16) or bool(re.search(wanted, data))
 
     @property
     def is_all_loaded(self) -> bool:
@@ -146,20 +148,18 @@ class FactStore:
         wanted = [path for path in paths if path not in self._facts]
         if not wanted:
             return
+        # Once the stamps have been looked at, a file need not be read to know its content.
+        known = self._word_index().digests if self._word_index.cache_info().currsize else {}
         with self._cache.reading():
             for path in wanted:
-                if not self.rules(path) or not self.data(path):
+                if self.rules(path) and (facts := self._kept(path, known)):
+                    self._facts[path] = facts
+                elif not self.rules(path) or not self.data(path):
                     cause = self._unreadable.get(path)
                     self._facts[path] = _no_facts((cause, None) if cause else None)
-                    continue
-                # Given bytes have their own place, so they never push out those on disk.
-                part = "given facts" if path in self._given else "facts"
-                place = self._location(path), part, key_from() + digest(self.data(path))
-                if facts := self._cache.load(*place, StoredFacts):
-                    self._facts[path] = facts
                 else:
-                    file = Path(place[0])
-                    stale[Target(file, path, Settings(self.top), file)] = place
+                    place = self._place(path, digest(self.data(path)))
+                    stale[Target(Path(place[0]), path, Settings(self.top), Path(place[0]))] = place
         sources = {t.shown: (self.data(t.shown), self.extension(t.shown) or "") for t in stale}
         progress = self._progress if len(stale) > 1 else None
         for target, made in run_each(partial(_read, sources), list(stale), self._jobs, progress):
@@ -171,10 +171,20 @@ class FactStore:
         if len(stale) > 1 and not self._given:
             self._cache.forget_deleted(map(self._location, self.paths))
 
+    def _kept(self, path: str, known: Mapping[str, bytes]) -> StoredFacts | None:
+        content = (path not in self._data and known.get(path)) or digest(self.data(path))
+        facts: StoredFacts | None = self._cache.load(*self._place(path, content), StoredFacts)
+        return facts
+
+    def _place(self, path: str, content: bytes) -> tuple[str, str, bytes]:
+        """Given bytes have their own place, so they never push out those on disk."""
+        part = "given facts" if path in self._given else "facts"
+        return self._location(path), part, key_from() + content
+
     def remembered(self, part: str, question: object, answer: Callable[[], Any]) -> Any:
         """An answer about the whole project, from the cache if no file has changed."""
         assert not self._given
-        digests = dict(zip(self.paths, self._word_index().digests, strict=True))
+        digests = self._word_index().digests
         contents = digest(os.fsencode("\0".join(digests))), digest(b"\0".join(digests.values()))
         place = str(self.top), part, key_from(question, contents)
         if earlier := self._cache.load(*place):

@@ -10,7 +10,6 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
-from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -39,16 +38,18 @@ def pack_facts(facts: FileFacts) -> bytes:
     ]
     lines = [[row[1] for rows in held.values() for row in rows] or [0] for held in uses]
     declarations = [marshal.dumps(tuple(each)) for each in facts.declarations]
+    extensions = {i: scope for i, scope in enumerate(facts.scopes) if scope.kind == EXTENSION}
     header = (
         facts.exports,
         facts.public,
         facts.fault,
         _Words.packed([each.word] for each in facts.declarations),
         _Words.packed(uses),
+        _Words.packed(scope.names for scope in extensions.values()),
         (b"".join(declarations), _ends(declarations)),
         (b"".join(pieces), _ends(pieces)),
         *map(_packed_numbers, (homes, map(min, lines), map(max, lines))),
-        [index for index, scope in enumerate(facts.scopes) if scope.kind == EXTENSION],
+        [(index, bool(scope.bases)) for index, scope in extensions.items()],
         [index for index, scope in enumerate(facts.scopes) if scope.kind == CLASS and scope.bases],
     )
     return marshal.dumps(header)
@@ -103,11 +104,11 @@ class StoredFacts:
     """It keeps what it has unpacked, as the resolver knows an expression by its id."""
 
     def __init__(self, packed: bytes) -> None:
-        exports, public, fault, declared, used, *rest = marshal.loads(packed)
+        exports, public, fault, declared, used, added, *rest = marshal.loads(packed)
         self.exports: int = exports
         self.public: tuple[str, ...] | None = public
         self.fault: tuple[str, int | None] | None = fault
-        self._declared, self._used = _Words(*declared), _Words(*used)
+        self._declared, self._used, self._added = _Words(*declared), _Words(*used), _Words(*added)
         declarations, pieces, *numbers, self._extensions, derived = rest
         self._homes, self._firsts, self._lasts = (array("I", each) for each in numbers)
         self.derived_classes: list[int] = derived  # the scopes of those that have bases
@@ -131,9 +132,11 @@ class StoredFacts:
         own = self._pieces[definition + 1][0]
         return next((index for index in own if self.scopes[index].definition == definition), None)
 
-    @cached_property
-    def extensions(self) -> list[ScopeFacts]:
-        return [self.scopes[index] for index in self._extensions]
+    def extensions(self, word: str | None) -> list[ScopeFacts]:
+        """Those that give their type a member called `word`, or with None, a base."""
+        if not word:
+            return [self.scopes[index] for index, has_bases in self._extensions if has_bases]
+        return [self.scopes[self._extensions[each][0]] for each in self._added.lists_with(word)]
 
     def uses_of(self, word: str) -> list[Use]:
         pieces = map(self._pieces.__getitem__, self._used.lists_with(word))

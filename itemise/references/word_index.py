@@ -8,15 +8,17 @@ from functools import cache
 from pathlib import Path
 
 from itemise.core.errors import RefusedError
+from itemise.core.strings import ONLY_WORDS
 from itemise.workspace import files
 from itemise.workspace.inverted_index import InvertedIndex, Terms
 from itemise.workspace.snapshot import Snapshot, digest_of
 from itemise.workspace.workers import Progress
 
 UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+AFTER_DEF = r"def\s+{0}\b"  # a pattern that the index can answer by itself
 _UNSPLIT = ""  # the one term of a file that must be searched each time
+_DEFINED = "="  # leads the term of a word that stands after `def`
 _MOST_SPLIT_BYTES = 2 << 20  # a larger file is mostly data, and would swell the index
-_ONLY_WORDS = bytes(b if re.match(rb"\w", bytes([b])) else 32 for b in range(256))
 
 
 @cache
@@ -34,21 +36,24 @@ class WordIndex:
         self._paths, self._snapshot, self._progress = paths, snapshot, progress
         prefix = f"{top}/"
         self._files = [prefix + path for path in paths]
-        self.digests = snapshot.digests(str(top), f"contents of {name}", self._files)
+        digests = snapshot.digests(str(top), f"contents of {name}", self._files)
+        self.digests = dict(zip(paths, digests, strict=True))
         self._index: InvertedIndex | None = None
 
-    def holding(self, word: str, holds: Callable[[str, str], bool]) -> list[str]:
+    def holding(self, word: str, pattern: str, holds: Callable[[str], bool]) -> list[str]:
         """In no order. `holds` settles it for the files that the index cannot be sure of."""
-        parts = word.encode().translate(_ONLY_WORDS).decode().split() if word.isascii() else []
+        parts = word.encode().translate(ONLY_WORDS).decode().split() if word.isascii() else []
         if not parts:
-            return [path for path in self._paths if holds(path, word)]
+            return list(filter(holds, self._paths))
         if self._index is None:
-            members = list(zip(self._files, self.digests, strict=True))
+            members = list(zip(self._files, self.digests.values(), strict=True))
             self._index = InvertedIndex(self._snapshot, "words", members, self._words_of)
             self._unsplit = [self._paths[file] for file in self._index.look_up(_UNSPLIT)]
-        found = [self._paths[file] for file in self._index.look_up(max(parts, key=len))]
-        sure, unsure = (found, self._unsplit) if parts == [word] else ([], found + self._unsplit)
-        return sure + [path for path in unsure if holds(path, word)]
+        is_sure = parts == [word] and pattern in ("", AFTER_DEF)
+        term = f"{_DEFINED}{word}" if is_sure and pattern else max(parts, key=len)
+        found = [self._paths[file] for file in self._index.look_up(term)]
+        sure, unsure = (found, self._unsplit) if is_sure else ([], found + self._unsplit)
+        return [*sure, *filter(holds, unsure)]
 
     def _words_of(self, wanted: list[int]) -> Iterator[tuple[int, bytes, Terms]]:
         for done, file in enumerate(wanted, 1):
@@ -66,4 +71,5 @@ def _words_in(data: bytes) -> list[str]:
     if len(data) > _MOST_SPLIT_BYTES or data.startswith(UTF_16):
         return [_UNSPLIT]
     escaped = re.findall(rb"\\[nrt](\w+)", data)
-    return b" ".join([data.translate(_ONLY_WORDS), *escaped]).decode().split()
+    defined = (_DEFINED + word.decode() for word in re.findall(rb"def\s+(?=(\w+))", data))
+    return [*b" ".join([data.translate(ONLY_WORDS), *escaped]).decode().split(), *defined]

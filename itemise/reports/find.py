@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itemise.core.find_results import Found, Match
 from itemise.core.show_results import Section
 from itemise.reports.json import dump, section_fields
-from itemise.sidecars.descriptions import without_blank
+from itemise.sidecars.blanks import without_blank
 
 
 def found_lines(found: Found) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Results as JSON. The keys are a contract: add to them, never change them."""
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,8 @@ if TYPE_CHECKING:  # a question is spared the time that these classes take to de
 
 
 def dump(**value: object) -> str:
+    import json
+
     return json.dumps(value)
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from itemise.core.reference_results import MapEntry, ProjectMap
 from itemise.core.strings import count, harmless, shorten
 from itemise.reports.json import dump, public_fields
-from itemise.sidecars.descriptions import without_blank
+from itemise.sidecars.blanks import without_blank
 
 _WIDEST_SUMMARY = 70
 

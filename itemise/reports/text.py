@@ -7,7 +7,8 @@ from itemise.core.results import Audit, Change, Diff, FileIndex, Finding, Listin
 from itemise.core.show_results import Section
 from itemise.core.strings import count, shorten
 from itemise.reports.show import link_list
-from itemise.sidecars.descriptions import after_label, is_signature, without_blank
+from itemise.sidecars.blanks import without_blank
+from itemise.sidecars.descriptions import after_label, is_signature
 
 REFUSED = "refused"  # stands as a code in the formats that have only findings
 _SUMMARY_WIDTH = 44

@@ -25,7 +25,12 @@ class CompoundSplitter:
         return list(chain.from_iterable(map(self._terms, names)))
 
     def _terms_in(self, identifier: str) -> list[str]:
-        return [stem(each) for word in parts(identifier) for each in (word, *self._split(word))]
+        terms = []
+        for word in parts(identifier):
+            terms.append(stem(word))
+            if len(word) >= _SHORTEST and (pieces := self._split(word)):
+                terms += map(stem, pieces)
+        return terms
 
     def pieces(self, name: str) -> list[str]:
         """The terms that a question would have to hold to say all that a name does."""
@@ -38,12 +43,14 @@ class CompoundSplitter:
         return self._pieces[word]
 
     def _cut(self, word: str) -> list[str]:
-        known = self._known
-        for cut in sorted(range(2, len(word) - 1), key=lambda cut: abs(len(word) - 2 * cut)):
+        known, size = self._known, len(word)
+        cuts = [cut for cut in range(2, size - 1) if word[:cut] in known]
+        halves = [cut for cut in cuts if word[cut:] in known and stem(word[:cut]) != stem(word)]
+        if halves:
+            cut = min(halves, key=lambda cut: abs(size - 2 * cut))
             left, right = word[:cut], word[cut:]
-            if left in known and right in known and stem(left) != stem(word):
-                return [left, right, *self._split(left), *self._split(right)]
-        for cut in range(len(word) - _SHORTEST, 1, -1):
-            if word[:cut] in known and (rest := self._split(word[cut:])):
+            return [left, right, *self._split(left), *self._split(right)]
+        for cut in reversed(cuts):
+            if rest := self._split(word[cut:]):
                 return [word[:cut], *rest]
         return []

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
+from itemise.core.strings import ONLY_WORDS
+
 _IDENTIFIER = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 # These two are slow to compile, and most text needs neither.
@@ -17,11 +19,12 @@ _LONGEST = 64
 
 
 def identifiers(text: str) -> list[str]:
-    if not text.isascii():
-        text = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", text)
-        # Scripts that put no spaces between words are taken a character at a time.
-        text = re.sub(_UNSPACED, r" \g<0> ", text)
+    if text.isascii():  # three times as fast
+        return text.encode().translate(ONLY_WORDS).decode().split()
+    text = re.sub(_ACCENT, "", unicodedata.normalize("NFKD", text))
+    text = unicodedata.normalize("NFC", text)
+    # Scripts that put no spaces between words are taken a character at a time.
+    text = re.sub(_UNSPACED, r" \g<0> ", text)
     return _IDENTIFIER.findall(text)
 
 

@@ -5,11 +5,9 @@ from functools import lru_cache
 
 from itemise.core.model import LONG_SECTION, Row, Span, digest
 from itemise.core.strings import one_line, shorten
+from itemise.sidecars.blanks import BLANK, is_blank
 
 MAX_DESCRIPTION = 120
-BLANK = "_(blank, fill on first edit)_"
-_ANY_BLANK = re.compile(r"[_*]\(blank\W+fill on first edit\)[_*]", re.IGNORECASE)
-_ONLY_BLANK = re.compile(rf"(.*(: |[\u2014\u2013-] ))?{_ANY_BLANK.pattern}", re.IGNORECASE)
 
 # Sidecars are read raw as often as rendered, so only what would change the meaning is escaped.
 _ACTIVE = re.compile(
@@ -91,15 +89,6 @@ def still_describes(cell: str, span: Span) -> bool:
 def text_digest(cell: str) -> str:
     """Blind to what a Markdown formatter changes, which is no edit by a person."""
     return digest(cell, 5, _RESTYLED)
-
-
-def is_blank(cell: str) -> bool:
-    return not cell or (cell[-1] in "_*" and bool(_ONLY_BLANK.fullmatch(cell)))
-
-
-def without_blank(description: str) -> str:
-    rest = _ANY_BLANK.sub("", description)
-    return rest if rest == description else rest.rstrip(": ")
 
 
 def was_edited(row: Row) -> bool:

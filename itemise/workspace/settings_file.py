@@ -1,6 +1,7 @@
 """Settings from `itemise.toml` or `[tool.itemise]`, found from the file upwards."""
 
 import os
+from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -41,7 +42,7 @@ class SettingsFinder:
         self._found: dict[Path, Settings | None] = {}
 
     def for_folder(self, folder: Path) -> Settings:
-        return self._nearest(folder) or Settings(_loose_root(folder))
+        return self._nearest(folder) or _defaults(folder)
 
     def _nearest(self, folder: Path) -> Settings | None:
         if folder not in self._found:
@@ -54,9 +55,15 @@ class SettingsFinder:
         return self._found[folder]
 
 
-def _loose_root(folder: Path) -> Path:
-    here = Path.cwd().resolve()
-    return here if folder.is_relative_to(here) and here.parent != here else folder
+def _defaults(folder: Path) -> Settings:
+    here = _defaults_in(os.getcwd())  # noqa: PTH109  (a Path for each file would be slow)
+    is_inside = folder.is_relative_to(here.root) and len(here.root.parts) > 1
+    return here if is_inside else Settings(folder)
+
+
+@lru_cache(maxsize=1)
+def _defaults_in(current_folder: str) -> Settings:
+    return Settings(Path(current_folder).resolve())
 
 
 def read_settings(folder: Path) -> Settings | None:

@@ -38,7 +38,7 @@ def starting_points(prompt: str) -> str:
         return ""
     from itemise.operations.context import starting_sections
     from itemise.operations.find import MAX_CHARACTERS
-    from itemise.sidecars.descriptions import without_blank
+    from itemise.sidecars.blanks import without_blank
     from itemise.workspace.project import project_top
     from itemise.workspace.walk import display
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itemise.references.rules import Modules, Rules, Sources
 from itemise.references.store import PRELUDE
 from itemise.references.values import ANYTHING, FOREIGN, OUTSIDE_MODULE, Value
+from itemise.references.word_index import AFTER_DEF
 
 FIXTURE = "fixture "  # with a name after it, the specifier of the module that has that fixture
 _IN_PRELUDE = {"typing", "typing_extensions", "collections", "collections.abc", "copy", "weakref"}
@@ -156,6 +157,6 @@ PYTHON = Rules(
         | {"match", "search", "sub", "group", "groups", "groupdict", "findall", "finditer"}
         | {"debug", "info", "warning", "error", "exception", "critical"}
     ),
-    defining=r"def\s+{0}\b",
+    defining=AFTER_DEF,
     passes_star=lambda word: not word.startswith("_"),
 )
