@@ -153,3 +153,9 @@ def test_random_damage_never_stops_a_reader_nor_harms_a_file(project):
     project.run(*before, status=None)
     project.run("strip", *before)
     assert project.files() == before
+
+
+def test_a_missing_name_says_on_one_line_what_could_not_be_read(project):
+    project.write("a.ts", "function a() {\n  return 1;\n}\n\nclass {{ ?\n")
+    said = project.run("show", "a.ts#Missing", status=1).stderr
+    assert "shows them; a.ts:5: " in said

@@ -38,7 +38,7 @@ def no_such_section(address: str) -> AddressError:
     nearest = sorted(choices, key=choices.__getitem__, reverse=True)[:_CHOICES]
     advice = f"`itemise list {path}` shows them" if path else "`itemise find` searches by meaning"
     unread = "".join(
-        f"\n{notice}" for target in targets[:_CHOICES] for notice in reader.unread(target)
+        f"; {notice}" for target in targets[:_CHOICES] for notice in reader.unread(target)
     )
     return UnknownAddressError(f"{address}: no such section; {_offer(nearest) or advice}{unread}")
 
