@@ -49,13 +49,11 @@ def add_payers(project, numbers):
 
 
 @pytest.fixture
-def bank(project, cache_folder):
+def bank(project):
     """It has enough files for a segment, and they are all old enough to be trusted."""
     project.git("init")
     project.itemise("bank.py")
     add_payers(project, range(20))
-    for file in cache_folder.rglob("index-*.sqlite"):  # the launcher's, from its warm-up
-        file.unlink()
     time.sleep(TICK)
     return project
 

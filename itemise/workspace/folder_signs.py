@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from itemise.core.settings import SUFFIX
 from itemise.parsers.registry import document_extension, extension_of
 from itemise.workspace.cache import digest
 from itemise.workspace.ignore import is_large_document
@@ -20,6 +21,7 @@ def signs_in(folders: Iterable[Path], *, contents: bool = False) -> list[str]:
         with suppress(OSError):
             for entry in os.scandir(folder):
                 is_judged = contents and entry.is_file() and _is_judged(Path(entry.name))
+                is_judged = is_judged or (entry.name.endswith(SUFFIX) and entry.is_symlink())
                 if is_judged or entry.name in RULE_FILES or entry.name == ".git":
                     found.append(entry.path)
     return found
@@ -37,11 +39,17 @@ def gist_of_sign(name: str) -> bytes:
             entries = () if path.name == ".git" else os.scandir(path)
             seen: object = sorted((e.name, e.is_symlink(), e.is_dir()) for e in entries)
         elif document_extension(path):
-            seen = is_large_document(path)
+            seen = path.exists(), is_large_document(path)
         else:
-            # A user's file of git rules may have any name, and is never long.
-            is_short = path.is_file() and path.stat().st_size < 1 << 20
-            seen = (path.suffix == "" and extension_of(path)) or (is_short and path.read_bytes())
+            seen = (path.suffix == "" and extension_of(path)) or gist_of_rules(path)
     except OSError as error:
         seen = error.errno
     return digest(repr(seen).encode())
+
+
+def gist_of_rules(path: Path) -> bytes:
+    """A file of rules is never long."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size < 1 << 20:
+            return digest(path.read_bytes())
+    return b""

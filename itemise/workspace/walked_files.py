@@ -11,7 +11,7 @@ from itemise.core.message_codes import Code
 from itemise.core.settings import Settings
 from itemise.core.show_results import Message
 from itemise.workspace.cache import key_from
-from itemise.workspace.folder_signs import RULE_FILES, gist_of_sign, signs_in
+from itemise.workspace.folder_signs import RULE_FILES, gist_of_rules, gist_of_sign, signs_in
 from itemise.workspace.git_state import outer_exclude_files
 from itemise.workspace.project import project_top
 from itemise.workspace.settings_file import SettingsFinder
@@ -118,7 +118,6 @@ def _walked(given: list[str], reading: bool) -> tuple[tuple[Any, ...], Callable[
     def consulted() -> list[str]:
         outer = [str(folder / name) for folder in above for name in (*RULE_FILES, ".git")]
         outer += [f"{top}/.git/info/exclude" for top in users_rules]
-        outer += [name for names in users_rules.values() for name in names]
         return [*outer, *signs_in(found.consulted, contents=True)]
 
     return columns, consulted
@@ -129,6 +128,6 @@ def _if_there(target: Target) -> str:
     return str(target.sidecar) if is_there else ""
 
 
-def _users_rules(repositories: list[str]) -> dict[str, list[str]]:
+def _users_rules(repositories: list[str]) -> dict[str, list[bytes]]:
     """Git is asked each time, since its settings can come from any file or variable."""
-    return {top: list(map(str, outer_exclude_files(Path(top)))) for top in repositories}
+    return {top: list(map(gist_of_rules, outer_exclude_files(Path(top)))) for top in repositories}

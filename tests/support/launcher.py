@@ -119,7 +119,7 @@ def _preload():
 def _warm_up(suffix):
     """Reads a sample, so that a language's query is compiled once and not in every child."""
     if sample := min(GOLDEN.glob(f"*/*{suffix}"), default=None):
-        itemise.list_sections(sample)
+        itemise.list_sections(sample, cache=False)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
 
