@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from itemise.core.errors import RefusedError, unread_lines
-from itemise.core.show_results import Message
 from itemise.core.strings import line_ranges
 from itemise.core.text import Text, decode
 from itemise.markers.grammar import has_section_marker, marker_like
@@ -133,11 +132,6 @@ class Source:
             lost = f"; could not make out {line_ranges(rows)}" if rows else ""
             return fault.line, fault.cause + lost
         return unread_lines(rows)
-
-    @property
-    def notices(self) -> tuple[Message, ...]:
-        """What a command that reads this file has to say about it."""
-        return (*self.target.say_unread(self.unread), *self.target.say_stray_byte(self.text))
 
     @cached_property
     def hazard(self) -> FoundHazard | None:

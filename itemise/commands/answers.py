@@ -19,6 +19,8 @@ def plain_question(command: str, words: list[str]) -> Callable[[], None] | None:
     """The answer to a command line that has no options, and so needs no parser."""
     if any(word[:1] == "-" != word for word in words) or not (words or command == "map"):
         return None
+    if os.name == "nt" and set("*?[~%$") & set("".join(words)):
+        return None  # click expands these, as the shells there do not
     if command in ("find", "context"):
         answer = print_found if command == "find" else print_context
         return partial(answer, words[0], words[1:], jobs=cores())

@@ -54,7 +54,7 @@ class FactStore:
         self.paths = paths
         self._on_disk, self._given = set(paths), dict[str, bytes | None]()
         self._cache, self._jobs, self._progress = snapshot.cache, jobs, progress
-        self._word_index = cache(partial(WordIndex, top, paths, name, snapshot, progress))
+        self._word_index = WordIndex(top, paths, name, snapshot, progress)
         self._data: dict[str, bytes] = {}
         self._facts: dict[str, StoredFacts] = {}
         self._unreadable: dict[str, str] = {}
@@ -119,7 +119,7 @@ class FactStore:
         """The files that hold a word, and match a pattern in which `{0}` stands for it."""
         if (word, pattern) not in self._holders:
             holds = partial(self._matches, word, pattern if word.isascii() else "")
-            on_disk = set(self._word_index().holding(word, pattern, holds)).difference(self._given)
+            on_disk = set(self._word_index.holding(word, pattern, holds)).difference(self._given)
             self._holders[word, pattern] = sorted([*on_disk, *filter(holds, self._given)])
         return self._holders[word, pattern]
 
@@ -148,11 +148,9 @@ class FactStore:
         wanted = [path for path in paths if path not in self._facts]
         if not wanted:
             return
-        # Once the stamps have been looked at, a file need not be read to know its content.
-        known = self._word_index().digests if self._word_index.cache_info().currsize else {}
         with self._cache.reading():
             for path in wanted:
-                if self.rules(path) and (facts := self._kept(path, known)):
+                if self.rules(path) and (facts := self._kept(path)):
                     self._facts[path] = facts
                 elif not self.rules(path) or not self.data(path):
                     cause = self._unreadable.get(path)
@@ -171,7 +169,9 @@ class FactStore:
         if len(stale) > 1 and not self._given:
             self._cache.forget_deleted(map(self._location, self.paths))
 
-    def _kept(self, path: str, known: Mapping[str, bytes]) -> StoredFacts | None:
+    def _kept(self, path: str) -> StoredFacts | None:
+        """Once the stamps have been looked at, a file need not be read to know its content."""
+        known = self._word_index.known_digests
         content = (path not in self._data and known.get(path)) or digest(self.data(path))
         facts: StoredFacts | None = self._cache.load(*self._place(path, content), StoredFacts)
         return facts
@@ -184,7 +184,7 @@ class FactStore:
     def remembered(self, part: str, question: object, answer: Callable[[], Any]) -> Any:
         """An answer about the whole project, from the cache if no file has changed."""
         assert not self._given
-        digests = self._word_index().digests
+        digests = self._word_index.digests()
         contents = digest(os.fsencode("\0".join(digests))), digest(b"\0".join(digests.values()))
         place = str(self.top), part, key_from(question, contents)
         if earlier := self._cache.load(*place):

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from itemise.core.errors import RefusedError
@@ -18,6 +18,7 @@ UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 AFTER_DEF = r"def\s+{0}\b"  # a pattern that the index can answer by itself
 _UNSPLIT = ""  # the one term of a file that must be searched each time
 _DEFINED = "="  # leads the term of a word that stands after `def`
+_MOST_SEARCHES = 30  # of every file; after so many, even an index that cannot be kept is quicker
 _MOST_SPLIT_BYTES = 2 << 20  # a larger file is mostly data, and would swell the index
 
 
@@ -34,19 +35,30 @@ class WordIndex:
     ) -> None:
         """`paths` are from `top`, and `name` tells this list of them from others in the cache."""
         self._paths, self._snapshot, self._progress = paths, snapshot, progress
-        prefix = f"{top}/"
-        self._files = [prefix + path for path in paths]
-        digests = snapshot.digests(str(top), f"contents of {name}", self._files)
-        self.digests = dict(zip(paths, digests, strict=True))
+        self._top, self._name = top, name
         self._index: InvertedIndex | None = None
+        self._searches = 0
+        self.known_digests: dict[str, bytes] = {}  # empty until the files have been looked at
+
+    @cached_property
+    def _files(self) -> list[str]:
+        prefix = f"{self._top}/"
+        return [prefix + path for path in self._paths]
+
+    def digests(self) -> dict[str, bytes]:
+        if not self.known_digests:
+            found = self._snapshot.digests(str(self._top), f"contents of {self._name}", self._files)
+            self.known_digests = dict(zip(self._paths, found, strict=True))
+        return self.known_digests
 
     def holding(self, word: str, pattern: str, holds: Callable[[str], bool]) -> list[str]:
         """In no order. `holds` settles it for the files that the index cannot be sure of."""
         parts = word.encode().translate(ONLY_WORDS).decode().split() if word.isascii() else []
-        if not parts:
+        self._searches += 1
+        if not parts or (not self._snapshot.cache.is_open and self._searches <= _MOST_SEARCHES):
             return list(filter(holds, self._paths))
         if self._index is None:
-            members = list(zip(self._files, self.digests.values(), strict=True))
+            members = list(zip(self._files, self.digests().values(), strict=True))
             self._index = InvertedIndex(self._snapshot, "words", members, self._words_of)
             self._unsplit = [self._paths[file] for file in self._index.look_up(_UNSPLIT)]
         is_sure = parts == [word] and pattern in ("", AFTER_DEF)

@@ -102,6 +102,10 @@ class Cache:
                 self._file = cache_folder() / f"{name}-{suffix}.sqlite"
                 self._open(self._file)
 
+    @property
+    def is_open(self) -> bool:
+        return self._database is not None
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """One lock for many reads, since taking it costs as much as a read."""
