@@ -7,6 +7,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 
 from itemise.references.rules import Modules, Rules, Sources
 from itemise.references.store import PRELUDE
@@ -126,7 +127,8 @@ class PythonModules(Modules):
         return key in self._packages and not self._is_in_package(root)
 
     def _is_in_package(self, folder: str) -> bool:
-        return any(f"{folder}/".startswith(f"{package}/") for package in self._packages)
+        above = accumulate(folder.split("/"), "{}/{}".format)
+        return not self._packages.isdisjoint(above)
 
     def _is_run_from(self, folder: str) -> bool:
         return not folder or folder.rpartition("/")[2] in ("test", "tests")
