@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -174,6 +175,8 @@ def after_an_edit(scratch, runs):
     with closing(Server(tree)) as server:
         tools = ("find", "words", 0.5), ("refs", "address", None), ("context", "request", None)
         for tool, key, most in tools:
+            time.sleep(0.1)  # a folder that changed within the clock's tick is not remembered
+            server.call(tool, {key: ASKED[tool][0]})
             ours = [partial(edited, server.call, tool, {key: each}) for each in ASKED[tool]]
             yield compare(Row(f"MCP {tool} after an edit", ours, *ctags, most), runs)
     ours = [partial(edited, run, tree, ITEMISE, "map")]
