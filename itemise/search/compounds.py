@@ -1,6 +1,5 @@
 """Splitting run-together names, such as `getproxies`, by the words that their file uses."""
 
-from functools import cache
 from itertools import chain
 
 from itemise.search.synonyms import FILLER, JOINERS, SPELLINGS, SYNONYMS
@@ -10,11 +9,12 @@ _COMMON = JOINERS | {word for group in SPELLINGS + SYNONYMS for word in group if
 _SHORTEST, _LONGEST = 5, 30
 
 
-class CompoundSplitter:
+class CompoundSplitter(dict[str, list[str]]):
+    """It is its own table of each identifier's terms, since a cached method would be a cycle."""
+
     def __init__(self, text: str) -> None:
         found = set(chain.from_iterable(map(parts, set(identifiers(text)))))
         self._known = _COMMON | {word for word in found if len(word) > 2}
-        self._terms = cache(self._terms_in)
         self._pieces: dict[str, list[str]] = {}
 
     def terms(self, text: str) -> list[str]:
@@ -22,10 +22,10 @@ class CompoundSplitter:
         return self.terms_of(identifiers(text)) if text else []
 
     def terms_of(self, names: list[str]) -> list[str]:
-        return list(chain.from_iterable(map(self._terms, names)))
+        return list(chain.from_iterable(map(self.__getitem__, names)))
 
-    def _terms_in(self, identifier: str) -> list[str]:
-        terms = []
+    def __missing__(self, identifier: str) -> list[str]:
+        terms = self[identifier] = []
         for word in parts(identifier):
             terms.append(stem(word))
             if len(word) >= _SHORTEST and (pieces := self._split(word)):

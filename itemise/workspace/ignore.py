@@ -218,7 +218,9 @@ def rules_in(folder: Path, outer: Rules, *, users_rules: bool = True) -> Rules:
     files = dict.fromkeys(
         outer_exclude_files(folder) if is_top and users_rules else (), _IGNORED_BY_USER
     )
-    files |= dict.fromkeys((folder / ".git" / "info" / "exclude", folder / ".gitignore"), _IGNORED)
+    if is_top:
+        files[folder / ".git" / "info" / "exclude"] = _IGNORED
+    files[folder / ".gitignore"] = _IGNORED
     for file, reason in files.items():
         try:
             lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
