@@ -4,8 +4,10 @@ Usage: python benchmarks/speed.py [--runs N] [PART...]
 """
 
 import argparse
+import codecs
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -14,6 +16,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from itertools import count
+from keyword import iskeyword
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -209,15 +212,26 @@ def ten_copies(tree, scratch):
 
 
 def questions_at_ten_times(scratch, runs):
+    """Plain copies use each name ten times as often. Renamed ones stand for unrelated code."""
     one = django(scratch)
     ten = ten_copies(one, scratch)
-    for command, (asked, *_) in ASKED.items():
-        ours = [partial(run, ten, ITEMISE, command, "0/" * (command == "refs") + asked)]
-        on_one = partial(run, one, ITEMISE, command, asked)
-        row = Row(
-            f"warm {command}, ten copies", ours, "one copy", on_one, MOST_GROWTH_OF_A_QUESTION
-        )
-        yield compare(row, runs)
+
+    def asked_of(title, commands):
+        for command in commands:
+            asked = ASKED[command][0]
+            ours = [partial(run, ten, ITEMISE, command, "0/" * (command == "refs") + asked)]
+            on_one = "one copy", partial(run, one, ITEMISE, command, asked)
+            row = Row(f"warm {command}, {title}", ours, *on_one, MOST_GROWTH_OF_A_QUESTION)
+            yield compare(row, runs)
+
+    yield from asked_of("ten copies", ASKED)
+    for file in ten.glob("[1-9]/**/*.py"):
+        file.write_text(re.sub(r"\b[A-Za-z_]\w{2,}", renamed, file.read_text("utf-8")), "utf-8")
+    yield from asked_of("nine renamed", ("refs", "context"))
+
+
+def renamed(word):
+    return word[0] if iskeyword(word[0]) else codecs.encode(word[0], "rot13")
 
 
 def costs_of_work(plain, marked, path):
