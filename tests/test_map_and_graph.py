@@ -1,6 +1,8 @@
 """`map` and `graph`."""
 
+import inspect
 import re
+from email import _header_value_parser
 
 import pytest
 
@@ -116,3 +118,11 @@ def test_a_diagram_round_one_definition(parts):
     diagram = parts.run("graph", "common", "--format", "mermaid").stdout
     assert '  n0["common<br>app/core.py"]' in diagram
     assert len(re.findall(r"-->\|call\| n0", diagram)) == diagram.count("-->") == 40
+
+
+def test_a_plain_use_keeps_its_edge_among_functions_that_all_call_each_other(project):
+    project.write("parser.py", inspect.getsource(_header_value_parser))
+    lines = project.read("parser.py").split("\n")
+    edges = project.json("graph")["edges"]
+    used = {lines[edge["line"] - 1].strip() for edge in edges if edge["name"] == "EncodedWord.cte"}
+    assert "ew.cte = value" in used

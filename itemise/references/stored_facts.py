@@ -10,8 +10,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
-from itertools import accumulate
-from operator import attrgetter
+from itertools import accumulate, chain
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from itemise.references.facts import CLASS, EXTENSION, Declaration, FileFacts, ScopeFacts, Use
@@ -143,13 +143,17 @@ class StoredFacts:
         return [Use(*row) for _, uses in pieces for row in uses.get(word, ())]
 
     def uses_between(self, first: int = 1, last: int | None = None) -> list[Use]:
-        """Those in some lines, or all."""
+        """Those in some lines, or all. Asked word by word, the resolver gives up less often."""
         spans = enumerate(zip(self._firsts, self._lasts, strict=True))
         pieces = (
             self._pieces[p] for p, (low, high) in spans if first <= high and low <= (last or low)
         )
         rows = (row for _, uses in pieces for rows in uses.values() for row in rows)
-        return [Use(*row) for row in rows if first <= row[1] <= (last or row[1])]
+        by_word: dict[str, list[Use]] = {}
+        for row in sorted(rows, key=itemgetter(1, 2)):
+            if first <= row[1] <= (last or row[1]):
+                by_word.setdefault(row[0], []).append(Use(*row))
+        return list(chain.from_iterable(by_word.values()))
 
     def words_with(self, part: str) -> set[str]:
         """The words that it uses or declares, of which this is a part."""
