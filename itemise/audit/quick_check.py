@@ -9,6 +9,7 @@ from functools import cache
 
 from itemise.audit.short_sections import locate
 from itemise.core.model import Number, Role, Row, is_within
+from itemise.core.text import indent_width
 from itemise.markers.grammar import marker_like
 from itemise.parsers.language import ANGLES, Language
 from itemise.sidecars.checksums import code_digest, own_lines
@@ -202,8 +203,7 @@ class _Borders:
         return -1
 
     def _indent(self, row: int) -> int:
-        line = self._lines[row] if row >= 0 else ""
-        return len(line) - len(line.lstrip())
+        return indent_width(self._lines[row]) if row >= 0 else 0
 
     def hold(self, siblings: list[RowRange], parent: RowRange | None = None) -> bool:
         if parent and parent.role is Role.DEFINITION and siblings:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from itemise.core.model import Number, Role, Row
+from itemise.core.text import indent_width
 from itemise.sidecars.checksums import code_digest, own_lines
 
 Extent = tuple[int, int]
@@ -13,7 +14,7 @@ _MOST_TWINS = 3
 _MOST_TRIES = 5000  # for one section; beyond that the parser is faster
 _FURTHEST_NAME = 200  # lines; a written description may be found nowhere
 _OPENING = re.compile(r"`?([\w ]{1,20})").match
-_LEADS = ("@", "#", "/", " *")  # decorators and comments
+_DECORATOR_OR_COMMENT = ("@", "#", "/", " *")
 
 
 def locate(
@@ -85,12 +86,12 @@ class _Search:
         for named in range(start, end + 1)[:_FURTHEST_NAME] if words else ():
             if words not in lines[named]:
                 continue
-            first, margin = named, _margin(lines[named])
-            while first > start and lines[first - 1].startswith(_LEADS, margin):
+            first, margin = named, indent_width(lines[named])
+            while first > start and lines[first - 1].startswith(_DECORATOR_OR_COMMENT, margin):
                 first -= 1
             for last in range(named, min(end + 1, first + self._longest)):
                 below = last + 1 if filled[last + 1] else last + 2
-                if filled[last] and (below > end or _margin(lines[below]) <= margin):
+                if filled[last] and (below > end or indent_width(lines[below]) <= margin):
                     yield first, last
 
     def _earliest_twin(self, start: int, first: int, last: int) -> Extent:
@@ -116,7 +117,3 @@ class _Search:
                 for last in lasts:
                     if filled[last] and is_clear + (not filled[last + 1]) == edges:
                         yield first, last
-
-
-def _margin(line: str) -> int:
-    return len(line) - len(line.lstrip())

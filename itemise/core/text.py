@@ -113,6 +113,11 @@ def _spelled(line: str, strays: dict[int, int]) -> str:
     return escaped if again == escaped else line
 
 
+def indent_width(line: str) -> int:
+    """How many characters of white space, of any kind, open the line."""
+    return len(line) - len(line.lstrip())
+
+
 def indent_of(line: str) -> str:
     """The leading white space, after any form feed."""
     margin = line[: len(line) - len(line.lstrip(" \t\f"))]

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from itemise.analysis.file_index import IndexedSection
 from itemise.core.show_results import Excerpt, Section
+from itemise.core.text import indent_width
 from itemise.reports.context import GAP, numbered, printed_size
 from itemise.search.frames import lines_meant
 from itemise.search.relevance import Relevance
@@ -86,15 +87,11 @@ def _runs(rows: range, lines: dict[int, str]) -> Iterator[range]:
     start = rows.start
     while rows.stop - start > _LONGEST_RUN:
         cuts = range(start + _LONGEST_RUN, start + 2, -1)
-        cut = min(cuts, key=lambda n: (bool(lines[n - 1].strip()), _indent(lines[n])))
+        cut = min(cuts, key=lambda n: (bool(lines[n - 1].strip()), indent_width(lines[n])))
         yield range(start, cut)
         start = cut
     if start < rows.stop:
         yield range(start, rows.stop)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _prose(lines: dict[int, str]) -> Iterator[int]:
