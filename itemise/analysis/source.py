@@ -105,7 +105,8 @@ class Source:
         has_past = self.sidecar_data is not None or bool(self.document.markers)
         # A marker's list of calls is evidence of a rename.
         calls = self.lists_calls or any(marker.calls for marker in self.document.markers)
-        detail = Detail(self.target.settings.line_length, calls and not self.brief, has_past)
+        line_length = self.target.settings.line_length
+        detail = Detail(line_length, calls=calls and not self.brief, small_steps=has_past)
         return self.document.plain_tree.outline(detail)
 
     @cached_property

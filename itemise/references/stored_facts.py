@@ -143,7 +143,10 @@ class StoredFacts:
         return [Use(*row) for _, uses in pieces for row in uses.get(word, ())]
 
     def uses_between(self, first: int = 1, last: int | None = None) -> list[Use]:
-        """Those in some lines, or all. Asked word by word, the resolver gives up less often."""
+        """The uses in some lines, or in all, grouped by word.
+
+        The resolver reaches its step limit less often in that order than line by line.
+        """
         spans = enumerate(zip(self._firsts, self._lasts, strict=True))
         pieces = (
             self._pieces[p] for p, (low, high) in spans if first <= high and low <= (last or low)

@@ -18,7 +18,8 @@ UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 AFTER_DEF = r"def\s+{0}\b"  # a pattern that the index can answer by itself
 _UNSPLIT = ""  # the one term of a file that must be searched each time
 _DEFINED = "="  # leads the term of a word that stands after `def`
-_MOST_SEARCHES = 30  # of every file; after so many, even an index that cannot be kept is quicker
+# With no cache to keep an index in, this many words are first sought by reading every file.
+_MOST_SEARCHES = 30
 _MOST_SPLIT_BYTES = 2 << 20  # a larger file is mostly data, and would swell the index
 
 

@@ -10,7 +10,10 @@ _SHORTEST, _LONGEST = 5, 30
 
 
 class CompoundSplitter(dict[str, list[str]]):
-    """It is its own table of each identifier's terms, since a cached method would be a cycle."""
+    """Maps an identifier to its terms, which are worked out when it is first looked up.
+
+    A cache on a method would refer back to the splitter, and keep it alive after its file is done.
+    """
 
     def __init__(self, text: str) -> None:
         found = set(chain.from_iterable(map(parts, set(identifiers(text)))))
