@@ -48,7 +48,8 @@ class Lookup:
         """Does the work once. A question that leads back to itself gets no answer from there.
 
         An answer that was cut short in that way is kept only until the outermost question is
-        answered, so that no result depends on what happened to be asked before it.
+        answered, so that results do not depend on what was asked before. They still can where a
+        question comes near the limits on depth and steps, since a settled answer costs no step.
         """
         found: tuple[Item, ...] | None = self._settled.get(key)
         if found is not None:
